@@ -1,0 +1,125 @@
+"""Whether an ability can be used now, what it would cost, and paying that."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from ..effects import tracks
+from ..effects.apply import Cause, Hit, roll_amount
+from ..referee import Referee, check_able
+from ..rules.ability import Size
+from ..rulings import Refused, UseSpent
+from ..sheet.sheet import Given, Sheet
+from ..words.formulas import written
+from ..words.plain import listed, ordinal
+from .access import Grant
+
+
+@dataclass(frozen=True)
+class Bill:
+    given: Given  # what the ability's formulas read: @slot, @scale, @rank and so on
+    slot: int | None
+    size: Size | None
+    spends: Counter[str]
+    uses: tuple[int, int] | None  # left, and out of how many
+
+
+def draw_up(sheet: Sheet, grant: Grant, slot: int | None = None, scale: str | None = None) -> Bill:
+    """Raises `Refused` with the first reason why it cannot be used."""
+    ability = grant.ability
+    if ability.use.mode == "passive":
+        raise Refused("passive", f"{ability.name} is always on, and is not something to use")
+    check_able(sheet)
+    size = _size(grant, scale)
+    given = {**grant.given, **sheet.stat_names(ability.use.stat), "rank": grant.rank}
+    given |= {"scale": size.value if size else 0, "slot": ability.base_slot or 0}
+    if ability.needs is not None and not sheet.holds(ability.needs, given):
+        raise Refused("needs_unmet", f"{ability.name} needs: {written(sheet.world, ability.needs)}")
+    uses = uses_left(sheet, grant)
+    if uses is not None and uses[0] <= 0:
+        raise Refused("spent", f"{ability.name} is spent until {_comes_back(sheet, grant)}")
+    paid_slot = _slot(sheet, grant, slot)
+    spends: Counter[str] = Counter()
+    if paid_slot is not None:
+        given["slot"] = paid_slot
+        spends[sheet.system.slots[paid_slot].id] += 1
+    for cost in () if grant.consumes else ability.cost:
+        if cost.track is not None and cost.op == "-":
+            spends[cost.track] += max(sheet.whole(cost.amount, given), 0)
+    for track, needed in spends.items():
+        if needed > sheet.read(track):
+            name = sheet.system.track[track].name
+            raise Refused("cannot_pay", f"not enough {name} ({needed} needed, {sheet.read(track)} left)")
+    return Bill(given, paid_slot, size, spends, uses)
+
+
+def pay(referee: Referee, cause: Cause, grant: Grant, bill: Bill) -> None:
+    who, ability = cause.who, grant.ability
+    if grant.consumes is not None:
+        tracks.count_item(referee, who, grant.consumes.id, -1)
+        return
+    for track, amount in bill.spends.items():
+        tracks.move(referee, who, track, "-", amount)
+    for cost in ability.cost:
+        if cost.track is not None and cost.op == "+":
+            label = referee.system.track[cost.track].name
+            tracks.move(
+                referee, who, cost.track, "+", roll_amount(referee, cost.amount, label, cause, Hit(who))
+            )
+    if bill.uses is not None:
+        spent = referee.state.actors[who].spent
+        referee.change_actor(who, spent={**spent, ability.id: spent.get(ability.id, 0) + 1})
+        referee.note(UseSpent(left=bill.uses[0] - 1, of=bill.uses[1]))
+
+
+def uses_left(sheet: Sheet, grant: Grant) -> tuple[int, int] | None:
+    uses = grant.ability.uses
+    if uses is None or grant.consumes:
+        return None
+    limit = max(sheet.whole(uses.count, {"rank": grant.rank}), 0)
+    return max(limit - sheet.actor.spent.get(grant.ability.id, 0), 0), limit
+
+
+def payable_slots(sheet: Sheet, grant: Grant) -> list[int]:
+    """The slots that could pay for it, lowest first."""
+    base = grant.ability.base_slot
+    if base is None or grant.consumes:
+        return []
+    return [
+        level for level, track in sheet.system.slots.items() if level >= base and sheet.read(track.id) > 0
+    ]
+
+
+def _slot(sheet: Sheet, grant: Grant, wanted: int | None) -> int | None:
+    name, base = grant.ability.name, grant.ability.base_slot
+    if base is None or grant.consumes:
+        if wanted is not None:
+            raise Refused("wrong_slot", f"{name} is not paid with a spell slot")
+        return None
+    payable = payable_slots(sheet, grant)
+    if wanted is not None and wanted < base:
+        raise Refused("wrong_slot", f"{name} needs a spell slot of {ordinal(base)} level or higher")
+    if not payable and wanted in (None, base):
+        raise Refused("no_slot", f"no {ordinal(base)}-level spell slot or higher left")
+    if wanted is not None and wanted not in payable:
+        raise Refused("no_slot", f"no {ordinal(wanted)}-level spell slot left")
+    return wanted or payable[0]
+
+
+def _size(grant: Grant, wanted: str | None) -> Size | None:
+    name, sizes = grant.ability.name, grant.ability.scale
+    if wanted is None:
+        return next(iter(sizes), None)
+    for size in sizes:
+        if wanted.lower() in (size.id, size.name.lower()):
+            return size
+    choice = listed([size.name for size in sizes], "or")
+    raise Refused("no_such_size", f"{name} comes as {choice}" if sizes else f"{name} has only one size")
+
+
+def _comes_back(sheet: Sheet, grant: Grant) -> str:
+    assert grant.ability.uses is not None
+    per = grant.ability.uses.per
+    if per == "fight":
+        return "the fight ends, or the next rest"
+    rest = sheet.system.rest.get(per)
+    return "dawn" if per == "day" else f"the next {rest.name.lower() if rest else per}"

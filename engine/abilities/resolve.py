@@ -1,0 +1,129 @@
+"""The four ways in which an ability resolves."""
+
+from collections.abc import Sequence
+
+from ..checks import sum as summing
+from ..checks.roll import Trial, difficulty, roll, roll_of
+from ..commands import Use
+from ..effects.apply import Cause, Hit, land, roll_amount
+from ..referee import Referee
+from ..rules.ability import Ability
+from ..rules.base import PASSED
+from ..rules.effects import Damage
+from ..rules.system import Check, System
+from ..rulings import Roll, Told
+
+_WORST_TO_BEST = ("fumble", "failure", "partial", "success", "critical")
+
+
+def check_of(system: System, ability: Ability) -> Check | None:
+    """The check that the ability rolls, or that its targets roll; None where the system has none for it."""
+    use = ability.use
+    if use.check is not None:
+        return system.check.get(use.check)
+    if use.mode == "save":
+        return system.save_for.get(use.stat or system.powers.save_stat)
+    if use.mode == "attack":
+        return system.check.get(system.powers.attack or "")
+    return next((check for check in system.checks if check.kind == "check"), None)
+
+
+def resolve(
+    referee: Referee, command: Use, ability: Ability, cause: Cause, targets: Sequence[str]
+) -> Roll | None:
+    """Rolls, lands the effects, and returns the user's own best roll."""
+    mode = ability.use.mode
+    if mode == "auto":
+        for target in _within_pool(referee, ability, cause, targets):
+            _land(referee, ability, cause, Hit(target), hits=True)
+        return None
+    check = check_of(referee.system, ability)
+    assert check is not None  # the world's checks see to it
+    if mode == "save":
+        for target in targets:
+            against = _against(referee, ability, cause, target)
+            save = roll(referee, Trial(target, check, ability.use.stat or check.stat, against, ability.id))
+            _land(referee, ability, cause, Hit(target), hits=save.outcome not in PASSED)
+        return None
+    rolls: list[Roll] = []
+    for target in targets:
+        # A check is rolled once for all that it touches; an attack, once for each.
+        if mode == "attack" or not rolls:
+            rolls.append(
+                roll(referee, _own_trial(referee, command, ability, cause, check, target, not rolls))
+            )
+        hit = _strike(referee, cause, check, rolls[-1], target) if mode == "attack" else Hit(target)
+        _land(referee, ability, cause, hit, hits=rolls[-1].outcome in PASSED)
+    return max(rolls, key=lambda made: _WORST_TO_BEST.index(made.outcome or "failure"))
+
+
+def _own_trial(
+    referee: Referee, command: Use, ability: Ability, cause: Cause, check: Check, target: str, first: bool
+) -> Trial:
+    return Trial(
+        who=cause.who,
+        check=check,
+        stat=ability.use.stat or check.stat,
+        against=_against(referee, ability, cause, target),
+        purpose=ability.id,
+        target=None if target == cause.who else target,
+        bonus=ability.use.bonus,
+        given=cause.given,
+        advantage=command.advantage,
+        disadvantage=command.disadvantage,
+        by_hand=command.by_hand and first,
+    )
+
+
+def _against(referee: Referee, ability: Ability, cause: Cause, target: str) -> int | None:
+    user, powers, use = referee.sheet(cause.who), referee.system.powers, ability.use
+    if use.against is not None:
+        return user.whole(use.against, cause.given, referee.sheet(target))
+    if use.mode == "attack" and powers.defence is not None:
+        return user.rounded(referee.sheet(target).read(powers.defence))
+    if use.mode == "save" and powers.save_dc is not None:
+        return user.rounded(user.read(powers.save_dc))
+    return difficulty(referee.system, None)
+
+
+def _strike(referee: Referee, cause: Cause, check: Check, attack: Roll, target: str) -> Hit:
+    method = roll_of(referee.system, check)
+    edge = summing.net_edge(method, len(attack.advantage), len(attack.disadvantage))
+    given = {**cause.given, "advantage": int(edge > 0)}
+    bonuses = list(referee.sheet(cause.who).in_force("damage", given=given, target=referee.sheet(target)))
+    multiplier = method.critical_dice if attack.outcome == "critical" else 1
+    return Hit(target, dice_multiplier=multiplier, bonuses=bonuses)
+
+
+def _land(referee: Referee, ability: Ability, cause: Cause, hit: Hit, *, hits: bool) -> None:
+    # An area shares one damage roll. Each dart, ray or attack has its own.
+    if ability.strikes is not None or ability.use.mode == "attack":
+        cause.amounts.clear()
+    if hits:
+        land(referee, ability.on_hit, cause, hit)
+        return
+    halves = [effect for effect in ability.on_hit if isinstance(effect, Damage) and effect.half]
+    land(referee, halves, cause, Hit(hit.target, halved=True))
+    land(referee, ability.on_miss, cause, Hit(hit.target))
+
+
+def _within_pool(referee: Referee, ability: Ability, cause: Cause, targets: Sequence[str]) -> Sequence[str]:
+    health = referee.system.health
+    if ability.use.pool is None or health is None:
+        return targets
+    left = roll_amount(referee, ability.use.pool, "Pool", cause, Hit(cause.who))
+    user, reached = referee.sheet(cause.who), list[str]()
+    for sheet in sorted(map(referee.sheet, targets), key=lambda sheet: sheet.read(health.track)):
+        # Someone whom no effect could touch takes nothing from the pool.
+        immunities = sheet.creature.immune_conditions if sheet.creature else ()
+        open_to_it = not sheet.is_down and any(
+            user.holds(effect.needs, cause.given, sheet)
+            and not (effect.kind == "condition" and effect.condition in immunities)
+            for effect in ability.on_hit
+        )
+        if open_to_it and sheet.read(health.track) <= left:
+            left -= sheet.read(health.track)
+            reached.append(sheet.actor.id)
+        else:
+            referee.note(Told(voice="note", text=f"{sheet.actor.name} is not affected."))
+    return reached

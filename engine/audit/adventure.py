@@ -1,0 +1,74 @@
+"""Checks on an adventure."""
+
+from collections.abc import Iterator
+
+from ..commands import TYPICAL
+from ..rules.adventure import Adventure, Scene
+from .findings import Findings, Place
+from .parts import check_cards, check_character, check_effects
+
+
+def check_adventure(found: Findings, place: Place, adventure: Adventure) -> None:
+    found.adventure = adventure
+    found.distinct((*place, "people"), adventure.people, (*found.world.hero, TYPICAL))
+    found.distinct((*place, "scenes"), adventure.scenes)
+    for index, person in enumerate(adventure.people):
+        check_character(found, (*place, "people", index), person)
+        found.formula((*place, "people", index, "needs"), person.needs)
+    check_cards(found, (*place, "cards"), adventure.cards)
+    reached = _reachable(adventure)
+    for index, scene in enumerate(adventure.scenes):
+        at = (*place, "scenes", index)
+        _check_scene(found, at, adventure, scene)
+        if scene.id not in reached:
+            found.add(at, "nothing leads to this scene")
+        if not scene.ending and not any(_leads_to(scene)):
+            found.add(at, "this scene has no way out, and is not an ending")
+    found.adventure = None
+
+
+def _check_scene(found: Findings, place: Place, adventure: Adventure, scene: Scene) -> None:
+    world, system = found.world, found.world.system
+    found.all_of((*place, "people"), scene.people, adventure.person, "person")
+    check_cards(found, (*place, "cards"), scene.cards)
+    for index, passage in enumerate(scene.more):
+        found.formula((*place, "more", index, "needs"), passage.needs)
+    taken: list[str] = []
+    for key, options in (("topics", scene.topics), ("checks", scene.checks), ("exits", scene.exits)):
+        found.distinct((*place, key), options, taken)
+        taken += [option.id for option in options]
+        for index, option in enumerate(options):
+            at = (*place, key, index)
+            found.formula((*at, "needs"), option.needs)
+            found.one_of(
+                (*at, "who"), getattr(option, "who", None), scene.people, "person in this scene called"
+            )
+            found.one_of((*at, "to"), getattr(option, "to", None), adventure.scene, "scene")
+            check_effects(found, (*at, "effects"), getattr(option, "effects", ()))
+    for index, check in enumerate(scene.checks):
+        at = (*place, "checks", index)
+        found.one_of((*at, "check"), check.check, system.check, "check")
+        found.one_of((*at, "stat"), check.stat, system.stat, "stat")
+        found.one_of((*at, "difficulty"), check.difficulty, system.difficulty, "difficulty")
+        found.all_of((*at, "abilities"), check.abilities, world.ability, "ability")
+        check_effects(found, (*at, "success", "effects"), check.success.effects)
+        check_effects(found, (*at, "failure", "effects"), check.failure.effects)
+
+
+def _leads_to(scene: Scene) -> Iterator[str]:
+    yield from (way.to for way in scene.exits)
+    results = (result for check in scene.checks for result in (check.success, check.failure))
+    for holder in (*scene.topics, *scene.cards, *results):
+        yield from (effect.scene for effect in holder.effects if effect.kind == "scene")
+
+
+def _reachable(adventure: Adventure) -> set[str]:
+    waiting = [effect.scene for card in adventure.cards for effect in card.effects if effect.kind == "scene"]
+    waiting.append(adventure.scenes[0].id)
+    reached: set[str] = set()
+    while waiting:
+        name = waiting.pop()
+        if name not in reached and name in adventure.scene:
+            reached.add(name)
+            waiting += _leads_to(adventure.scene[name])
+    return reached

@@ -1,0 +1,133 @@
+"""Collects problems, and knows which ids and names a world defines."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from ..formula import Formula
+from ..rules.adventure import Adventure
+from ..rules.effects import Effect
+from ..rules.world import World
+
+Place = tuple[str | int, ...]
+"""The keys and indexes that lead to a value in the world's JSON."""
+
+BUILT_IN_NAMES = ("level", "hour", "day")
+IN_A_ROLL = frozenset({"stat", "slot", "scale", "rank", "weapon", "proficient", "target"})
+IN_A_MOD = IN_A_ROLL | {"amount", "advantage"}
+IN_A_CARD = frozenset({"amount", "target"})
+
+
+@dataclass(frozen=True)
+class Problem:
+    place: Place
+    cause: str
+
+
+class Findings:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.problems: list[Problem] = []
+        self.adventure: Adventure | None = None  # the one being checked
+        system = world.system
+        gear_words = {word for gear in world.gear for word in (gear.id, *gear.tags)}
+        creature_words = {word for creature in world.bestiary for word in (creature.id, *creature.tags)}
+        self.numbers = {*system.number, *system.check}
+        self.training = {*system.check, *gear_words}
+        self._bare = {*self.numbers, *system.track, *BUILT_IN_NAMES}
+        self._families: dict[str, Collection[str]] = {
+            "mod": system.stat,
+            "max": system.track,
+            "trained": {*self.training, "skill"},
+            "has": world.ability,
+            "rank": world.ability,
+            "condition": world.condition,
+            "carries": world.item,
+            "wears": gear_words,
+            "is": {*creature_words, *world.hero_class, "hero", "character"},
+            "flag": {effect.flag for effect in _all_effects(world) if effect.kind == "flag"},
+            "visited": {scene.id for adventure in world.adventures for scene in adventure.scenes},
+            "down": {person.id for adventure in world.adventures for person in adventure.people},
+        }
+        self._gear_words = gear_words
+
+    def add(self, place: Place, cause: str) -> None:
+        self.problems.append(Problem(place, cause))
+
+    def one_of(self, place: Place, word: str | None, known: Collection[str], what: str) -> None:
+        if word is not None and word not in known:
+            self.add(place, f"there is no {what} “{word}”{_hint(word, known)}")
+
+    def all_of(self, place: Place, words: Iterable[str], known: Collection[str], what: str) -> None:
+        for word in words:
+            self.one_of(place, word, known, what)
+
+    def distinct(self, place: Place, definitions: Sequence[Any], taken: Iterable[str] = ()) -> None:
+        seen = set(taken)
+        for index, definition in enumerate(definitions):
+            if definition.id in seen:
+                self.add((*place, index, "id"), f"the id “{definition.id}” is already taken")
+            seen.add(definition.id)
+
+    def formula(
+        self, place: Place, formula: Formula | None, given: Collection[str] = (), *, dice: bool = False
+    ) -> None:
+        """`given` holds the names that have a value only at this place."""
+        if formula is None:
+            return
+        if formula.has_dice and not dice:
+            self.add(place, "dice cannot be rolled here")
+        for name in formula.names:
+            cause = self._unknown(name, given)
+            if cause is not None:
+                self.add(place, cause)
+
+    def _unknown(self, name: str, given: Collection[str]) -> str | None:
+        family, _, rest = name.partition(".")
+        if name in self._bare or (not rest and name in given and name != "target") or family == "choice":
+            return None
+        if family == "target" and rest and "target" in given:
+            return self._unknown(rest, ())
+        if name == "mod.stat" and "stat" in given:
+            return None
+        known = self._gear_words if family == "weapon" and "weapon" in given else self._families.get(family)
+        if not rest or known is None:
+            return f"@{name} means nothing here{_hint(name, [*self._bare, *given], '@')}"
+        if rest in known:
+            return None
+        cause = (
+            f"nothing sets the flag “{rest}”" if family == "flag" else f"@{name} names nothing in this world"
+        )
+        return cause + _hint(rest, known)
+
+
+def _hint(word: str, known: Collection[str], prefix: str = "") -> str:
+    close = get_close_matches(word, list(known), n=1)
+    return f"; did you mean “{prefix}{close[0]}”?" if close else ""
+
+
+def _all_effects(world: World) -> Iterator[Effect]:
+    system, cards = world.system, list(world.cards)
+    for ability in (
+        *world.abilities,
+        *(action for creature in world.bestiary for action in creature.actions),
+    ):
+        yield from (*ability.on_hit, *ability.on_miss)
+    for track in system.tracks:
+        yield from (*track.when_full, *track.when_empty)
+    for holder in (
+        *system.rests,
+        *system.checking.risks,
+        *(rest.repeat for rest in system.rests if rest.repeat),
+    ):
+        yield from holder.effects
+    for adventure in world.adventures:
+        cards += adventure.cards
+        for scene in adventure.scenes:
+            cards += scene.cards
+            results = (result for check in scene.checks for result in (check.success, check.failure))
+            for result in (*scene.exits, *scene.topics, *results):
+                yield from result.effects
+    for card in cards:
+        yield from card.effects

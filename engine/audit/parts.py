@@ -1,0 +1,147 @@
+"""Checks on the parts that recur throughout a world: effects, modifiers, cards, abilities and characters."""
+
+from collections.abc import Collection, Sequence
+
+from ..abilities.resolve import check_of
+from ..rules import effects as kinds
+from ..rules.ability import PERIODS, Ability
+from ..rules.base import Nature
+from ..rules.cast import Character
+from ..rules.effects import ROLL_GROUPS, Card, Effect, Mod
+from .findings import IN_A_CARD, IN_A_MOD, Findings, Place
+
+
+def check_damage_words(found: Findings, place: Place, damage_type: str | None, source: str | None) -> None:
+    health = found.world.system.health
+    if health is not None and health.types:
+        found.one_of((*place, "type"), damage_type, health.types, "damage type")
+    if health is not None and health.sources:
+        found.one_of((*place, "source"), source, health.sources, "damage source")
+
+
+def check_effects(
+    found: Findings, place: Place, effects: Sequence[Effect], given: Collection[str] = ()
+) -> None:
+    world = found.world
+    for index, effect in enumerate(effects):
+        at = (*place, index)
+        found.formula((*at, "needs"), effect.needs, given)
+        found.formula((*at, "amount"), getattr(effect, "amount", None), given, dice=True)
+        match effect:
+            case kinds.Damage():
+                check_damage_words(found, at, effect.type, effect.source)
+            case kinds.MoveTrack():
+                found.one_of((*at, "track"), effect.track, world.system.track, "track")
+            case kinds.GiveCondition():
+                found.one_of((*at, "condition"), effect.condition, world.condition, "condition")
+            case kinds.Cure():
+                found.all_of((*at, "conditions"), effect.conditions, world.condition, "condition")
+            case kinds.MoveItem():
+                found.one_of((*at, "gear"), effect.gear, world.item, "gear")
+            case kinds.MoveScene():
+                scenes = found.adventure.scene if found.adventure else {}
+                found.one_of((*at, "scene"), effect.scene, scenes, "scene")
+            case _:
+                pass
+
+
+def check_mods(found: Findings, place: Place, mods: Sequence[Mod]) -> None:
+    system = found.world.system
+    for index, mod in enumerate(mods):
+        at, rolled = (*place, index), mod.to in ROLL_GROUPS or mod.to in system.check
+        found.one_of(
+            (*at, "to"), mod.to, {*found.numbers, *system.track, *ROLL_GROUPS}, "number, track or roll"
+        )
+        found.formula((*at, "add"), mod.add, IN_A_MOD, dice=rolled)
+        found.formula((*at, "base"), mod.base, IN_A_MOD)
+        found.formula((*at, "needs"), mod.needs, IN_A_MOD)
+        if mod.add is None and mod.base is None and mod.edge is None:
+            found.add(at, "a modifier needs an add, a base or an edge")
+        if mod.edge is not None and (not rolled or mod.to == "damage"):
+            found.add((*at, "edge"), "only a check, a save or an attack can have an edge")
+        if mod.base is not None and rolled:
+            found.add((*at, "base"), "only a number on the sheet or a track's maximum can have a base")
+
+
+def check_cards(found: Findings, place: Place, cards: Sequence[Card]) -> None:
+    world, system = found.world, found.world.system
+    people = found.adventure.person if found.adventure else {}
+    usable = {
+        *world.ability,
+        *world.item,
+        *(action.id for c in world.bestiary for action in c.actions),
+        "working",
+    }
+    damage = {*system.health.types, *system.health.sources} if system.health else set[str]()
+    subjects: dict[str, Collection[str]] = {
+        "use": usable | damage,
+        **dict.fromkeys(("check", "save", "attack", "attacked"), usable | {*system.check, "concentration"}),
+        "damaged": damage,
+        **dict.fromkeys(("healed", "filled", "emptied"), system.track),
+        **dict.fromkeys(("gained", "lost"), world.condition),
+        "rest": system.rest,
+        "enter": found.adventure.scene if found.adventure else {},
+        "dawn": (),
+    }
+    found.distinct(place, cards)
+    for index, card in enumerate(cards):
+        at = (*place, index)
+        if damage or card.on not in ("use", "damaged"):  # a system that lists no damage types allows any
+            found.all_of((*at, "of"), card.of, subjects[card.on], f"subject of “{card.on}” called")
+        found.all_of((*at, "targets"), card.targets, people, "person")
+        found.formula((*at, "needs"), card.needs, IN_A_CARD)
+        check_effects(found, (*at, "effects"), card.effects, IN_A_CARD)
+
+
+def check_ability(found: Findings, place: Place, ability: Ability) -> None:
+    system, use = found.world.system, ability.use
+    own = {"rank", *(["slot"] if ability.base_slot else []), *(["scale"] if ability.scale else [])}
+    own |= {"stat"} if use.stat else set[str]()
+    aimed = {*own, "target"}
+    found.all_of((*place, "lists"), ability.lists, system.powers.lists, "ability list")
+    found.one_of((*place, "action"), ability.action, system.action, "action")
+    found.distinct((*place, "scale"), ability.scale)
+    for key, formula in (("needs", ability.needs), ("reach", ability.reach), ("strikes", ability.strikes)):
+        found.formula((*place, key), formula, own)
+    for index, cost in enumerate(ability.cost):
+        found.one_of((*place, "cost", index, "track"), cost.track, system.track, "track")
+        found.formula((*place, "cost", index, "amount"), cost.amount, own, dice=cost.op == "+")
+        if cost.slot is not None and cost.slot > max(system.slots, default=0):
+            found.add(
+                (*place, "cost", index, "slot"),
+                f"this system has no spell slot of level {cost.slot} or higher",
+            )
+    if ability.uses is not None:
+        found.one_of((*place, "uses", "per"), ability.uses.per, {*PERIODS, *system.rest}, "period or rest")
+        found.formula((*place, "uses", "count"), ability.uses.count, {"rank"})
+    found.one_of((*place, "use", "check"), use.check, system.check, "check")
+    found.one_of((*place, "use", "stat"), use.stat, system.stat, "stat")
+    if use.mode in ("check", "attack", "save") and use.check is None and check_of(system, ability) is None:
+        found.add((*place, "use"), f"this system has no usual roll for this {use.mode}, so name its check")
+    found.formula((*place, "use", "bonus"), use.bonus, aimed)
+    found.formula((*place, "use", "against"), use.against, aimed)
+    found.formula((*place, "use", "pool"), use.pool, own, dice=True)
+    check_effects(found, (*place, "onHit"), ability.on_hit, aimed)
+    check_effects(found, (*place, "onMiss"), ability.on_miss, aimed)
+    check_mods(found, (*place, "mods"), ability.mods)
+
+
+def check_nature(found: Findings, place: Place, nature: Nature) -> None:
+    health = found.world.system.health
+    if health is not None and health.types:
+        for key, entries in (("resists", nature.resists), ("fears", nature.fears), ("immune", nature.immune)):
+            words = (word for entry in entries for word in entry.split() or [entry])
+            found.all_of((*place, key), words, (*health.types, *health.sources), "damage type or source")
+
+
+def check_character(found: Findings, place: Place, character: Character) -> None:
+    world = found.world
+    found.one_of((*place, "creature"), character.creature, world.creature, "creature")
+    found.one_of((*place, "class"), character.hero_class, world.hero_class, "class")
+    found.all_of((*place, "stats"), character.stats, found.numbers, "stat or skill")
+    found.all_of((*place, "trained"), character.trained, found.training, "check or gear")
+    found.all_of((*place, "knows"), character.knows, world.ability, "ability")
+    found.all_of((*place, "gear"), character.gear, world.item, "gear")
+    found.all_of((*place, "max"), character.max, world.system.track, "track")
+    found.all_of((*place, "tracks"), character.tracks, world.system.track, "track")
+    check_nature(found, place, character)

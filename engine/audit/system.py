@@ -1,0 +1,98 @@
+"""Checks on a rule system."""
+
+from ..rules.effects import ROLL_GROUPS
+from ..sheet.sheet import PASSING
+from .findings import BUILT_IN_NAMES, IN_A_ROLL, Findings, Place
+from .parts import check_effects
+
+_AT: Place = ("system",)
+
+
+def check_system(found: Findings) -> None:
+    system = found.world.system
+    # These four lists share the names that a formula reads.
+    taken = [*BUILT_IN_NAMES, *PASSING, *ROLL_GROUPS, "natural", "total", "against"]
+    for key in ("stats", "values", "tracks", "checks"):
+        found.distinct((*_AT, key), getattr(system, key), taken)
+        taken += [definition.id for definition in getattr(system, key)]
+    for key in ("rolls", "actions", "rests"):
+        found.distinct((*_AT, key), getattr(system, key))
+    _check_sheet(found)
+    _check_rolls(found)
+    _check_powers(found)
+    for index, rest in enumerate(system.rests):
+        at = (*_AT, "rests", index)
+        found.all_of((*at, "countsAs"), rest.counts_as, system.rest, "rest")
+        found.all_of((*at, "refills"), rest.refills, system.track, "track")
+        check_effects(found, (*at, "effects"), rest.effects)
+        if rest.repeat is not None:
+            found.formula((*at, "repeat", "needs"), rest.repeat.needs)
+            check_effects(found, (*at, "repeat", "effects"), rest.repeat.effects)
+    for index, tier in enumerate(system.tiers):
+        found.all_of((*_AT, "tiers", index, "stats"), tier.stats, found.numbers, "stat or skill")
+        found.all_of((*_AT, "tiers", index, "max"), tier.max, system.track, "track")
+
+
+def _check_sheet(found: Findings) -> None:
+    system = found.world.system
+    found.formula((*_AT, "modifier"), system.modifier, {"stat"})
+    for key, stats in (("stats", system.stats), ("values", system.values)):
+        for index, stat in enumerate(stats):
+            found.formula((*_AT, key, index, "value"), stat.value)
+    for index, track in enumerate(system.tracks):
+        at = (*_AT, "tracks", index)
+        found.formula((*at, "max"), track.max)
+        check_effects(found, (*at, "whenFull"), track.when_full, {"amount"})
+        check_effects(found, (*at, "whenEmpty"), track.when_empty, {"amount"})
+        if track.slot is not None and system.slots[track.slot] is not track:
+            found.add((*at, "slot"), f"two tracks hold the spell slots of level {track.slot}")
+    if system.health is not None:
+        found.one_of((*_AT, "health", "track"), system.health.track, system.track, "track")
+        found.one_of((*_AT, "health", "buffer"), system.health.buffer, system.track, "track")
+
+
+def _check_rolls(found: Findings) -> None:
+    system, checking = found.world.system, found.world.system.checking
+    for index, roll in enumerate(system.rolls):
+        found.formula((*_AT, "rolls", index, "dice"), roll.dice, IN_A_ROLL, dice=True)
+        for place, band in enumerate(roll.bands):
+            at = (*_AT, "rolls", index, "bands", place, "needs")
+            found.formula(at, band.needs, {*IN_A_ROLL, "natural", "total", "against"} - {"stat"})
+    for index, check in enumerate(system.checks):
+        at = (*_AT, "checks", index)
+        found.one_of((*at, "stat"), check.stat, system.stat, "stat")
+        found.one_of((*at, "roll"), check.roll, system.roll, "roll")
+        found.one_of((*at, "risk"), check.risk, system.risk, "risk")
+        found.formula((*at, "value"), check.value, IN_A_ROLL - {"target"})
+    at = (*_AT, "checking")
+    found.formula((*at, "value"), checking.value, IN_A_ROLL - {"target"})
+    found.distinct((*at, "difficulties"), checking.difficulties)
+    found.distinct((*at, "risks"), checking.risks)
+    found.one_of((*at, "usual"), checking.usual, system.difficulty, "difficulty")
+    if checking.difficulties and checking.usual is None:
+        found.add((*at, "usual"), "name the difficulty that holds when none is given")
+    for index, risk in enumerate(checking.risks):
+        check_effects(found, (*at, "risks", index, "effects"), risk.effects)
+
+
+def _check_powers(found: Findings) -> None:
+    system, at = found.world.system, (*_AT, "powers")
+    powers, weapons = system.powers, system.weapons
+    found.one_of((*at, "attack"), powers.attack, system.check, "check")
+    found.one_of((*at, "defence"), powers.defence, found.numbers, "value")
+    found.one_of((*at, "saveDc"), powers.save_dc, found.numbers, "value")
+    found.one_of((*at, "saveStat"), powers.save_stat, system.stat, "stat")
+    if system.health is not None and system.health.sources:
+        found.all_of((*at, "sources"), powers.sources.values(), system.health.sources, "damage source")
+    if powers.loose is not None:
+        found.one_of((*at, "loose", "track"), powers.loose.track, system.track, "track")
+        found.one_of((*at, "loose", "check"), powers.loose.check, system.check, "check")
+        found.formula((*at, "loose", "cost"), powers.loose.cost, {"scale"}, dice=powers.loose.op == "+")
+    if powers.concentration is not None:
+        found.one_of((*at, "concentration", "check"), powers.concentration.check, system.check, "check")
+        found.formula((*at, "concentration", "against"), powers.concentration.against, {"amount"})
+    if weapons is not None:
+        arms = [gear.id for gear in found.world.gear if gear.weapon]
+        found.one_of((*_AT, "weapons", "attack"), weapons.attack, system.check, "check")
+        found.one_of((*_AT, "weapons", "unarmed"), weapons.unarmed, arms, "weapon")
+        found.formula((*_AT, "weapons", "damageBonus"), weapons.damage_bonus, IN_A_ROLL, dice=True)

@@ -1,0 +1,110 @@
+"""Checks on a whole world."""
+
+from collections.abc import Mapping, Sequence
+
+from ..formula import FormulaError
+from ..rules.ability import Ability
+from ..rules.cast import Character
+from ..rules.world import World
+from ..sheet.build import build_actor
+from ..sheet.situation import Situation
+from ..state import State
+from .adventure import check_adventure
+from .findings import IN_A_ROLL, Findings, Place, Problem
+from .parts import (
+    check_ability,
+    check_cards,
+    check_character,
+    check_damage_words,
+    check_mods,
+    check_nature,
+)
+from .system import check_system
+
+
+def audit(world: World) -> list[Problem]:
+    found = Findings(world)
+    for key in ("conditions", "abilities", "gear", "classes", "bestiary", "heroes", "adventures"):
+        found.distinct((key,), getattr(world, key))
+    check_system(found)
+    check_cards(found, ("cards",), world.cards)
+    for index, condition in enumerate(world.conditions):
+        found.all_of(("conditions", index, "includes"), condition.includes, world.condition, "condition")
+        check_mods(found, ("conditions", index, "mods"), condition.mods)
+        check_nature(found, ("conditions", index), condition)
+    for index, ability in enumerate(world.abilities):
+        check_ability(found, ("abilities", index), ability)
+    _check_gear(found)
+    _check_classes_and_creatures(found)
+    for index, hero in enumerate(world.heroes):
+        check_character(found, ("heroes", index), hero)
+    for index, adventure in enumerate(world.adventures):
+        check_adventure(found, ("adventures", index), adventure)
+    if not found.problems:
+        _try_sheet(found, ("system",), Character())
+    if not found.problems:
+        for index, hero_class in enumerate(world.classes):
+            _try_sheet(found, ("classes", index), Character.model_validate({"class": hero_class.id}))
+        for index, hero in enumerate(world.heroes):
+            _try_sheet(found, ("heroes", index), hero)
+    return found.problems
+
+
+def audit_additions(
+    world: World, abilities: Sequence[Ability], cast: Mapping[str, Character]
+) -> list[Problem]:
+    """Checks abilities and characters that were added to a sound world."""
+    found = Findings(world)
+    for index, ability in enumerate(abilities):
+        check_ability(found, ("abilities", index), ability)
+    for name, character in cast.items():
+        check_character(found, ("cast", name), character)
+    for name, character in () if found.problems else cast.items():
+        _try_sheet(found, ("cast", name), character)
+    return found.problems
+
+
+def _check_gear(found: Findings) -> None:
+    world = found.world
+    for index, gear in enumerate(world.gear):
+        at = ("gear", index)
+        found.one_of((*at, "lends"), gear.lends, world.ability, "ability")
+        check_mods(found, (*at, "mods"), gear.mods)
+        if gear.weapon is not None:
+            found.formula((*at, "weapon", "damage"), gear.weapon.damage, IN_A_ROLL, dice=True)
+            found.all_of((*at, "weapon", "stats"), gear.weapon.stats, world.system.stat, "stat")
+            check_damage_words(found, (*at, "weapon"), gear.weapon.type, gear.weapon.source)
+            if world.system.weapons is None:
+                found.add((*at, "weapon"), "the system does not say how weapons attack: add `weapons` to it")
+
+
+def _check_classes_and_creatures(found: Findings) -> None:
+    world = found.world
+    for index, hero_class in enumerate(world.classes):
+        at = ("classes", index)
+        found.all_of((*at, "values"), hero_class.values, found.numbers, "stat or skill")
+        found.all_of((*at, "max"), hero_class.max, world.system.track, "track")
+        found.all_of((*at, "trained"), hero_class.trained, found.training, "check or gear")
+        for key, formulas in (("values", hero_class.values), ("max", hero_class.max)):
+            for name, formula in formulas.items():
+                found.formula((*at, key, name), formula)
+    for index, creature in enumerate(world.bestiary):
+        at = ("bestiary", index)
+        found.all_of((*at, "stats"), creature.stats, found.numbers, "stat or skill")
+        found.all_of((*at, "max"), creature.max, world.system.track, "track")
+        found.all_of((*at, "immuneConditions"), creature.immune_conditions, world.condition, "condition")
+        check_nature(found, at, creature)
+        found.distinct((*at, "actions"), creature.actions)
+        for place, action in enumerate(creature.actions):
+            check_ability(found, (*at, "actions", place), action)
+
+
+def _try_sheet(found: Findings, place: Place, character: Character) -> None:
+    """Works out every number once, which finds those that depend on themselves or divide by zero."""
+    try:
+        actor = build_actor(found.world, "trial", "Trial", "party", character)
+        sheet = Situation(found.world, State(actors={actor.id: actor})).sheet(actor.id)
+        for name in sorted((*found.numbers, *(f"max.{track}" for track in found.world.system.track))):
+            sheet.read(name)
+    except FormulaError as error:
+        found.add(place, str(error))

@@ -1,0 +1,1 @@
+"""How each effect changes the state."""

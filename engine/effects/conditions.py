@@ -1,0 +1,94 @@
+"""Giving and ending conditions, and the concentration that holds some up."""
+
+from collections.abc import Callable
+
+from ..referee import Event, Referee
+from ..rulings import ConditionMoved, Told, TrackMoved
+from ..state import Affliction
+
+
+def give(referee: Referee, who: str, affliction: Affliction, duration: str | None) -> None:
+    sheet = referee.sheet(who)
+    condition = referee.world.condition[affliction.condition]
+    moved = ConditionMoved(who=sheet.who, condition=condition.id, name=condition.name, change="gained")
+    if sheet.is_gone:
+        return
+    if sheet.creature is not None and condition.id in sheet.creature.immune_conditions:
+        referee.note(moved.but(change="immune"))
+        return
+    # The same cause renews its condition. Another cause lies beside it, and ends on its own terms.
+    others = (held for held in sheet.actor.conditions if _identity(held) != _identity(affliction))
+    referee.change_actor(who, conditions=(affliction,) if condition.final else (*others, affliction))
+    referee.fresh.add((who, condition.id))
+    referee.note(moved.but(duration=duration))
+    _fit_tracks(referee, who)
+    happen(referee, Event("gained", who, (condition.id,)))
+    if referee.sheet(who).stopped_by is not None:
+        lose_focus(referee, who)
+
+
+def end(referee: Referee, who: str, ending: Callable[[Affliction], bool]) -> None:
+    sheet = referee.sheet(who)
+    ended = [held for held in sheet.actor.conditions if ending(held)]
+    if not ended:
+        return
+    kept = tuple(held for held in sheet.actor.conditions if held not in ended)
+    referee.change_actor(who, conditions=kept)
+    for name in dict.fromkeys(held.condition for held in ended):
+        if all(held.condition != name for held in kept):
+            title = referee.world.condition[name].name
+            referee.note(ConditionMoved(who=sheet.who, condition=name, name=title, change="lost"))
+            happen(referee, Event("lost", who, (name,)))
+    _fit_tracks(referee, who)
+    # With nothing left to hold up, concentration is over.
+    for holder in dict.fromkeys(held.held_by for held in ended if held.held_by):
+        if not any(held.held_by == holder for a in referee.state.actors.values() for held in a.conditions):
+            referee.change_actor(holder, focus=None)
+
+
+def lose_focus(referee: Referee, who: str) -> None:
+    actor = referee.state.actors[who]
+    if actor.focus is None:
+        return
+    referee.change_actor(who, focus=None)
+    referee.note(Told(voice="note", text=f"{actor.name} no longer concentrates on {actor.focus.name}."))
+    for other in referee.state.actors:
+        end(referee, other, lambda held: held.held_by == who)
+
+
+def happen(referee: Referee, event: Event) -> None:
+    """Ends at once the conditions that last until this happens, and leaves the event for the rule cards."""
+    referee.events.append(event)
+    if referee.state.actors[event.who].conditions:
+        end(
+            referee,
+            event.who,
+            lambda held: event.happening in held.until and (event.who, held.condition) not in referee.fresh,
+        )
+
+
+def _identity(held: Affliction) -> tuple[str, str, str | None]:
+    return held.condition, held.cause, held.held_by
+
+
+def _fit_tracks(referee: Referee, who: str) -> None:
+    """A maximum that has fallen takes the track down with it, which is not damage."""
+    sheet = referee.sheet(who)
+    for track, value in sheet.actor.tracks.items():
+        limit = sheet.maximum(track)
+        if limit is not None and value > limit:
+            referee.change_actor(who, tracks={**referee.state.actors[who].tracks, track: limit})
+            referee.note(track_step(referee, who, track, value, limit, limit))
+
+
+def track_step(
+    referee: Referee, who: str, track: str, before: int, after: int, limit: int | None
+) -> TrackMoved:
+    definition, health = referee.system.track[track], referee.system.health
+    role = "other" if definition.slot is None else "slot"
+    if health is not None and track in (health.track, health.buffer):
+        role = "health" if track == health.track else "buffer"
+    actor = referee.sheet(who).who
+    return TrackMoved(
+        who=actor, track=track, name=definition.name, before=before, after=after, max=limit, role=role
+    )

@@ -1,0 +1,49 @@
+"""Damage meets a creature's nature, then its temporary health, then its health."""
+
+from fractions import Fraction
+from typing import Literal
+
+from ..referee import Event, Referee
+from ..rulings import Hurt
+from .conditions import happen
+from .tracks import move
+
+
+def hurt(
+    referee: Referee,
+    who: str,
+    amount: int,
+    damage_type: str | None,
+    source: str | None,
+    *,
+    halved: bool = False,
+) -> None:
+    sheet, health = referee.sheet(who), referee.system.health
+    if sheet.is_gone:
+        return
+    if source is None and health is not None and health.sources:
+        source = health.sources[0]
+    tags = {damage_type, source}
+    dealt = taken = max(amount, 0)
+    why: list[Literal["halved", "resists", "fears", "immune"]] = []
+    if halved:
+        taken = sheet.rounded(Fraction(taken, 2))
+        why.append("halved")
+    resists, fears = sheet.has_nature("resists", tags), sheet.has_nature("fears", tags)
+    if sheet.has_nature("immune", tags):
+        taken, why = 0, ["immune"]
+    elif not (resists and fears and health is not None and health.resists_and_fears == "cancel"):
+        if resists:
+            taken = sheet.rounded(Fraction(taken, 2))
+            why.append("resists")
+        if fears:
+            taken *= 2
+            why.append("fears")
+    referee.note(Hurt(who=sheet.who, type=damage_type, dealt=dealt, taken=taken, why=tuple(why)))
+    if taken == 0 or health is None:
+        return
+    absorbed = min(sheet.actor.tracks.get(health.buffer or "", 0), taken)
+    if health.buffer and absorbed:
+        move(referee, who, health.buffer, "-", absorbed)
+    move(referee, who, health.track, "-", taken - absorbed)
+    happen(referee, Event("damaged", who, tuple(filter(None, (damage_type, source))), amount=taken))

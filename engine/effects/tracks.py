@@ -1,0 +1,46 @@
+"""Moving a track, and counting items in and out."""
+
+from typing import Literal
+
+from ..referee import Event, Referee
+from ..rulings import ItemMoved
+from ..state import Item
+from .conditions import happen, track_step
+
+
+def move(referee: Referee, who: str, track: str, op: Literal["+", "-", "="], amount: int) -> None:
+    """Keeps the track between 0 and its maximum. An amount below 0 counts as 0."""
+    sheet = referee.sheet(who)
+    if sheet.is_gone or sheet.actor.typical:
+        return
+    amount = max(amount, 0)
+    before, limit = sheet.actor.tracks.get(track, 0), sheet.maximum(track)
+    if op == "+":
+        wanted = before + amount if referee.system.track[track].stacks else max(before, amount)
+    else:
+        wanted = before - amount if op == "-" else amount
+    after = max(wanted if limit is None else min(wanted, limit), 0)
+    if after == before and (op == "=" or amount == 0):
+        return
+    step = track_step(referee, who, track, before, after, limit)
+    referee.note(step)
+    referee.change_actor(who, tracks={**sheet.actor.tracks, track: after})
+    if after > before and step.role == "health":
+        happen(referee, Event("healed", who, (track,), amount=after - before))
+    # A mark on a track that is already full sets it off again.
+    if wanted > before and after == limit:
+        happen(referee, Event("filled", who, (track,), amount=wanted - after))
+    if after == 0 < before:
+        happen(referee, Event("emptied", who, (track,), amount=-wanted))
+
+
+def count_item(referee: Referee, who: str, gear: str, change: int) -> None:
+    sheet = referee.sheet(who)
+    held = sheet.actor.gear.get(gear, Item(count=0, equipped=True))
+    count = max(held.count + change, 0)
+    if count == held.count:
+        return
+    carried = {**sheet.actor.gear, gear: held.but(count=count)}
+    referee.change_actor(who, gear={name: item for name, item in carried.items() if item.count})
+    name = referee.world.item[gear].name
+    referee.note(ItemMoved(who=sheet.who, gear=gear, name=name, change=count - held.count))

@@ -1,0 +1,1 @@
+"""Who may act, and when: one file for each rhythm of conflict."""

@@ -1,0 +1,7 @@
+"""One small language for dice and formulas: parsed once, evaluated often, never passed to `eval`."""
+
+from .evaluate import Draw, Read, Thrown
+from .formula import Formula, split_comment
+from .tree import FormulaError, Number
+
+__all__ = ["Draw", "Formula", "FormulaError", "Number", "Read", "Thrown", "split_comment"]

@@ -1,0 +1,106 @@
+"""The working copy of a state while one command is ruled on."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from .dice import Dice
+from .formula import Draw
+from .rules.base import Happening, Outcome
+from .rules.world import World
+from .rulings import Refused, Ruling, RulingKind, Step
+from .sheet.sheet import Sheet
+from .sheet.situation import Situation
+from .state import State
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something that happened to `who`, which rule cards and conditions may answer."""
+
+    happening: Happening
+    who: str
+    subjects: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    outcome: Outcome | None = None
+    amount: int = 0
+
+
+class Waiting(Exception):
+    """Unwinds a command that needs an answer. It never leaves the engine."""
+
+    def __init__(self, who: str, kind: Literal["throw"], prompt: str, options: Mapping[str, str]) -> None:
+        super().__init__(prompt)
+        self.who = who
+        self.kind: Literal["throw"] = kind
+        self.prompt = prompt
+        self.options = options
+
+
+class Referee(Situation):
+    """A refusal or a question throws the whole referee away, so no rule needs an inverse."""
+
+    def __init__(self, world: World, state: State, dice: Dice, answers: tuple[str, ...] = ()) -> None:
+        super().__init__(world, state)
+        self.events: deque[Event] = deque()
+        self.taking = 0  # how long the action under way lasts; what it starts counts from its end
+        self.fresh: set[tuple[str, str]] = set()  # conditions that this command gave, by who and id
+        self._dice = dice
+        self._rolls = dict(state.rolls)
+        self._answers = deque(answers)
+        self._rulings: list[dict[str, Any]] = []
+
+    def change(self, **changes: Any) -> None:
+        self.state = self.state.but(**changes)
+        self._sheets.clear()
+
+    def change_story(self, **changes: Any) -> None:
+        self.change(story=self.state.story.but(**changes))
+
+    def change_actor(self, who: str, **changes: Any) -> None:
+        actors = self.state.actors
+        self.change(actors={**actors, who: actors[who].but(**changes)})
+
+    def able(self, who: str) -> Sheet:
+        """The sheet of someone who is about to act."""
+        sheet = self.sheet(who)
+        check_able(sheet)
+        return sheet
+
+    def draw(self, who: str, purpose: str) -> Draw:
+        key = f"{who} {purpose}"
+        count = self._rolls.get(key, 0)
+        self._rolls[key] = count + 1
+        return self._dice.at(who, purpose, count)
+
+    def ask(self, who: str, kind: Literal["throw"], prompt: str, options: Mapping[str, str]) -> str:
+        """The answer, once given. Dice are addressed, so running the command again gets this far unchanged."""
+        if not self._answers:
+            raise Waiting(who, kind, prompt, options)
+        return self._answers.popleft()
+
+    def open(self, kind: RulingKind, title: str, who: str | None, **fields: Any) -> None:
+        """Starts a ruling; the steps that follow belong to it."""
+        actor = self.sheet(who).who if who else None
+        self._rulings.append({"kind": kind, "title": title, "who": actor, "steps": [], **fields})
+
+    def amend(self, **fields: Any) -> None:
+        self._rulings[-1].update(fields)
+
+    def note(self, step: Step) -> None:
+        self._rulings[-1]["steps"].append(step)
+
+    def close_bill(self) -> None:
+        """Files the steps so far as what was paid."""
+        self.amend(paid=self._rulings[-1]["steps"], steps=[])
+
+    def finish(self) -> tuple[State, tuple[Ruling, ...]]:
+        actors = {who: actor for who, actor in self.state.actors.items() if not actor.typical}
+        state = self.state.but(actors=actors, rolls=self._rolls)
+        return state, tuple(Ruling(**fields) for fields in self._rulings)
+
+
+def check_able(sheet: Sheet) -> None:
+    if sheet.stopped_by is not None:
+        raise Refused("cannot_act", f"{sheet.actor.name} is {sheet.stopped_by.name.lower()} and cannot act")

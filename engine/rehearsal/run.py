@@ -1,0 +1,120 @@
+"""Running a scenario."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..audit import audit_additions
+from ..dice import SecretDice
+from ..formula import Draw, Formula, FormulaError
+from ..rule import rule
+from ..rules.world import World
+from ..rulings import Refusal, Ruling
+from ..sheet.build import build_actor
+from ..sheet.situation import Situation
+from ..state import State
+from .scenario import Scenario, Step, Value
+
+_SEEDED = SecretDice(b"rehearsal")
+
+
+class ScenarioError(ValueError):
+    """A scenario that cannot be run, as opposed to one whose expectations are not met."""
+
+
+@dataclass
+class Rehearsal:
+    got: list[dict[str, Value]] = field(default_factory=list[dict[str, Value]])  # for each step
+    failures: list[str] = field(default_factory=list[str])
+
+
+class LoadedDice:
+    """Shows the faces that a step fixes, and counts the dice rolled."""
+
+    def __init__(self, faces: Mapping[str, int | tuple[int, ...]]) -> None:
+        self.faces = faces
+        self.rolled: Counter[str] = Counter()
+
+    def at(self, who: str, purpose: str, count: int) -> Draw:
+        seeded = _SEEDED.at(who, purpose, count)
+
+        def draw(sides: int) -> int:
+            die = f"d{sides}"
+            fixed, place = self.faces.get(die, ()), self.rolled[die]
+            self.rolled[die] += 1
+            face = fixed if isinstance(fixed, int) else fixed[place] if place < len(fixed) else seeded(sides)
+            if face > sides:
+                raise ScenarioError(f"a {die} cannot show {face}")
+            return face
+
+        return draw
+
+
+def rehearse(world: World, scenario: Scenario) -> Rehearsal:
+    if scenario.abilities:
+        world = world.with_abilities(scenario.abilities)
+    problems = audit_additions(world, scenario.abilities, scenario.cast)
+    if problems:
+        raise ScenarioError("; ".join(f"{'.'.join(map(str, p.place))}: {p.cause}" for p in problems))
+    actors = {
+        name: build_actor(world, name, name, "foe" if character.creature else "party", character)
+        for name, character in scenario.cast.items()
+    }
+    history, rehearsal = [State(actors=actors)], Rehearsal()
+    for number, step in enumerate(scenario.steps, 1):
+        try:
+            got, refusal = _play(world, history, step)
+        except (ScenarioError, FormulaError) as error:
+            raise ScenarioError(f"step {number}: {error}") from None
+        rehearsal.got.append(got)
+        if refusal is not None and "refused" not in step.expect:
+            rehearsal.failures.append(f"step {number}: refused: {refusal.sentence}")
+        for key, expected in step.expect.items():
+            if not _meets(key, expected, got[key]):
+                rehearsal.failures.append(f"step {number}: {key} is {got[key]!r}, expected {expected!r}")
+    return rehearsal
+
+
+def _play(world: World, history: list[State], step: Step) -> tuple[dict[str, Value], Refusal | None]:
+    dice, command = LoadedDice(step.dice), step.command()
+    refusal: Refusal | None = None
+    ruling: Ruling | None = None
+    if step.undo and len(history) == 1:
+        refusal = Refusal(code="nothing_to_undo", sentence="there is nothing to undo")
+    elif step.undo:
+        history.pop()
+    elif command is not None:
+        result = rule(world, history[-1], command, dice)
+        if isinstance(result, Refusal):
+            refusal = result
+            dice.rolled.clear()
+        else:
+            ruling = next(iter(result.rulings), None)
+            history += [result.state] if result.state != history[-1] else []
+    situation = Situation(world, history[-1])
+    plain: dict[str, Value] = {
+        "refused": refusal.sentence if refusal else False,
+        "outcome": ruling.outcome if ruling else None,
+        "total": ruling.total if ruling else None,
+        "scene": situation.state.story.scene,
+    }
+    return {key: plain[key] if key in plain else _read(situation, dice, key) for key in step.expect}, refusal
+
+
+def _read(situation: Situation, dice: LoadedDice, key: str) -> Value:
+    who, _, name = key.partition(".")
+    if who == "rolled":
+        return dice.rolled[name]
+    if who not in situation.state.actors or not name:
+        raise ScenarioError(
+            f"cannot expect “{key}”: use refused, outcome, total, scene, rolled.d6 or WHO.NAME"
+        )
+    return situation.sheet(who).whole(Formula.of(f"@{name}"))
+
+
+def _meets(key: str, expected: Value, got: Value) -> bool:
+    if expected is None:
+        return True
+    if key == "refused":
+        return expected in str(got or "") if isinstance(expected, str) else bool(got) == expected
+    return got == expected

@@ -1,0 +1,139 @@
+"""The engine's one entry."""
+
+from dataclasses import dataclass
+
+from . import commands
+from .abilities.use import use
+from .checks.attempt import attempt
+from .commands import Answer, Command, FreeRoll, Harm
+from .dice import Dice
+from .effects.clock import pass_time
+from .effects.damage import hurt
+from .fights import initiative
+from .formula import FormulaError, split_comment
+from .referee import Referee, Waiting
+from .rules.world import World
+from .rulings import Refusal, Refused, Roll, Ruling
+from .state import Question, State
+from .story import options, rests
+from .story.cards import settle
+from .words.formulas import written
+
+
+@dataclass(frozen=True)
+class Ruled:
+    """The new state and how it came about. If the engine waits, the question is in `state.pending`."""
+
+    state: State
+    rulings: tuple[Ruling, ...]
+
+
+def rule(world: World, state: State, command: Command, dice: Dice) -> Ruled | Refusal:
+    """Pure: the same arguments give the same result, and a refusal changes nothing."""
+    answers: tuple[str, ...] = ()
+    try:
+        if isinstance(command, Answer):
+            state, command, answers = _resume(state, command)
+        elif not isinstance(command, FreeRoll):
+            _check_nothing_waits(state, command)
+        referee = Referee(world, state, dice, answers)
+        _run(referee, command)
+        return Ruled(*referee.finish())
+    except Refused as refused:
+        return refused.refusal
+    except FormulaError as error:
+        return Refusal(code="bad_formula", sentence=str(error))
+    except Waiting as waiting:
+        question = Question(
+            who=waiting.who,
+            kind=waiting.kind,
+            prompt=waiting.prompt,
+            options=waiting.options,
+            default=next(iter(waiting.options)),
+            command=command,
+            answers=answers,
+        )
+        return Ruled(state.but(pending=(*state.pending, question)), ())
+
+
+def _resume(state: State, answer: Answer) -> tuple[State, Command, tuple[str, ...]]:
+    question = next((question for question in state.pending if question.who == answer.who), None)
+    if question is None:
+        raise Refused("nothing_asked", "no question is waiting for an answer")
+    option = answer.option or question.default
+    if option not in question.options:
+        raise Refused("no_such_answer", f"“{option}” does not answer “{question.prompt}”")
+    others = tuple(other for other in state.pending if other is not question)
+    return state.but(pending=others), question.command, (*question.answers, option)
+
+
+def _check_nothing_waits(state: State, command: Command) -> None:
+    for question in state.pending:
+        if question.who == getattr(command, "who", None):
+            raise Refused("waiting", f"a question comes first: {question.prompt}")
+
+
+def _run(referee: Referee, command: Command) -> None:
+    if isinstance(command, commands.Use | commands.Attempt) and referee.fight_of(command.who) is None:
+        referee.taking = referee.system.clock.round_seconds
+    match command:
+        case commands.Use():
+            ability, worked = use(referee, command)
+            if worked:
+                options.solve_with(referee, command.who, ability.id)
+        case commands.Attempt():
+            attempt(referee, command)
+        case commands.Choose():
+            options.choose(referee, command)
+        case commands.Begin():
+            options.begin(referee, command)
+        case commands.Wander():
+            options.wander(referee, command)
+        case commands.TakeRest():
+            rests.take_rest(referee, command)
+        case commands.Wait():
+            rests.wait(referee, command)
+        case commands.FreeRoll():
+            _free_roll(referee, command)
+        case commands.Harm():
+            _harm(referee, command)
+        case commands.StartFight():
+            initiative.start_fight(referee, command)
+        case commands.EndTurn():
+            initiative.end_turn(referee, command)
+        case commands.Answer():
+            raise Refused("nothing_asked", "an answer cannot wait for an answer")
+    settle(referee)
+    if referee.taking:
+        seconds, referee.taking = referee.taking, 0
+        pass_time(referee, seconds)
+        settle(referee)
+    initiative.end_won_fights(referee)
+
+
+def _free_roll(referee: Referee, command: FreeRoll) -> None:
+    sheet = referee.sheet(command.who)
+    formula, comment = split_comment(command.text)
+    secret = next((name for name in formula.names if name.startswith(("flag.", "down."))), None)
+    if secret is not None:
+        raise FormulaError(f"@{secret} is not on the sheet")
+    value, dice = formula.roll(sheet.read, referee.draw(command.who, "free"))
+    total, text = sheet.rounded(value), written(referee.world, formula, sheet.read)
+    referee.open("roll", formula.text, command.who, description=comment, total=total)
+    referee.note(
+        Roll(kind="amount", who=sheet.who, label=comment or "Roll", formula=text, dice=dice, total=total)
+    )
+
+
+def _harm(referee: Referee, command: Harm) -> None:
+    health = referee.system.health
+    if health is None:
+        raise Refused("no_health", "this system has no health to harm")
+    for blow in command.blows:
+        for word, known, what in ((blow.type, health.types, "type"), (blow.source, health.sources, "source")):
+            if word is not None and known and word not in known:
+                raise Refused("no_such_damage", f"“{word}” is not a damage {what} here: {', '.join(known)}")
+    referee.open("harm", "Harm", None, targets=tuple(referee.sheet(who).who for who in command.targets))
+    for who in command.targets:
+        for blow in command.blows:
+            hurt(referee, who, blow.amount, blow.type, blow.source)

@@ -1,0 +1,97 @@
+"""An ability: a spell, a feature, a technique or a move."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ..formula import Formula
+from .base import ONE, Definition, Duration, Id, Named, Prose, Score, Title
+from .effects import Effects, Mod
+
+
+class Cost(Definition):
+    """Either a spell slot, or a track that is spent (`-`) or marked (`+`)."""
+
+    slot: Annotated[int, Field(ge=1, le=20)] | None = None
+    track: Id | None = None
+    op: Literal["-", "+"] = "-"
+    amount: Formula = ONE
+
+    @model_validator(mode="after")
+    def _slot_or_track(self) -> Self:
+        if (self.slot is None) == (self.track is None):
+            raise ValueError("a cost names either a slot or a track")
+        if self.slot is not None and (self.op != "-" or self.amount != ONE):
+            raise ValueError("a slot cost takes one slot, so it has no op or amount")
+        return self
+
+
+class Uses(Definition):
+    count: Formula = ONE
+    per: Id = "rest"  # one of PERIODS, or the id of a rest
+
+
+PERIODS = ("rest", "fight", "scene", "day")
+
+
+class Size(Named):
+    value: Score
+
+
+class Resolution(Definition):
+    mode: Literal["auto", "passive", "check", "attack", "save"] = "auto"
+    check: Id | None = None
+    stat: Id | None = None
+    bonus: Formula | None = None  # replaces the sheet's number, as in a creature's stat block
+    against: Formula | None = None
+    pool: Formula | None = None  # reaches the weakest targets first, until their health uses it up
+
+
+class Ability(Named):
+    kind: Title = "Ability"
+    group: str = ""
+    level: Annotated[int, Field(ge=0, le=100)] = 0
+    description: Prose = ""
+    when: Prose = ""
+    lists: tuple[Id, ...] = ()
+    ranks: Annotated[int, Field(ge=1, le=100)] = 1
+    needs: Formula | None = None
+    cost: tuple[Cost, ...] = ()
+    uses: Uses | None = None
+    scale: tuple[Size, ...] = ()
+    action: Id | None = None
+    time: Duration | None = None
+    concentration: bool = False
+    target: Literal["self", "one", "ally", "area"] | None = None
+    reach: Formula | None = None
+    strikes: Formula | None = None
+    use: Resolution = Resolution()
+    on_hit: Effects = ()
+    on_miss: Effects = ()
+    mods: tuple[Mod, ...] = ()
+
+    @property
+    def base_slot(self) -> int | None:
+        return next((cost.slot for cost in self.cost if cost.slot is not None), None)
+
+    @property
+    def aim(self) -> Literal["self", "one", "ally", "area"]:
+        """Its target, which when left out is one foe for anything that strikes, and else the user."""
+        if self.target is not None:
+            return self.target
+        strikes = self.use.mode in ("attack", "save") or any(
+            effect.kind == "damage" and effect.to == "target" for effect in self.on_hit
+        )
+        return "one" if strikes else "self"
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        if sum(cost.slot is not None for cost in self.cost) > 1:
+            raise ValueError("an ability can cost only one slot")
+        if self.use.mode == "passive" and (self.cost or self.on_hit or self.on_miss):
+            raise ValueError("a passive ability is never used, so it has mods and no cost or effects")
+        if self.use.pool is not None and self.use.mode != "auto":
+            raise ValueError("a pool goes with the mode auto")
+        if self.on_miss and self.use.mode == "auto":
+            raise ValueError("an ability that just happens never misses, so it has no onMiss")
+        return self

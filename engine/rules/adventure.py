@@ -1,0 +1,101 @@
+"""An adventure: scenes that guide a model, and that can be played without one."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated
+
+from pydantic import Field
+
+from ..formula import Formula
+from .base import Definition, Duration, Id, Named, Prose, Title, by_id
+from .cast import Character
+from .effects import Card, Effects
+
+
+class Passage(Definition):
+    text: Prose
+    needs: Formula | None = None
+
+
+class Result(Definition):
+    text: Prose = ""
+    effects: Effects = ()
+
+
+class BaseOption(Definition):
+    id: Id
+    label: Title
+    when: tuple[Prose, ...] = ()  # other ways in which a player might say it
+    needs: Formula | None = None
+
+
+class Exit(BaseOption, Result):
+    to: Id
+    time: Duration | None = None
+
+
+class Topic(BaseOption, Result):
+    """Something to ask, look at or do, with no roll."""
+
+    who: Id | None = None
+    once: bool = True
+
+
+class Challenge(BaseOption):
+    check: Id
+    stat: Id | None = None
+    difficulty: Id | None = None
+    who: Id | None = None
+    success: Result
+    failure: Result
+    abilities: Mapping[Id, Prose] = {}  # those that pass it with no roll, each with how that looks
+
+
+Option = Exit | Topic | Challenge
+
+
+class Person(Character, Named):
+    description: Prose = ""
+    notes: Prose = ""
+    aliases: tuple[Title, ...] = ()
+    hostile: bool = False
+    needs: Formula | None = None  # they are in their scenes only while this holds
+
+
+class Scene(Definition):
+    id: Id
+    title: Title
+    text: Prose
+    again: Prose = ""
+    more: tuple[Passage, ...] = ()
+    notes: Prose = ""
+    safe: bool = False
+    ending: bool = False
+    people: tuple[Id, ...] = ()
+    topics: tuple[Topic, ...] = ()
+    checks: tuple[Challenge, ...] = ()
+    exits: tuple[Exit, ...] = ()
+    cards: tuple[Card, ...] = ()
+
+    @cached_property
+    def option(self) -> Mapping[str, Option]:
+        return by_id((*self.topics, *self.checks, *self.exits))
+
+
+class Adventure(Named):
+    """It starts in its first scene."""
+
+    description: Prose = ""
+    notes: Prose = ""
+    start_hour: Annotated[int, Field(ge=0, le=23)] = 9
+    people: tuple[Person, ...] = ()
+    scenes: Annotated[tuple[Scene, ...], Field(min_length=1)]
+    cards: tuple[Card, ...] = ()
+
+    @cached_property
+    def scene(self) -> Mapping[str, Scene]:
+        return by_id(self.scenes)
+
+    @cached_property
+    def person(self) -> Mapping[str, Person]:
+        return by_id(self.people)

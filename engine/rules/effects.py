@@ -1,0 +1,110 @@
+"""The closed set of things that a rule can do, and the rule cards and modifiers built on it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ..formula import Formula
+from .base import ONE, Definition, Duration, Happening, Id, Named, Outcome, Prose
+
+Recipient = Literal["self", "target"]
+
+
+class BaseEffect(Definition):
+    needs: Formula | None = None
+
+
+class Damage(BaseEffect):
+    kind: Literal["damage"]
+    amount: Formula
+    type: Id | None = None
+    source: Id | None = None
+    half: bool = False  # half of it still lands on a miss or a made save
+    to: Recipient = "target"
+
+
+class MoveTrack(BaseEffect):
+    kind: Literal["track"]
+    track: Id
+    op: Literal["+", "-", "="] = "+"
+    amount: Formula
+    to: Recipient = "self"
+
+
+class GiveCondition(BaseEffect):
+    kind: Literal["condition"]
+    condition: Id
+    duration: Duration | None = None
+    until: tuple[Happening, ...] = ()
+    amount: Formula | None = None  # what the condition's modifiers read as @amount
+    to: Recipient = "target"
+
+
+class Cure(BaseEffect):
+    kind: Literal["cure"]
+    conditions: Annotated[tuple[Id, ...], Field(min_length=1)]
+    to: Recipient = "target"
+
+
+class MoveItem(BaseEffect):
+    kind: Literal["item"]
+    gear: Id
+    op: Literal["+", "-"] = "+"
+    amount: Formula = ONE
+    to: Recipient = "self"
+
+
+class SetFlag(BaseEffect):
+    kind: Literal["flag"]
+    flag: Id
+    op: Literal["=", "+"] = "="
+    amount: Formula = ONE
+
+
+class PassTime(BaseEffect):
+    kind: Literal["time"]
+    duration: Duration
+
+
+class MoveScene(BaseEffect):
+    kind: Literal["scene"]
+    scene: Id
+
+
+class Show(BaseEffect):
+    """What code does not track, and the storyteller is to show."""
+
+    kind: Literal["show"]
+    text: Prose
+
+
+Effect = Annotated[
+    Damage | MoveTrack | GiveCondition | Cure | MoveItem | SetFlag | PassTime | MoveScene | Show,
+    Field(discriminator="kind"),
+]
+Effects = Annotated[tuple[Effect, ...], Field(max_length=40)]
+
+ROLL_GROUPS = ("checks", "saves", "attacks", "attacked", "damage")
+
+
+class Mod(Definition):
+    """A standing change to a number on the sheet, a track's maximum, or one of `ROLL_GROUPS`."""
+
+    to: Id
+    add: Formula | None = None
+    base: Formula | None = None  # replaces the usual value; of several, the highest counts
+    edge: Literal["advantage", "disadvantage", "fail"] | None = None
+    needs: Formula | None = None
+
+
+class Card(Named):
+    """A world's own “when this happens, these effects” rule."""
+
+    on: Happening
+    of: tuple[Id, ...] = ()
+    targets: tuple[Id, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()
+    needs: Formula | None = None
+    once: bool = False
+    text: Prose = ""
+    effects: Effects = ()

@@ -1,0 +1,221 @@
+"""A rule system: its sheet, its rolls, its clock, and what it calls things."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ..formula import Formula
+from .ability import Size
+from .base import ZERO, Definition, Duration, Id, Named, Outcome, Prose, Score, Title, by_id, seconds
+from .effects import Effects
+
+
+class Stat(Named):
+    """A number on the sheet. `value` is what it is for someone who does not set it."""
+
+    value: Formula = ZERO
+    short: str = ""
+    shown: bool = True
+
+
+class Track(Named):
+    max: Formula | None = None
+    starts: Literal["full", "empty"] = "full"
+    slot: Annotated[int, Field(ge=1, le=20)] | None = None
+    stacks: bool = True  # when false, a gain replaces what is there if it is larger
+    when_full: Effects = ()
+    when_empty: Effects = ()
+
+
+class Band(Definition):
+    outcome: Outcome
+    needs: Formula
+
+
+class SumRoll(Definition):
+    """Dice plus the check's number. The first band that holds is the outcome, and with none it fails."""
+
+    id: Id
+    method: Literal["sum"] = "sum"
+    dice: Formula
+    advantage: Literal["once", "stacks"] = "once"
+    bands: tuple[Band, ...] = (Band(outcome="success", needs=Formula.of("@total >= @against")),)
+    words: Mapping[Outcome, Title] = {}
+    critical_dice: Annotated[int, Field(ge=1, le=10)] = 1
+
+
+class Check(Named):
+    kind: Literal["skill", "check", "save", "attack"] = "skill"
+    when: Prose = ""
+    stat: Id | None = None
+    value: Formula | None = None
+    roll: Id | None = None
+    risk: Id | None = None
+
+
+class Difficulty(Named):
+    value: Score
+
+
+class Risk(Named):
+    """What a failed check can cost."""
+
+    when: Prose = ""
+    text: Prose
+    effects: Effects = ()
+
+
+class Checking(Definition):
+    value: Formula = Formula.of("@mod.stat")
+    difficulties: tuple[Difficulty, ...] = ()
+    usual: Id | None = None
+    risks: tuple[Risk, ...] = ()
+    retry_after: Duration = "1 hour"
+
+
+class Health(Definition):
+    track: Id
+    buffer: Id | None = None
+    types: tuple[Id, ...] = ()
+    sources: tuple[Id, ...] = ()
+    resists_and_fears: Literal["both", "cancel"] = "both"
+
+
+class Loose(Definition):
+    """How a power that is not theirs is paid for. A system without this is strict."""
+
+    name: Title = "Working"
+    track: Id
+    op: Literal["-", "+"] = "-"
+    cost: Formula = Formula.of("@scale")
+    sizes: Annotated[tuple[Size, ...], Field(min_length=1)]
+    check: Id | None = None
+
+
+class Concentration(Definition):
+    check: Id
+    against: Formula
+
+
+class Powers(Definition):
+    called: Title = "abilities"
+    rank_word: Title = "Rank"
+    lists: tuple[Id, ...] = ()
+    attack: Id | None = None
+    defence: Id | None = None
+    save_dc: Id | None = None
+    save_stat: Id | None = None
+    save_word: Title = "Saving throw"
+    area_reach: Annotated[int, Field(ge=1, le=100)] = 6
+    sources: Mapping[str, Id] = {}  # the source of damage, by the ability's kind
+    loose: Loose | None = None
+    concentration: Concentration | None = None
+
+
+class Weapons(Definition):
+    attack: Id
+    damage_bonus: Formula | None = None
+    unarmed: Id | None = None
+
+
+class Action(Named):
+    off_turn: bool = False
+
+
+class Repeat(Definition):
+    needs: Formula
+    effects: Effects
+
+
+class Rest(Named):
+    when: Prose = ""
+    time: Duration
+    once_every: Duration | None = None
+    counts_as: tuple[Id, ...] = ()
+    refills: tuple[Id, ...] = ()
+    effects: Effects = ()
+    repeat: Repeat | None = None  # runs again and again while its `needs` holds
+    text: Prose = ""
+
+
+class Tier(Definition):
+    """The typical foe of heroes from `level` up."""
+
+    name: Title
+    level: Annotated[int, Field(ge=1)] = 1
+    stats: Mapping[Id, Score] = {}
+    max: Mapping[Id, Score] = {}
+
+
+class Clock(Definition):
+    round_seconds: Annotated[int, Field(ge=1, le=3600)] = 6
+    dawn_hour: Annotated[int, Field(ge=0, le=23)] = 6
+
+
+class System(Definition):
+    rounding: Literal["down", "up"] = "down"
+    stats: tuple[Stat, ...] = ()
+    modifier: Formula = Formula.of("@stat")
+    values: tuple[Stat, ...] = ()
+    tracks: tuple[Track, ...] = ()
+    health: Health | None = None
+    rolls: Annotated[tuple[SumRoll, ...], Field(min_length=1)]
+    checks: tuple[Check, ...] = ()
+    checking: Checking = Checking()
+    powers: Powers = Powers()
+    weapons: Weapons | None = None
+    actions: tuple[Action, ...] = ()
+    rests: tuple[Rest, ...] = ()
+    tiers: tuple[Tier, ...] = ()
+    clock: Clock = Clock()
+
+    @cached_property
+    def stat(self) -> Mapping[str, Stat]:
+        return by_id(self.stats)
+
+    @cached_property
+    def number(self) -> Mapping[str, Stat]:
+        """Stats and derived values together."""
+        return by_id((*self.stats, *self.values))
+
+    @cached_property
+    def track(self) -> Mapping[str, Track]:
+        return by_id(self.tracks)
+
+    @cached_property
+    def slots(self) -> Mapping[int, Track]:
+        levels = {track.slot: track for track in self.tracks if track.slot is not None}
+        return dict(sorted(levels.items()))
+
+    @cached_property
+    def roll(self) -> Mapping[str, SumRoll]:
+        return by_id(self.rolls)
+
+    @cached_property
+    def check(self) -> Mapping[str, Check]:
+        return by_id(self.checks)
+
+    @cached_property
+    def save_for(self) -> Mapping[str | None, Check]:
+        return {check.stat: check for check in self.checks if check.kind == "save"}
+
+    @cached_property
+    def difficulty(self) -> Mapping[str, Difficulty]:
+        return by_id(self.checking.difficulties)
+
+    @cached_property
+    def risk(self) -> Mapping[str, Risk]:
+        return by_id(self.checking.risks)
+
+    @cached_property
+    def action(self) -> Mapping[str, Action]:
+        return by_id(self.actions)
+
+    @cached_property
+    def rest(self) -> Mapping[str, Rest]:
+        return by_id(self.rests)
+
+    def seconds(self, duration: str) -> int:
+        return seconds(duration, self.clock.round_seconds)

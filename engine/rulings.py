@@ -1,0 +1,147 @@
+"""What the engine decided, as data. A ruling carries its own names, so it reads without its world."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from .formula import Thrown
+from .record import Record
+from .rules.base import Outcome
+
+
+class Who(Record):
+    id: str
+    name: str
+
+
+class Modifier(Record):
+    source: str
+    value: int
+    dice: tuple[Thrown, ...] = ()
+
+
+class Roll(Record):
+    step: Literal["roll"] = "roll"
+    kind: Literal["check", "attack", "save", "amount"]
+    who: Who
+    label: str
+    target: Who | None = None
+    formula: str
+    dice: tuple[Thrown, ...]
+    modifiers: tuple[Modifier, ...] = ()
+    advantage: tuple[str, ...] = ()  # the sources of each
+    disadvantage: tuple[str, ...] = ()
+    total: int
+    against: int | None = None
+    outcome: Outcome | None = None
+    word: str = ""
+
+
+class Hurt(Record):
+    step: Literal["hurt"] = "hurt"
+    who: Who
+    type: str | None
+    dealt: int
+    taken: int
+    why: tuple[Literal["halved", "resists", "fears", "immune"], ...] = ()
+
+
+class TrackMoved(Record):
+    step: Literal["track"] = "track"
+    who: Who
+    track: str
+    name: str
+    before: int
+    after: int
+    max: int | None
+    role: Literal["health", "buffer", "slot", "other"] = "other"
+
+
+class ConditionMoved(Record):
+    step: Literal["condition"] = "condition"
+    who: Who
+    condition: str
+    name: str
+    change: Literal["gained", "lost", "immune"]
+    duration: str | None = None
+
+
+class ItemMoved(Record):
+    step: Literal["item"] = "item"
+    who: Who
+    gear: str
+    name: str
+    change: int
+
+
+class UseSpent(Record):
+    step: Literal["use"] = "use"
+    left: int
+    of: int
+
+
+class FlagSet(Record):
+    step: Literal["flag"] = "flag"
+    flag: str
+    value: int
+
+
+class TimePassed(Record):
+    step: Literal["time"] = "time"
+    seconds: int
+
+
+class Arrived(Record):
+    step: Literal["arrived"] = "arrived"
+    title: str
+    ending: bool = False
+
+
+class Told(Record):
+    """Words: the adventure's own (`story`), an effect for the storyteller to `show`, or a rules `note`."""
+
+    step: Literal["told"] = "told"
+    voice: Literal["story", "show", "note"]
+    text: str
+
+
+Step = Annotated[
+    Roll | Hurt | TrackMoved | ConditionMoved | ItemMoved | UseSpent | FlagSet | TimePassed | Arrived | Told,
+    Field(discriminator="step"),
+]
+
+RulingKind = Literal[
+    "ability", "weapon", "check", "roll", "rest", "story", "card", "harm", "fight", "refusal"
+]
+
+
+class Refusal(Record):
+    """Why nothing happened. `code` is stable; `sentence` is for people."""
+
+    code: str
+    sentence: str
+
+
+class Ruling(Record):
+    kind: RulingKind
+    title: str
+    who: Who | None = None
+    subject: str | None = None  # the id of the ability, check, rest, option or card
+    description: str = ""
+    size: str | None = None
+    slot: int | None = None
+    targets: tuple[Who, ...] = ()
+    paid: tuple[Step, ...] = ()
+    steps: tuple[Step, ...] = ()
+    outcome: Outcome | None = None
+    word: str = ""
+    total: int | None = None
+    refusal: Refusal | None = None
+
+
+class Refused(Exception):
+    """Unwinds a command that cannot go on. It never leaves the engine."""
+
+    def __init__(self, code: str, sentence: str) -> None:
+        super().__init__(sentence)
+        self.refusal = Refusal(code=code, sentence=sentence)

@@ -1,0 +1,1 @@
+"""A character's numbers, each able to say where it came from."""

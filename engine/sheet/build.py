@@ -1,0 +1,37 @@
+"""From a character as written to an actor in play."""
+
+from collections import Counter
+
+from ..rules.cast import Character
+from ..rules.world import World
+from ..state import Actor, Item, Side, State
+from .situation import Situation
+
+
+def build_actor(world: World, actor_id: str, name: str, side: Side, character: Character) -> Actor:
+    """The character must have passed the world's checks."""
+    actor = Actor(
+        id=actor_id,
+        name=name,
+        side=side,
+        creature=character.creature,
+        level=character.level,
+        classes={character.hero_class: character.level} if character.hero_class else {},
+        stats=character.stats,
+        choices=character.choices,
+        trained=Counter(character.trained),
+        knows=Counter(character.knows),
+        gear={gear: Item(count=count, equipped=True) for gear, count in Counter(character.gear).items()},
+        max=character.max,
+        resists=character.resists,
+        fears=character.fears,
+        immune=character.immune,
+    )
+    sheet = Situation(world, State(actors={actor_id: actor})).sheet(actor_id)
+    tracks: dict[str, int] = {}
+    for track in world.system.tracks:
+        filled = track.starts == "full" or track.id in character.max
+        value = character.tracks.get(track.id, sheet.maximum(track.id) if filled else 0)
+        if value:
+            tracks[track.id] = value
+    return actor.but(tracks=tracks)

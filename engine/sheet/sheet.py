@@ -1,0 +1,256 @@
+"""The values that follow from one actor's state."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from ..formula import Formula, FormulaError, Number, Read
+from ..rules.base import Nature
+from ..rules.cast import Condition, Creature
+from ..rules.effects import Mod
+from ..rules.system import Check
+from ..rules.world import World
+from ..rulings import Modifier, Who
+from ..state import Actor
+from ..words.formulas import label
+
+Given = Mapping[str, Number]
+"""Names that hold only for the moment, such as `slot` or `mod.stat`."""
+
+GROUP_OF = {"skill": "checks", "check": "checks", "save": "saves", "attack": "attacks"}
+
+# These have a value only during a roll or an ability, and are 0 at any other time.
+PASSING = frozenset(
+    {"slot", "scale", "rank", "stat", "amount", "advantage", "weapon", "proficient", "target"}
+)
+
+
+class Applied(NamedTuple):
+    """A modifier in force, with what it comes from."""
+
+    mod: Mod
+    source: str
+    given: Given
+
+
+class Sheet:
+    """Reads any `@name` for an actor. It remembers what it has worked out, as the actor never changes."""
+
+    def __init__(self, world: World, actor: Actor, story: Read) -> None:
+        self.world = world
+        self.system = world.system
+        self.actor = actor
+        self.creature: Creature | None = world.creature[actor.creature] if actor.creature else None
+        self._story = story
+        self._known: dict[str, Number | None] = {}
+
+    @cached_property
+    def who(self) -> Who:
+        return Who(id=self.actor.id, name=self.actor.name)
+
+    def read(self, name: str) -> Number:
+        if name not in self._known:
+            self._known[name] = None
+            try:
+                self._known[name] = self._work_out(name)
+            except FormulaError:
+                del self._known[name]
+                raise
+        value = self._known[name]
+        if value is None:
+            raise FormulaError(f"@{name} depends on itself")
+        return value
+
+    def reader(self, given: Given, target: "Sheet | None" = None) -> Read:
+        def read(name: str) -> Number:
+            if name in given:
+                return given[name]
+            if target is not None and name.startswith("target."):
+                return target.read(name.removeprefix("target."))
+            return self.read(name)
+
+        return read
+
+    def rounded(self, number: Number) -> int:
+        return math.ceil(number) if self.system.rounding == "up" else math.floor(number)
+
+    def whole(self, formula: Formula, given: Given = {}, target: "Sheet | None" = None) -> int:
+        return self.rounded(formula.value(self.reader(given, target)))
+
+    def holds(self, needs: Formula | None, given: Given = {}, target: "Sheet | None" = None) -> bool:
+        return needs is None or bool(needs.value(self.reader(given, target)))
+
+    def maximum(self, track: str) -> int | None:
+        base = self.actor.max.get(track)
+        if base is None and self.creature is not None:
+            base = self.creature.max.get(track)
+        if base is None:
+            classes = (self.world.hero_class[name].max.get(track) for name in self.actor.classes)
+            formula = next(filter(None, classes), self.system.track[track].max)
+            if formula is None:
+                return None
+            base = self.whole(formula)
+        return max(self._modified(base, track), 0)
+
+    def stat_names(self, stat: str | None) -> dict[str, Number]:
+        """What `@stat` and `@mod.stat` mean when `stat` is the one in use."""
+        return {} if stat is None else {"stat": self.read(stat), "mod.stat": self.read(f"mod.{stat}")}
+
+    def check_parts(self, check: Check, stat: str | None, given: Given = {}) -> list[Modifier]:
+        """A check's number before any modifiers in force, split by source."""
+        fixed = self._fixed(check.id)
+        if fixed is not None:
+            return [Modifier(source=check.name, value=fixed)]
+        names = {**given, **self.stat_names(stat), "trained.skill": self.read(f"trained.{check.id}")}
+        formula = self._class_value(check.id) or check.value or self.system.checking.value
+        parts = [
+            Modifier(source=self._source(term, stat) or check.name, value=sign * self.whole(term, names))
+            for sign, term in formula.terms
+        ]
+        total = self.whole(formula, names)
+        # Halves that round together cannot be shown apart.
+        return (
+            parts
+            if sum(part.value for part in parts) == total
+            else [Modifier(source=check.name, value=total)]
+        )
+
+    def check_value(self, check: Check, stat: str | None, given: Given = {}) -> int:
+        """A check's number with the fixed modifiers in force."""
+        base = sum(part.value for part in self.check_parts(check, stat, given))
+        return self._modified(base, check.id, GROUP_OF[check.kind], given=given)
+
+    def in_force(self, *subjects: str, given: Given = {}, target: "Sheet | None" = None) -> Iterator[Applied]:
+        for subject in subjects:
+            for mod, source, own in self._mods.get(subject, ()):
+                names = {**given, **own}
+                if self.holds(mod.needs, names, target):
+                    yield Applied(mod, source, names)
+
+    @cached_property
+    def conditions(self) -> Mapping[str, tuple[Condition, int]]:
+        """Each condition that they are under, with those that it includes, and its strongest amount."""
+        found: dict[str, tuple[Condition, int]] = {}
+        waiting = sorted((held.amount, held.condition) for held in self.actor.conditions)
+        while waiting:
+            amount, name = waiting.pop()
+            if name not in found:
+                found[name] = self.world.condition[name], amount
+                waiting += [(amount, included) for included in found[name][0].includes]
+        return found
+
+    @cached_property
+    def stopped_by(self) -> Condition | None:
+        """The condition that keeps them from acting, by the name under which they have it."""
+        stopping = {name for name, (condition, _) in self.conditions.items() if condition.stops}
+        held = (self.world.condition[held.condition] for held in reversed(self.actor.conditions))
+        named = next((c for c in held if c.stops or stopping.intersection(c.includes)), None)
+        return named or next((self.world.condition[name] for name in sorted(stopping)), None)
+
+    @property
+    def is_gone(self) -> bool:
+        return any(condition.final for condition, _ in self.conditions.values())
+
+    @property
+    def is_down(self) -> bool:
+        health = self.system.health
+        return self.stopped_by is not None or (health is not None and self.read(health.track) <= 0)
+
+    def has_nature(self, which: str, tags: set[str | None]) -> bool:
+        """Whether they resist, fear or are immune to damage with this type and source."""
+        holders: list[Actor | Nature] = [
+            self.actor,
+            *(condition for condition, _ in self.conditions.values()),
+        ]
+        if self.creature is not None:
+            holders.append(self.creature)
+        return any(tags.issuperset(entry.split()) for holder in holders for entry in getattr(holder, which))
+
+    @cached_property
+    def _mods(self) -> Mapping[str, list[Applied]]:
+        sources: list[tuple[tuple[Mod, ...], str, Given]] = []
+        for name, rank in self.actor.knows.items():
+            sources.append((self.world.ability[name].mods, self.world.ability[name].name, {"rank": rank}))
+        for name, item in self.actor.gear.items():
+            if item.equipped:
+                sources.append((self.world.item[name].mods, self.world.item[name].name, {}))
+        for condition, amount in self.conditions.values():
+            sources.append((condition.mods, condition.name, {"amount": amount}))
+        index: defaultdict[str, list[Applied]] = defaultdict(list)
+        for mods, source, given in sources:
+            for mod in mods:
+                index[mod.to].append(Applied(mod, source, given))
+        return index
+
+    def _modified(self, base: int, *subjects: str, given: Given = {}) -> int:
+        if not self._mods:
+            return base
+        applied = list(self.in_force(*subjects, given=given))
+        bases = [self.whole(mod.base, names) for mod, _, names in applied if mod.base]
+        added = (self.whole(mod.add, names) for mod, _, names in applied if mod.add and not mod.add.has_dice)
+        return max(bases, default=base) + sum(added)
+
+    def _fixed(self, name: str) -> int | None:
+        return self.actor.stats.get(name, self.creature.stats.get(name) if self.creature else None)
+
+    def _class_value(self, name: str) -> Formula | None:
+        return next(
+            filter(None, (self.world.hero_class[c].values.get(name) for c in self.actor.classes)), None
+        )
+
+    def _source(self, term: Formula, stat: str | None) -> str:
+        name = term.names[0].removeprefix("mod.") if term.names else ""
+        return label(self.world, (stat or "") if name == "stat" else name)
+
+    def _work_out(self, name: str) -> Number:
+        system, actor = self.system, self.actor
+        if name in system.track:
+            return actor.tracks.get(name, 0)
+        if name in system.number:
+            base = self._fixed(name)
+            if base is None:
+                base = self.whole(self._class_value(name) or system.number[name].value)
+            return self._modified(base, name)
+        if name in system.check:
+            return self.check_value(system.check[name], system.check[name].stat)
+        if name == "level":
+            return actor.level
+        family, _, rest = name.partition(".")
+        value = self._family(family, rest) if rest else None
+        if value is not None:
+            return value
+        return 0 if family in PASSING or name == "mod.stat" else self._story(name)
+
+    def _family(self, family: str, name: str) -> int | None:
+        actor = self.actor
+        match family:
+            case "mod" if name in self.system.stat:
+                return self.whole(self.system.modifier, {"stat": self.read(name)})
+            case "max" if name in self.system.track:
+                return self.maximum(name) or 0
+            case "trained":
+                by_class = any(name in self.world.hero_class[c].trained for c in actor.classes)
+                return max(actor.trained.get(name, 0), int(by_class))
+            case "has":
+                return int(name in actor.knows)
+            case "rank":
+                return actor.knows.get(name, 0)
+            case "condition":
+                return int(name in self.conditions)
+            case "carries":
+                return actor.gear[name].count if name in actor.gear else 0
+            case "wears":
+                worn = (self.world.item[gear] for gear, item in actor.gear.items() if item.equipped)
+                return int(any(name == gear.id or name in gear.tags for gear in worn))
+            case "is":
+                kinds = (self.creature.id, *self.creature.tags) if self.creature else ("character",)
+                return int(
+                    name in kinds or name in actor.classes or (name == "hero" and actor.side == "party")
+                )
+            case "choice":
+                key, _, value = name.partition(".")
+                return int(actor.choices.get(key) == value)
+            case _:
+                return None

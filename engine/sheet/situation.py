@@ -1,0 +1,62 @@
+"""A world and a state, read together."""
+
+from ..formula import FormulaError, Number
+from ..rules.adventure import Adventure, Scene
+from ..rules.base import DAY, HOUR
+from ..rules.world import World
+from ..rulings import Refused
+from ..state import Fight, State
+from .sheet import Sheet
+
+
+class Situation:
+    def __init__(self, world: World, state: State) -> None:
+        self.world = world
+        self.system = world.system
+        self.state = state
+        self._sheets: dict[str, Sheet] = {}
+
+    def sheet(self, who: str) -> Sheet:
+        if who not in self._sheets:
+            if who not in self.state.actors:
+                raise Refused("no_such_actor", f"nobody here is called “{who}”")
+            self._sheets[who] = Sheet(self.world, self.state.actors[who], self._read_story)
+        return self._sheets[who]
+
+    @property
+    def adventure(self) -> Adventure | None:
+        return self.world.adventure.get(self.state.story.adventure or "")
+
+    @property
+    def scene(self) -> Scene | None:
+        adventure = self.adventure
+        return adventure.scene.get(self.state.story.scene or "") if adventure else None
+
+    def present(self) -> list[str]:
+        """Everyone who is here. An adventure's people are only in their own scenes."""
+        people = self.adventure.person if self.adventure else {}
+        here = self.scene.people if self.scene else ()
+        return [
+            who
+            for who in self.state.actors
+            if who not in people or (who in here and self.sheet(who).holds(people[who].needs))
+        ]
+
+    def fight_of(self, who: str) -> Fight | None:
+        return next((fight for fight in self.state.conflicts if who in fight.order), None)
+
+    def _read_story(self, name: str) -> Number:
+        story = self.state.story
+        match name.split("."):
+            case ["flag", flag]:
+                return story.flags.get(flag, 0)
+            case ["visited", scene]:
+                return int(scene in story.visited)
+            case ["down", who]:
+                return int(who in self.state.actors and self.sheet(who).is_down)
+            case ["hour"]:
+                return self.state.clock % DAY // HOUR
+            case ["day"]:
+                return self.state.clock // DAY + 1
+            case _:
+                raise FormulaError(f"@{name} is not on the sheet")

@@ -1,0 +1,88 @@
+"""The aftermath of a command: full and empty tracks, concentration, and rule cards."""
+
+from collections import deque
+
+from ..checks.roll import Trial, roll
+from ..effects.apply import Cause, Hit, land
+from ..effects.conditions import lose_focus
+from ..referee import Event, Referee
+from ..rules.base import PASSED
+from ..rules.effects import Card
+from ..rulings import Refused, Told
+
+MAX_CHAIN = 500
+
+
+def settle(referee: Referee) -> None:
+    """Answers every event, and those that the answers set off."""
+    due: deque[tuple[str, Card, Event]] = deque()
+    answers = 0
+    while referee.events or due:
+        # What a track or a wound does by itself belongs to the ruling that caused it, so it comes first.
+        if referee.events:
+            event = referee.events.popleft()
+            name = _reflex(referee, event)
+            due.extend((key, card, event) for key, card in _cards(referee) if _matches(card, event))
+        else:
+            name = _play(referee, *due.popleft())
+        answers += name is not None
+        if answers > MAX_CHAIN:
+            raise Refused(
+                "over_limit", f"{name} keeps setting off rules: a chain can be {MAX_CHAIN} long at most"
+            )
+
+
+def _reflex(referee: Referee, event: Event) -> str | None:
+    if event.happening == "damaged":
+        _hold_focus(referee, event)
+    if event.happening not in ("filled", "emptied"):
+        return None
+    track = referee.system.track[event.subjects[0]]
+    effects = track.when_full if event.happening == "filled" else track.when_empty
+    land(referee, effects, Cause(event.who, track.name, f"track {track.id}", {"amount": event.amount}))
+    return track.name if effects else None
+
+
+def _hold_focus(referee: Referee, event: Event) -> None:
+    sheet, rule = referee.sheet(event.who), referee.system.powers.concentration
+    if rule is None or sheet.actor.focus is None:
+        return
+    check, against = referee.system.check[rule.check], sheet.whole(rule.against, {"amount": event.amount})
+    if roll(referee, Trial(event.who, check, check.stat, against, "concentration")).outcome not in PASSED:
+        lose_focus(referee, event.who)
+
+
+def _cards(referee: Referee) -> list[tuple[str, Card]]:
+    """The cards in force here, each with the key that marks it as played."""
+    adventure, scene = referee.adventure, referee.scene
+    decks = [("scene " + scene.id, scene.cards)] if scene else []
+    decks += [("adventure", adventure.cards)] if adventure else []
+    return [
+        (f"{deck} card {card.id}", card)
+        for deck, cards in (*decks, ("world", referee.world.cards))
+        for card in cards
+    ]
+
+
+def _matches(card: Card, event: Event) -> bool:
+    return (
+        card.on == event.happening
+        and (not card.of or any(subject in card.of for subject in event.subjects))
+        and (not card.targets or any(target in card.targets for target in event.targets))
+        and (not card.outcomes or event.outcome in card.outcomes)
+    )
+
+
+def _play(referee: Referee, key: str, card: Card, event: Event) -> str | None:
+    sheet, done = referee.sheet(event.who), referee.state.story.done
+    target = next((t for t in event.targets if not card.targets or t in card.targets), event.who)
+    given = {"amount": event.amount}
+    if sheet.actor.typical or key in done or not sheet.holds(card.needs, given, referee.sheet(target)):
+        return None
+    if card.once:
+        referee.change_story(done=(*done, key))
+    referee.open("card", card.name, event.who, subject=card.id)
+    if card.text:
+        referee.note(Told(voice="story", text=card.text))
+    land(referee, card.effects, Cause(event.who, card.name, key, given), Hit(target))
+    return card.name

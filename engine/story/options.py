@@ -1,0 +1,104 @@
+"""What a scene offers, and taking it up."""
+
+from ..checks.attempt import trial_for, try_once
+from ..checks.roll import Trial
+from ..commands import Attempt, Begin, Choose, Wander
+from ..effects import scenes
+from ..effects.apply import Cause, land
+from ..effects.clock import pass_time
+from ..referee import Referee
+from ..rules.adventure import Challenge, Exit, Option, Result, Topic
+from ..rules.base import HOUR
+from ..rulings import Refused, Told
+from ..sheet.situation import Situation
+
+
+def open_options(situation: Situation, who: str) -> list[Option]:
+    scene, sheet = situation.scene, situation.sheet(who)
+    if scene is None:
+        return []
+    listening = {other for other in situation.present() if not situation.sheet(other).is_down}
+    return [
+        option
+        for option in scene.option.values()
+        if _key(situation, option) not in situation.state.story.done
+        and (isinstance(option, Exit) or option.who is None or option.who in listening)
+        and sheet.holds(option.needs)
+    ]
+
+
+def challenge_trial(situation: Situation, who: str, challenge: Challenge, *, by_hand: bool = False) -> Trial:
+    attempt = Attempt(
+        who=who, check=challenge.check, stat=challenge.stat, against=challenge.difficulty, by_hand=by_hand
+    )
+    return trial_for(situation.system, attempt)
+
+
+def begin(referee: Referee, command: Begin) -> None:
+    adventure = referee.world.adventure.get(command.adventure)
+    if adventure is None:
+        raise Refused("no_such_adventure", f"this world has no adventure “{command.adventure}”")
+    if referee.adventure is not None:
+        raise Refused("already_begun", f"{referee.adventure.name} has already begun")
+    referee.change(clock=max(referee.state.clock, adventure.start_hour * HOUR))
+    referee.change_story(adventure=adventure.id)
+    referee.open("story", adventure.name, command.who)
+    scenes.enter(referee, command.who, adventure.scenes[0].id)
+
+
+def choose(referee: Referee, command: Choose) -> None:
+    who = command.who
+    referee.able(who)
+    _check_peace(referee, who)
+    option = next((option for option in open_options(referee, who) if option.id == command.option), None)
+    if option is None:
+        known = referee.scene.option.get(command.option) if referee.scene else None
+        raise Refused(
+            "not_open", f"“{known.label if known else command.option}” is not possible here and now"
+        )
+    if isinstance(option, Challenge):
+        passed = try_once(
+            referee, challenge_trial(referee, who, option, by_hand=command.by_hand), option.label
+        )
+        _follow(referee, who, option, option.success if passed else option.failure, done=passed)
+        return
+    referee.open("story", option.label, who, subject=option.id)
+    _follow(referee, who, option, option, done=isinstance(option, Topic) and option.once)
+    if isinstance(option, Exit):
+        pass_time(referee, referee.system.seconds(option.time) if option.time else 0)
+        scenes.enter(referee, who, option.to)
+
+
+def solve_with(referee: Referee, who: str, ability: str) -> None:
+    """Passes the first open check that names this ability as a way through."""
+    for option in open_options(referee, who):
+        if isinstance(option, Challenge) and ability in option.abilities:
+            told = option.abilities[ability] or option.success.text
+            _follow(referee, who, option, Result(text=told, effects=option.success.effects), done=True)
+            return
+
+
+def wander(referee: Referee, command: Wander) -> None:
+    _check_peace(referee, command.who)
+    if referee.adventure is not None and not referee.state.story.ended:
+        raise Refused("not_open", "until the adventure ends, the way on is through its own scenes")
+    referee.open("story", command.title, command.who)
+    scenes.arrive(referee, command.who, None, command.title, safe=command.safe, ending=False)
+
+
+def _follow(referee: Referee, who: str, option: Option, result: Result, *, done: bool) -> None:
+    key = _key(referee, option)
+    if done:
+        referee.change_story(done=(*referee.state.story.done, key))
+    if result.text:
+        referee.note(Told(voice="story", text=result.text))
+    land(referee, result.effects, Cause(who, option.label, key))
+
+
+def _key(situation: Situation, option: Option) -> str:
+    return f"scene {situation.state.story.scene} option {option.id}"
+
+
+def _check_peace(referee: Referee, who: str) -> None:
+    if referee.fight_of(who) is not None:
+        raise Refused("in_fight", "that has to wait until the fight is over")

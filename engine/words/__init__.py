@@ -1,0 +1,1 @@
+"""Definitions and rulings as sentences."""

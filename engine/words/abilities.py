@@ -1,0 +1,215 @@
+"""An ability's sentence, written from its data, so that what is read is what runs."""
+
+from collections.abc import Sequence
+
+from ..abilities.access import Grant
+from ..abilities.resolve import check_of
+from ..fights.initiative import action_of
+from ..formula import Formula, Number
+from ..formula.tree import Dice, walk
+from ..rules import effects as kinds
+from ..rules.ability import Ability, Cost
+from ..rules.effects import Effect, Mod
+from ..rules.world import World
+from ..sheet.sheet import Sheet
+from .formulas import label, written
+from .plain import article, capital, listed, ordinal, sentence, spaced
+
+_UNTIL = {
+    "use": "they use an ability", "check": "they make a check", "save": "they make a save",
+    "attack": "they attack", "attacked": "they are attacked", "damaged": "they take damage",
+    "healed": "they are healed", "filled": "a track fills", "emptied": "a track empties",
+    "gained": "they gain a condition", "lost": "they lose a condition", "rest": "they rest",
+    "enter": "the scene changes", "dawn": "dawn",
+}  # fmt: skip
+_GROUPS = {"attacks": "attack rolls", "attacked": "attacks against them", "damage": "an attack's damage"}
+_GROWS = {"slot": "more from a higher slot", "level": "more at higher levels", "rank": "more at higher ranks"}
+_ON_THE_SHEET = ("level", "mod", "max", "rank", "stat")
+
+
+def ability_sentence(world: World, ability: Ability) -> str:
+    """As the catalog shows it, for anyone."""
+    return _Writer(world, Grant(ability), None).whole()
+
+
+def own_sentence(sheet: Sheet, grant: Grant) -> str:
+    """As a sheet shows it, with its owner's numbers worked in."""
+    return _Writer(sheet.world, grant, sheet).whole()
+
+
+def mods_sentence(sheet: Sheet, mods: Sequence[Mod]) -> str:
+    writer = _Writer(sheet.world, Grant(Ability(id="mods", name="Modifiers")), sheet)
+    return sentence("; ".join(map(writer.mod, mods))) if mods else ""
+
+
+class _Writer:
+    def __init__(self, world: World, grant: Grant, sheet: Sheet | None) -> None:
+        self.world, self.system, self.sheet = world, world.system, sheet
+        self.grant, self.ability = grant, grant.ability
+
+    def whole(self) -> str:
+        ability, action = self.ability, action_of(self.system, self.ability)
+        parts = [self.costs(), self.uses()]
+        if ability.needs is not None:
+            parts.append(f"Needs: {written(self.world, ability.needs)}")
+        parts += [action.name if action else "", f"Takes {ability.time}" if ability.time else ""]
+        parts.append("Concentration" if ability.concentration else "")
+        if ability.scale:
+            parts.append("Size: " + listed([f"{size.name} ({size.value})" for size in ability.scale], "or"))
+        parts.append(self.resolution())
+        if ability.mods or ability.use.mode == "passive":
+            parts.append(": ".join(filter(None, ("Always on", "; ".join(map(self.mod, ability.mods))))))
+        return " ".join(sentence(part) for part in parts if part)
+
+    def costs(self) -> str:
+        if self.grant.consumes:
+            return "Used up"
+        spends = [self.cost(cost) for cost in self.ability.cost if cost.op == "-"]
+        marks = [self.cost(cost) for cost in self.ability.cost if cost.op == "+"]
+        return "; ".join(
+            f"{verb} {listed(costs)}" for verb, costs in (("costs", spends), ("marks", marks)) if costs
+        )
+
+    def cost(self, cost: Cost) -> str:
+        if cost.track is None:
+            return article(f"{ordinal(cost.slot or 0)}-level spell slot")
+        name = self.system.track[cost.track].name
+        if "scale" in cost.amount.names:
+            return f"{name} equal to its {self.amount(cost.amount)}"
+        return f"{self.amount(cost.amount)} {name}"
+
+    def uses(self) -> str:
+        uses = self.ability.uses
+        if uses is None or self.grant.consumes:
+            return ""
+        count, rest = self.amount(uses.count), self.system.rest.get(uses.per)
+        times = {"1": "Once", "2": "Twice", "3": "Three times"}.get(count, f"{count} times")
+        return f"{times} {'a day' if uses.per == 'day' else f'per {rest.name.lower() if rest else uses.per}'}"
+
+    def resolution(self) -> str:
+        ability, use, powers = self.ability, self.ability.use, self.system.powers
+        hit, miss, check = (
+            self.effects(ability.on_hit),
+            self.effects(ability.on_miss),
+            check_of(self.system, ability),
+        )
+        half = any(effect.kind == "damage" and effect.half for effect in ability.on_hit)
+        whom = self.whom()
+        if use.mode in ("auto", "passive") or check is None:
+            if use.pool is not None:
+                whom += f", weakest first, up to {self.amount(use.pool)} health in all"
+            return f"{capital(whom)} → {hit}".strip() if hit else whom
+        against = self.amount(use.against) if use.against else None
+        if use.mode == "save":
+            stat = self.system.stat.get(use.stat or check.stat or "")
+            save = article(f"{stat.name} {powers.save_word}" if stat else check.name)
+            against = against or (powers.save_dc and f"their {label(self.world, powers.save_dc)}")
+            text = f"{whom or 'the user'} makes {save}{f' against {against}' if against else ''}"
+            text += f"; {hit}{', half on a save' if half else ''}" if hit else ""
+            return text + (f"; on a save: {miss}" if miss else "")
+        if use.mode == "attack":
+            against = against or (powers.defence and label(self.world, powers.defence))
+            text, words = f"{check.name}{self.bonus()}", ("hit", "miss")
+        else:
+            stat = f" with {self.system.stat[use.stat].name}" if use.stat else ""
+            text, words = f"Roll {article(check.name)}{stat}", ("success", "failure")
+        text += f" against {against}" if against else ""
+        text = f"{whom}: {text}" if whom not in ("", "one foe") else text
+        text += f"; on a {words[0]}: {hit}{f', half on a {words[1]}' if half else ''}" if hit else ""
+        return text + (f"; on a {words[1]}: {miss}" if miss else "")
+
+    def bonus(self) -> str:
+        use, check = self.ability.use, check_of(self.system, self.ability)
+        if use.bonus is not None:
+            return f" +{self.amount(use.bonus)}"
+        if self.sheet is None or check is None:
+            return ""
+        return f" {self.sheet.check_value(check, use.stat or check.stat, self.grant.given):+d}"
+
+    def whom(self) -> str:
+        ability = self.ability
+        if ability.aim == "self":
+            return ""
+        if ability.strikes is not None:
+            return f"{self.amount(ability.strikes)} strikes, shared among the targets"
+        reach = self.amount(ability.reach) if ability.reach else None
+        if ability.aim == "area":
+            return f"everyone in the area (up to {reach or self.system.powers.area_reach})"
+        one, many = ("an ally", "allies") if ability.aim == "ally" else ("one foe", "foes")
+        if reach is None or reach.split()[0] == "1":
+            return one + (reach or "1")[1:]
+        return f"each of up to {reach} {many}"
+
+    def effects(self, effects: Sequence[Effect]) -> str:
+        return "; ".join(self.effect(effect) + self.proviso(effect.needs) for effect in effects)
+
+    def effect(self, effect: Effect) -> str:
+        world = self.world
+        own = " (the user)" if getattr(effect, "to", "") == "self" and self.ability.aim != "self" else ""
+        match effect:
+            case kinds.Damage():
+                return " ".join(filter(None, (self.amount(effect.amount), effect.type, "damage"))) + own
+            case kinds.MoveTrack():
+                theirs = "their " if effect.to == "target" and self.ability.aim in ("one", "area") else ""
+                sign = {"+": "+", "-": "−", "=": "set to "}[effect.op]
+                own = own if self.ability.aim == "ally" else ""
+                return (
+                    f"{theirs}{self.system.track[effect.track].name} {sign}{self.amount(effect.amount)}{own}"
+                )
+            case kinds.GiveCondition():
+                ends = [f"for {effect.duration}"] if effect.duration else []
+                ends += (
+                    [f"until {listed([_UNTIL[event] for event in effect.until], 'or')}"]
+                    if effect.until
+                    else []
+                )
+                return f"{world.condition[effect.condition].name}{own} {' or '.join(ends)}".strip()
+            case kinds.Cure():
+                return f"ends {listed([world.condition[name].name for name in effect.conditions])}{own}"
+            case kinds.MoveItem():
+                verb = "gain" if effect.op == "+" else "lose"
+                return f"{verb} {self.amount(effect.amount)} × {world.item[effect.gear].name}"
+            case kinds.SetFlag():
+                return f"the story marks “{spaced(effect.flag)}”"
+            case kinds.PassTime():
+                return f"takes {effect.duration}"
+            case kinds.MoveScene():
+                return f"on to {spaced(effect.scene)}"
+            case kinds.Show():
+                return f"in the story: {effect.text[:1].lower()}{effect.text[1:].rstrip('.')}"
+
+    def mod(self, mod: Mod) -> str:
+        subject = label(self.world, f"max.{mod.to}" if mod.to in self.system.track else mod.to)
+        subject = _GROUPS.get(mod.to, subject)
+        parts = [f"{subject} is {self.amount(mod.base)}"] if mod.base else []
+        if mod.add is not None:
+            amount = self.amount(mod.add).replace("-", "−")
+            parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}")
+        if mod.edge is not None:
+            parts.append(f"{subject} fail" if mod.edge == "fail" else f"{mod.edge} on {subject}")
+        return listed(parts) + self.proviso(mod.needs)
+
+    def proviso(self, needs: Formula | None) -> str:
+        return f" (if {written(self.world, needs)})" if needs else ""
+
+    def amount(self, formula: Formula) -> str:
+        """At the lowest slot. For no one in particular, a number of dice is also given at level and rank 1."""
+        base: dict[str, Number] = {"slot": self.ability.base_slot or 0}
+        if self.sheet is None:
+            counts = (Formula(node.count) for node in walk(formula.tree) if isinstance(node, Dice))
+            base |= {name: 1 for count in counts for name in count.names if name in _GROWS and name != "slot"}
+
+        def known(name: str) -> Number | None:
+            if name in base or self.sheet is None:
+                return base.get(name)
+            given = {
+                **self.grant.given,
+                **self.sheet.stat_names(self.ability.use.stat),
+                "rank": self.grant.rank,
+            }
+            if name in given or name in self.system.number or name.partition(".")[0] in _ON_THE_SHEET:
+                return self.sheet.reader(given)(name)
+            return None
+
+        growth = [_GROWS[name] for name in base if name in formula.names]
+        return written(self.world, formula, known) + (f" ({'; '.join(growth)})" if growth else "")

@@ -1,0 +1,48 @@
+"""Numbers, lists and times in words."""
+
+from collections.abc import Sequence
+
+from ..rules.base import DAY, HOUR
+
+
+def ordinal(number: int) -> str:
+    suffix = "th" if 10 <= number % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
+
+
+def signed(number: int) -> str:
+    return f"{number:+d}".replace("-", "−")
+
+
+def listed(words: Sequence[str], joiner: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def article(word: str) -> str:
+    return f"an {word}" if word.lower().startswith((*"aeiou8", "11", "18")) else f"a {word}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def sentence(text: str) -> str:
+    return capital(text) if text.endswith(tuple('.!?…”"')) else f"{capital(text)}."
+
+
+def spaced(identifier: str) -> str:
+    return identifier.replace("_", " ")
+
+
+def span(seconds: int) -> str:
+    """The two largest units of a length of time: “7 hours 50 minutes”."""
+    parts: list[str] = []
+    for unit, length in (("day", DAY), ("hour", HOUR), ("minute", 60), ("second", 1)):
+        count, seconds = divmod(seconds, length)
+        if count and not (parts and unit == "second"):
+            parts.append(f"{count} {unit}{'' if count == 1 else 's'}")
+    return " ".join(parts[:2]) or "no time"
+
+
+def time_of_day(clock: int) -> str:
+    return f"Day {clock // DAY + 1}, {clock % DAY // HOUR:02d}:{clock % HOUR // 60:02d}"

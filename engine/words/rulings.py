@@ -1,0 +1,157 @@
+"""A ruling in plain words. Chips, the terminal and the narrator's prompt all start from these."""
+
+from collections.abc import Iterable
+
+from ..formula import Thrown
+from ..rulings import (
+    Arrived,
+    ConditionMoved,
+    FlagSet,
+    Hurt,
+    ItemMoved,
+    Roll,
+    Ruling,
+    Step,
+    TimePassed,
+    Told,
+    TrackMoved,
+    UseSpent,
+)
+from .plain import capital, listed, ordinal, signed, span
+
+_WHY = {"halved": "halved", "resists": "resisted", "fears": "doubled by a weakness", "immune": "immune"}
+
+
+def health_word(value: int, limit: int | None) -> str:
+    """How hurt someone looks, for those who may not know the numbers."""
+    if value <= 0:
+        return "down"
+    share = value / limit if limit else 1
+    return (
+        "unhurt"
+        if share >= 1
+        else "hurt"
+        if share > 0.5
+        else "badly hurt"
+        if share > 0.25
+        else "near the end"
+    )
+
+
+def dice_text(dice: Iterable[Thrown]) -> str:
+    """Dropped dice stand in brackets: “d20: 17, d20: (4)”."""
+    return ", ".join(
+        f"d{thrown.sides}: "
+        + " ".join(f"({face})" if n in thrown.dropped else str(face) for n, face in enumerate(thrown.faces))
+        for thrown in dice
+        if thrown.faces
+    )
+
+
+def roll_title(roll: Roll) -> str:
+    if roll.kind == "save":
+        return f"{roll.who.name}: {roll.label}"
+    return f"{roll.label} on {roll.target.name}" if roll.target else roll.label
+
+
+def edges(roll: Roll) -> str:
+    sides = (("advantage", roll.advantage), ("disadvantage", roll.disadvantage))
+    return "; ".join(
+        f"{name} from {listed(list(dict.fromkeys(sources)))}" for name, sources in sides if sources
+    )
+
+
+def step_text(step: Step) -> str:
+    match step:
+        case Roll():
+            return _roll_text(step)
+        case Hurt():
+            why = f" ({step.dealt} {listed([_WHY[word] for word in step.why])})" if step.why else ""
+            damage = f"{step.type or ''} damage".strip()
+            if step.why == ("immune",):
+                return f"{step.who.name} is immune to the {damage}"
+            return f"{step.who.name} takes {step.taken} {damage}{why}"
+        case TrackMoved():
+            limit = "" if step.max is None else f" of {step.max}"
+            return f"{step.who.name}: {step.name} {step.before} → {step.after}{limit}"
+        case ConditionMoved():
+            lasting = f" for {step.duration}" if step.duration else ""
+            phrases = {
+                "gained": f"{step.name}{lasting}",
+                "lost": f"{step.name} ends",
+                "immune": f"immune to {step.name}",
+            }
+            return f"{step.who.name}: {phrases[step.change]}"
+        case ItemMoved():
+            return f"{step.who.name} {'gains' if step.change > 0 else 'gives up'} {_items(step)}"
+        case UseSpent():
+            return f"Uses left: {step.left} of {step.of}"
+        case FlagSet():
+            return f"The story marks {step.flag} as {step.value}"
+        case TimePassed():
+            return f"Time passes: {span(step.seconds)}"
+        case Arrived():
+            return f"Arrived: {step.title}"
+        case Told():
+            return step.text
+
+
+def cost_text(ruling: Ruling) -> str:
+    """What was paid, in brief: “3rd-level slot, 2 Blood Oath”."""
+    parts: list[str] = []
+    for step in ruling.paid:
+        if isinstance(step, TrackMoved) and step.role == "slot" and ruling.slot:
+            parts.append(f"{ordinal(ruling.slot)}-level slot")
+        elif isinstance(step, TrackMoved):
+            change = step.after - step.before
+            parts.append(f"{-change} {step.name}" if change < 0 else f"{step.name} +{change}")
+        elif isinstance(step, UseSpent):
+            parts.append("1 use")
+        elif isinstance(step, ItemMoved):
+            parts.append("used up")
+    return ", ".join(parts)
+
+
+def result_text(ruling: Ruling) -> str:
+    """What came of it, in brief: “Hit · 7 fire damage”."""
+    if ruling.refusal is not None:
+        return capital(ruling.refusal.sentence)
+    if ruling.kind == "roll":
+        return f"{ruling.total}"
+    attacks = [step for step in ruling.steps if isinstance(step, Roll) and step.kind == "attack"]
+    parts: list[str] = []
+    if len(attacks) > 1:
+        parts.append(f"{sum(a.outcome not in ('failure', 'fumble') for a in attacks)} of {len(attacks)} hit")
+    elif ruling.word:
+        parts.append(f"{ruling.total} · {ruling.word}")
+    damage = sum(step.taken for step in ruling.steps if isinstance(step, Hurt))
+    if any(isinstance(step, Hurt) for step in ruling.steps):
+        parts.append(f"{damage} damage")
+    gains: dict[str, int] = {}
+    for step in ruling.steps:
+        if isinstance(step, TrackMoved) and step.role != "slot" and not (damage and step.after < step.before):
+            gains[step.name] = gains.get(step.name, 0) + step.after - step.before
+        elif isinstance(step, ConditionMoved) and step.change == "gained":
+            parts.append(step.name)
+        elif isinstance(step, ItemMoved):
+            parts.append(f"{'+' if step.change > 0 else '−'} {_items(step)}")
+    parts += [f"{name} {signed(change)}" for name, change in gains.items()]
+    if not parts:
+        parts += [step.word for step in ruling.steps if isinstance(step, Roll) and step.kind == "save"]
+    if not parts:
+        parts += [span(step.seconds) for step in ruling.steps if isinstance(step, TimePassed)]
+    return " · ".join(dict.fromkeys(parts))
+
+
+def _items(step: ItemMoved) -> str:
+    return step.name if abs(step.change) == 1 else f"{step.name} × {abs(step.change)}"
+
+
+def _roll_text(roll: Roll) -> str:
+    text = f"{roll_title(roll)}: {roll.formula}"
+    text += f" [{dice_text(roll.dice)}]" if dice_text(roll.dice) else ""
+    text += "".join(f" {signed(modifier.value)} {modifier.source}" for modifier in roll.modifiers)
+    text += f" = {roll.total}"
+    text += "" if roll.against is None else f" against {roll.against}"
+    text += f", {roll.word}" if roll.word else ""
+    return text + (f" ({edges(roll)})" if edges(roll) else "")

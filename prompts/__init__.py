@@ -1,0 +1,1 @@
+"""One Jinja template for each thing that a model is asked."""

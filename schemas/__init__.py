@@ -1,0 +1,1 @@
+"""JSON Schemas of world and scenario files, written by `scripts/schemas`."""

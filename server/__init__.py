@@ -1,0 +1,1 @@
+"""Everything that touches the outside: files, the database, models, the web and the terminal."""
