@@ -78,9 +78,10 @@ def _run(referee: Referee, command: Command) -> None:
         referee.taking = referee.system.clock.round_seconds
     match command:
         case commands.Use():
+            open_before = options.open_options(referee, command.who)
             ability, worked = use(referee, command)
             if worked:
-                options.solve_with(referee, command.who, ability.id)
+                options.solve_with(referee, command.who, ability.id, open_before)
         case commands.Attempt():
             attempt(referee, command)
         case commands.Choose():

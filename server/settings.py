@@ -6,6 +6,8 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from .providers.interface import DEFAULT_MAX_TOKENS
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="RULEBARD_", env_ignore_empty=True, validate_by_name=True)
@@ -15,6 +17,7 @@ class Settings(BaseSettings):
     host_token: SecretStr | None = None
     model: str | None = None
     model_timeout: float = Field(default=120, gt=0)
+    max_tokens: int = Field(default=DEFAULT_MAX_TOKENS, ge=16)
     openai_base_url: str | None = Field(default=None, validation_alias="OPENAI_BASE_URL")
     openai_api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
 

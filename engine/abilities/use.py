@@ -6,7 +6,6 @@ from ..effects.conditions import happen, lose_focus
 from ..fights.initiative import take_action
 from ..referee import Event, Referee
 from ..rules.ability import Ability
-from ..rules.base import PASSED
 from ..state import Focus
 from .access import grant_for
 from .bill import draw_up, pay
@@ -15,7 +14,7 @@ from .targets import pick_targets
 
 
 def use(referee: Referee, command: Use) -> tuple[Ability, bool]:
-    """Returns the ability, and whether its user's own roll, if it has one, passed."""
+    """Returns the ability, and whether it took hold of anyone."""
     who, system = command.who, referee.system
     grant = grant_for(referee.sheet(who), command.ability)
     ability = grant.ability
@@ -50,7 +49,7 @@ def use(referee: Referee, command: Use) -> tuple[Ability, bool]:
         _concentrate(referee, who, ability)
     types = (effect.type for effect in ability.on_hit if effect.kind == "damage" and effect.type)
     happen(referee, Event("use", who, (ability.id, *types), touched, made.outcome if made else "success"))
-    return ability, made is None or made.outcome in PASSED
+    return ability, cause.took_hold
 
 
 def _concentrate(referee: Referee, who: str, ability: Ability) -> None:

@@ -25,6 +25,7 @@ class Cause:
     given: Given = field(default_factory=dict[str, int])
     source: str | None = None
     concentration: bool = False
+    took_hold: bool = False  # on at least one target
     amounts: dict[int, int] = field(default_factory=dict[int, int])  # one roll serves every target
     landed: set[int] = field(default_factory=set[int])  # what is not aimed at a target lands once
 

@@ -16,6 +16,7 @@ class Stat(Named):
     """A number on the sheet. `value` is what it is for someone who does not set it."""
 
     value: Formula = ZERO
+    least: Score | None = None
     short: str = ""
     shown: bool = True
 

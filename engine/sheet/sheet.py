@@ -212,7 +212,8 @@ class Sheet:
             base = self._fixed(name)
             if base is None:
                 base = self.whole(self._class_value(name) or system.number[name].value)
-            return self._modified(base, name)
+            value, least = self._modified(base, name), system.number[name].least
+            return value if least is None else max(value, least)
         if name in system.check:
             return self.check_value(system.check[name], system.check[name].stat)
         if name == "level":

@@ -69,9 +69,9 @@ def choose(referee: Referee, command: Choose) -> None:
         scenes.enter(referee, who, option.to)
 
 
-def solve_with(referee: Referee, who: str, ability: str) -> None:
-    """Passes the first open check that names this ability as a way through."""
-    for option in open_options(referee, who):
+def solve_with(referee: Referee, who: str, ability: str, were_open: list[Option]) -> None:
+    """Passes the first check that names this ability as a way through. Using it may have closed that check."""
+    for option in were_open:
         if isinstance(option, Challenge) and ability in option.abilities:
             told = option.abilities[ability] or option.success.text
             _follow(referee, who, option, Result(text=told, effects=option.success.effects), done=True)

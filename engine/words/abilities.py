@@ -9,10 +9,11 @@ from ..formula import Formula, Number
 from ..formula.tree import Dice, walk
 from ..rules import effects as kinds
 from ..rules.ability import Ability, Cost
+from ..rules.base import ONE, ZERO
 from ..rules.effects import Effect, Mod
 from ..rules.world import World
 from ..sheet.sheet import Sheet
-from .formulas import label, written
+from .formulas import label, proviso, written
 from .plain import article, capital, listed, ordinal, sentence, spaced
 
 _UNTIL = {
@@ -24,6 +25,7 @@ _UNTIL = {
 }  # fmt: skip
 _GROUPS = {"attacks": "attack rolls", "attacked": "attacks against them", "damage": "an attack's damage"}
 _GROWS = {"slot": "more from a higher slot", "level": "more at higher levels", "rank": "more at higher ranks"}
+_MISS = {"save": "save", "attack": "miss", "check": "failure"}
 _ON_THE_SHEET = ("level", "mod", "max", "rank", "stat")
 
 
@@ -87,36 +89,37 @@ class _Writer:
         return f"{times} {'a day' if uses.per == 'day' else f'per {rest.name.lower() if rest else uses.per}'}"
 
     def resolution(self) -> str:
-        ability, use, powers = self.ability, self.ability.use, self.system.powers
-        hit, miss, check = (
-            self.effects(ability.on_hit),
-            self.effects(ability.on_miss),
-            check_of(self.system, ability),
-        )
-        half = any(effect.kind == "damage" and effect.half for effect in ability.on_hit)
-        whom = self.whom()
+        ability, use, check = self.ability, self.ability.use, check_of(self.system, self.ability)
+        hit, miss, whom = self.effects(ability.on_hit), self.effects(ability.on_miss), self.whom()
         if use.mode in ("auto", "passive") or check is None:
             if use.pool is not None:
                 whom += f", weakest first, up to {self.amount(use.pool)} health in all"
-            return f"{capital(whom)} → {hit}".strip() if hit else whom
-        against = self.amount(use.against) if use.against else None
+            only_shown = not whom and all(effect.kind == "show" for effect in ability.on_hit)
+            return f"{capital(whom)} → {hit}".strip() if hit and not only_shown else hit or whom
         if use.mode == "save":
             stat = self.system.stat.get(use.stat or check.stat or "")
-            save = article(f"{stat.name} {powers.save_word}" if stat else check.name)
-            against = against or (powers.save_dc and f"their {label(self.world, powers.save_dc)}")
-            text = f"{whom or 'the user'} makes {save}{f' against {against}' if against else ''}"
-            text += f"; {hit}{', half on a save' if half else ''}" if hit else ""
-            return text + (f"; on a save: {miss}" if miss else "")
+            save = article(f"{stat.name} {self.system.powers.save_word}" if stat else check.name)
+            roll = f"{whom or 'the user'} makes {save}{self.against()}"
+            return "; ".join(filter(None, (roll, hit, miss and f"on a save: {miss}")))
         if use.mode == "attack":
-            against = against or (powers.defence and label(self.world, powers.defence))
-            text, words = f"{check.name}{self.bonus()}", ("hit", "miss")
+            roll, success = f"{check.name}{self.bonus()}", "hit"
         else:
             stat = f" with {self.system.stat[use.stat].name}" if use.stat else ""
-            text, words = f"Roll {article(check.name)}{stat}", ("success", "failure")
-        text += f" against {against}" if against else ""
-        text = f"{whom}: {text}" if whom not in ("", "one foe") else text
-        text += f"; on a {words[0]}: {hit}{f', half on a {words[1]}' if half else ''}" if hit else ""
-        return text + (f"; on a {words[1]}: {miss}" if miss else "")
+            roll, success = f"Roll {check.name if check.kind == 'skill' else article(check.name)}{stat}", "success"
+        roll = f"{whom}: {roll}" if whom not in ("", "one foe") else roll
+        results = (hit and f"on a {success}: {hit}", miss and f"on a {_MISS[use.mode]}: {miss}")
+        return "; ".join(filter(None, (roll + self.against(), *results)))
+
+    def against(self) -> str:
+        use, powers = self.ability.use, self.system.powers
+        if use.against is not None:
+            return f" against {self.amount(use.against)}"
+        if use.mode == "attack" and powers.defence:
+            return f" against {label(self.world, powers.defence)}"
+        if use.mode != "save" or not powers.save_dc:
+            return ""
+        name = label(self.world, powers.save_dc)
+        return f" against {name} {self.sheet.read(powers.save_dc)}" if self.sheet else f" against their {name}"
 
     def bonus(self) -> str:
         use, check = self.ability.use, check_of(self.system, self.ability)
@@ -131,17 +134,29 @@ class _Writer:
         if ability.aim == "self":
             return ""
         if ability.strikes is not None:
-            return f"{self.amount(ability.strikes)} strikes, shared among the targets"
-        reach = self.amount(ability.reach) if ability.reach else None
+            return f"{self.amount(ability.strikes, ' strikes')}, shared among the targets"
         if ability.aim == "area":
-            return f"everyone in the area (up to {reach or self.system.powers.area_reach})"
-        one, many = ("an ally", "allies") if ability.aim == "ally" else ("one foe", "foes")
-        if reach is None or reach.split()[0] == "1":
-            return one + (reach or "1")[1:]
-        return f"each of up to {reach} {many}"
+            return f"everyone in the area (up to {self.amount(ability.reach) if ability.reach else self.system.powers.area_reach})"
+        one, many = ("an ally", " allies") if ability.aim == "ally" else ("one foe", " foes")
+        count, _, growth = self.amount(ability.reach or ONE, many).partition(many)
+        return one + growth if count == "1" else f"each of up to {count}{many}{growth}"
 
     def effects(self, effects: Sequence[Effect]) -> str:
-        return "; ".join(self.effect(effect) + self.proviso(effect.needs) for effect in effects)
+        halved = [effect for effect in effects if effect.kind == "damage" and effect.half]
+        texts = {id(effect): self.effect(effect) + self.proviso(effect.needs) for effect in effects}
+        parts = [texts[id(effect)] for effect in effects if effect not in halved]
+        if halved and self.ability.use.mode in _MISS:
+            damage = listed([texts[id(effect)] for effect in halved])
+            return "; ".join((f"{damage}, half on a {_MISS[self.ability.use.mode]}", *parts))
+        return "; ".join(texts.values())
+
+    def boons(self, effect: kinds.GiveCondition) -> str:
+        """The numbers that a condition changes, which its name alone would not tell."""
+        condition = self.world.condition[effect.condition]
+        mods = [mod.model_copy(update={"needs": None}) for mod in condition.mods if mod.add or mod.base]
+        mods = [] if condition.includes else mods  # such a one does far more than these
+        text = ", ".join(map(self.mod, mods))
+        return f" ({text.replace('amount', self.amount(effect.amount or ZERO))})" if text else ""
 
     def effect(self, effect: Effect) -> str:
         world = self.world
@@ -163,7 +178,7 @@ class _Writer:
                     if effect.until
                     else []
                 )
-                return f"{world.condition[effect.condition].name}{own} {' or '.join(ends)}".strip()
+                return f"{world.condition[effect.condition].name}{own}{self.boons(effect)} {' or '.join(ends)}".strip()
             case kinds.Cure():
                 return f"ends {listed([world.condition[name].name for name in effect.conditions])}{own}"
             case kinds.MoveItem():
@@ -190,9 +205,9 @@ class _Writer:
         return listed(parts) + self.proviso(mod.needs)
 
     def proviso(self, needs: Formula | None) -> str:
-        return f" (if {written(self.world, needs)})" if needs else ""
+        return f" ({proviso(self.world, needs)})" if needs else ""
 
-    def amount(self, formula: Formula) -> str:
+    def amount(self, formula: Formula, unit: str = "") -> str:
         """At the lowest slot. For no one in particular, a number of dice is also given at level and rank 1."""
         base: dict[str, Number] = {"slot": self.ability.base_slot or 0}
         if self.sheet is None:
@@ -212,4 +227,4 @@ class _Writer:
             return None
 
         growth = [_GROWS[name] for name in base if name in formula.names]
-        return written(self.world, formula, known) + (f" ({'; '.join(growth)})" if growth else "")
+        return written(self.world, formula, known) + unit + (f" ({'; '.join(growth)})" if growth else "")

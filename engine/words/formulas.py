@@ -16,37 +16,53 @@ _COMPARISONS = {
 }  # fmt: skip
 _BINDING = {"or": 1, "and": 2, "not": 3, **dict.fromkeys(_COMPARISONS, 4), "*": 6, "/": 6}
 _SUM, _ATOM = 5, 7
+_PASSING = {"scale": "size", "advantage": "the attack has advantage", "weapon": "a weapon is used"}
+_VERBS = {
+    "has": ("know", "knows"),
+    "carries": ("carry", "carries"),
+    "wears": ("wear", "wears"),
+    "trained": ("are trained in", "is trained in"),
+    **dict.fromkeys(("is", "condition", "weapon"), ("are", "is")),
+}
 
 
 def label(world: World, name: str) -> str:
-    """What the sheet calls an `@name`."""
-    system = world.system
+    """What the sheet calls an `@name`. One that is true or false reads as a clause: “they know Water”."""
     family, _, rest = name.partition(".")
     if not rest:
-        found = system.number.get(name) or system.track.get(name) or system.check.get(name)
-        return found.name if found else {"scale": "size"}.get(name, spaced(name))
-    found = {
-        "has": world.ability,
-        "rank": world.ability,
-        "condition": world.condition,
-        "carries": world.item,
-        "wears": world.item,
-        "is": world.hero_class,
-    }.get(family, {}).get(rest)
-    thing = found.name if found else label(world, rest)
-    phrases = {
-        "mod": f"{thing} modifier",
-        "max": f"maximum {thing}",
-        "has": f"knowing {thing}",
-        "rank": f"rank in {thing}",
-        "condition": f"being {thing}",
-        "carries": f"carrying {thing}",
-        "wears": f"wearing {thing}",
-        "is": f"being {article(thing)}",
-        "trained": f"training in {thing}",
-        "target": f"the target {thing}" if thing.split()[0].endswith("ing") else f"the target's {thing}",
-    }
-    return phrases.get(family, spaced(name.replace(".", " ")))
+        found = world.system.number.get(name) or world.system.track.get(name) or world.system.check.get(name)
+        return found.name if found else _PASSING.get(name, spaced(name))
+    phrases = {"mod": "{} modifier", "max": "maximum {}", "target": "the target's {}", "rank": "rank in {}"}
+    clause = _clause(world, name)
+    if clause is None and family in phrases:
+        ability = world.ability.get(rest) if family == "rank" else None
+        return phrases[family].format(ability.name if ability else label(world, rest))
+    return clause or spaced(name.replace(".", " "))
+
+
+def proviso(world: World, needs: Formula) -> str:
+    """“if …”, or “unless …” where that saves a bracket."""
+    tree = needs.tree
+    if isinstance(tree, Apply) and tree.operation == "not":
+        return f"unless {_write(world, tree.arguments[0], 0)}"
+    return f"if {_write(world, tree, 0)}"
+
+
+def _clause(world: World, name: str, *, negated: bool = False) -> str | None:
+    is_target = name.startswith("target.")
+    family, _, rest = name.removeprefix("target.").partition(".")
+    if not rest or family not in _VERBS:
+        return None
+    catalogs = {"has": world.ability, "condition": world.condition, "carries": world.item, "wears": world.item}
+    found = catalogs.get(family, {"is": world.hero_class, "trained": world.system.check}.get(family, {})).get(rest)
+    thing = found.name if found else spaced(rest)
+    they, it = _VERBS[family]
+    subject, verb_form = ("the weapon", it) if family == "weapon" else ("the target", it) if is_target else ("they", they)
+    if negated and they.startswith("are"):
+        verb_form = verb_form.replace("are", "are not").replace("is", "is not")
+    elif negated:
+        verb_form = f"{'do' if subject == 'they' else 'does'} not {they}"
+    return f"{subject} {verb_form} {article(thing) if family == 'is' else thing}"
 
 
 def written(world: World, formula: Formula, known: Known = lambda _: None) -> str:
@@ -100,7 +116,19 @@ def _write(world: World, node: Node, around: int) -> str:
         case Sum(terms):
             parts = [f"{'+' if sign > 0 else '−'} {_write(world, term, _SUM + 1)}" for sign, term in terms]
             text = " ".join(parts).removeprefix("+ ")
+            text = text.replace("− ", "−", 1) if text.startswith("−") else text
             return f"({text})" if around > _SUM and len(terms) > 1 else text
+        case Apply("not", (Name(name),)) if clause := _clause(world, name, negated=True):
+            return clause
+        case Apply("<" | "==" as operation, (Name(track), Name(most))) if most == f"max.{track}":
+            return f"{label(world, track)}{' not' if operation == '<' else ''} at maximum"
+        case Apply("or" | "and" as operation, (Name(first), Name(second))) if _same_family(first, second):
+            # "the target is a ghost or a shade", without saying "the target is" twice
+            left, right = label(world, first).split(), label(world, second).split()
+            shared = next((n for n, pair in enumerate(zip(left, right, strict=False)) if pair[0] != pair[1]), 0)
+            shared -= right[shared - 1] in ("a", "an") and shared > 0
+            text = " ".join((*left, operation, *right[shared:]))
+            return f"({text})" if around > _BINDING[operation] + 1 else text
         case Apply(operation, arguments):
             binding = _BINDING.get(operation)
             if binding is None:
@@ -109,3 +137,8 @@ def _write(world: World, node: Node, around: int) -> str:
             symbol = _COMPARISONS.get(operation, operation.replace("*", "×"))
             text = f"not {parts[0]}" if operation == "not" else f" {symbol} ".join(parts)
             return f"({text})" if around > binding else text
+
+
+def _same_family(first: str, second: str) -> bool:
+    family = first.rpartition(".")[0]
+    return family.removeprefix("target.") in _VERBS and family == second.rpartition(".")[0]

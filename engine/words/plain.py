@@ -26,6 +26,11 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def mid_sentence(name: str) -> str:
+    """“The Warden” becomes “the Warden”, and “Maud” stays."""
+    return name[0].lower() + name[1:] if name.startswith(("A ", "An ", "The ")) else name
+
+
 def sentence(text: str) -> str:
     return capital(text) if text.endswith(tuple('.!?…”"')) else f"{capital(text)}."
 
@@ -37,7 +42,7 @@ def spaced(identifier: str) -> str:
 def span(seconds: int) -> str:
     """The two largest units of a length of time: “7 hours 50 minutes”."""
     parts: list[str] = []
-    for unit, length in (("day", DAY), ("hour", HOUR), ("minute", 60), ("second", 1)):
+    for unit, length in (("year", 365 * DAY), ("day", DAY), ("hour", HOUR), ("minute", 60), ("second", 1)):
         count, seconds = divmod(seconds, length)
         if count and not (parts and unit == "second"):
             parts.append(f"{count} {unit}{'' if count == 1 else 's'}")

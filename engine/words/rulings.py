@@ -17,7 +17,7 @@ from ..rulings import (
     TrackMoved,
     UseSpent,
 )
-from .plain import capital, listed, ordinal, signed, span
+from .plain import capital, listed, mid_sentence, ordinal, signed, span
 
 _WHY = {"halved": "halved", "resists": "resisted", "fears": "doubled by a weakness", "immune": "immune"}
 
@@ -51,7 +51,7 @@ def dice_text(dice: Iterable[Thrown]) -> str:
 def roll_title(roll: Roll) -> str:
     if roll.kind == "save":
         return f"{roll.who.name}: {roll.label}"
-    return f"{roll.label} on {roll.target.name}" if roll.target else roll.label
+    return f"{roll.label} on {mid_sentence(roll.target.name)}" if roll.target else roll.label
 
 
 def edges(roll: Roll) -> str:
@@ -124,9 +124,11 @@ def result_text(ruling: Ruling) -> str:
         parts.append(f"{sum(a.outcome not in ('failure', 'fumble') for a in attacks)} of {len(attacks)} hit")
     elif ruling.word:
         parts.append(f"{ruling.total} · {ruling.word}")
-    damage = sum(step.taken for step in ruling.steps if isinstance(step, Hurt))
-    if any(isinstance(step, Hurt) for step in ruling.steps):
-        parts.append(f"{damage} damage")
+    hurts = [step for step in ruling.steps if isinstance(step, Hurt)]
+    damage = sum(hurt.taken for hurt in hurts)
+    for own in sorted({hurt.who == ruling.who for hurt in hurts}):
+        amount = sum(hurt.taken for hurt in hurts if (hurt.who == ruling.who) == own)
+        parts.append(f"{amount} damage{' taken' if own else ''}")
     gains: dict[str, int] = {}
     for step in ruling.steps:
         if isinstance(step, TrackMoved) and step.role != "slot" and not (damage and step.after < step.before):

@@ -1,13 +1,27 @@
 """The `rulebard` command."""
 
+import io
+import sys
+
 import typer
 
 from .builder import check, rehearse
+from .host import serve
+from .player import play
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-app.command()(check)
-app.command()(rehearse)
+for command in (serve, play, check, rehearse):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def rulebard(context: typer.Context) -> None:
+    """A play server for tabletop role-playing games. With no command, it serves."""
+    if context.invoked_subcommand is None:
+        serve()
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks a story's dashes and quotes
     app()

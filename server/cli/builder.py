@@ -12,8 +12,7 @@ from ...engine.rehearsal import rehearse as run_scenario
 from ...engine.words.abilities import ability_sentence
 from ..library import FileProblems, Shelf
 from ..library.files import explain, read_json, spell_out
-from ..settings import Settings
-from .output import fail, say
+from .output import fail, read_settings, say
 
 
 def check(
@@ -24,7 +23,7 @@ def check(
 ) -> None:
     """Check a world, and name each problem's file, place and cause."""
     try:
-        sound = Shelf(Settings().worlds_folder).find(world)
+        sound = Shelf(read_settings().worlds_folder).find(world)
     except FileProblems as error:
         say(str(error))
         fail(f"{len(error.problems)} problem{'' if len(error.problems) == 1 else 's'}")
@@ -47,7 +46,7 @@ def rehearse(
     except FileProblems as error:
         fail(str(error))
     entries = cast("list[Any]", content) if isinstance(content, list) else [content]
-    shelf, failed = Shelf(Settings().worlds_folder), 0
+    shelf, failed = Shelf(read_settings().worlds_folder), 0
     for number, entry in enumerate(entries, 1):
         name = cast("dict[str, Any]", entry).get("name") if isinstance(entry, dict) else None
         name = name or f"Scenario {number}"

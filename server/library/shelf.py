@@ -31,13 +31,10 @@ class Shelf:
         return self._load(paths[name])
 
     def find(self, name_or_path: str, beside: Path = Path()) -> World:
-        """By name, or else by a path that starts from `beside`."""
+        """By a path that starts from `beside`, or else by name."""
         path = beside / name_or_path
-        return (
-            self._load(path)
-            if name_or_path not in self.paths() and path.exists()
-            else self.world(name_or_path)
-        )
+        is_world = (path / "world.json").exists() if name_or_path in self.paths() else path.exists()
+        return self._load(path) if is_world else self.world(name_or_path)
 
     def _load(self, path: Path) -> World:
         # An edit shows without a restart.

@@ -1,0 +1,5 @@
+"""The JSON API."""
+
+from .routes import router
+
+__all__ = ["router"]

@@ -1,0 +1,36 @@
+"""What can go wrong with a request."""
+
+import re
+from typing import Literal
+
+MAX_TEXT = 2000
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\u200b\ufeff]")
+
+
+class PlayError(Exception):
+    """A request that changed nothing. `code` is stable, and the message is a sentence for the player."""
+
+    def __init__(self, kind: Literal["invalid", "missing", "conflict"], code: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.code = code
+
+
+def no_such_table() -> PlayError:
+    return PlayError("missing", "no_such_table", "There is no such game. It may have been deleted.")
+
+
+def moved_on() -> PlayError:
+    return PlayError("conflict", "moved_on", "The game has moved on since then, so nothing was changed.")
+
+
+def tidy(text: str, what: str) -> str:
+    """Text that a person typed, without what cannot be shown or stored."""
+    text = _UNPRINTABLE.sub("", text).strip()
+    if len(text) > MAX_TEXT:
+        raise PlayError(
+            "invalid",
+            "too_long",
+            f"That {what} is {len(text):,} characters long, and the limit is {MAX_TEXT:,}.",
+        )
+    return text

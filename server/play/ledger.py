@@ -1,0 +1,63 @@
+"""The store as the use cases see it: off the event loop, with worlds parsed once, and able to wait for news."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+from ...engine import World
+from ..store import Snapshot, Store
+from .errors import no_such_table
+from .game import Game
+
+RECENT_TURNS = 12
+# Another process's writes ring no bell here, so listeners also look this often.
+POLL_SECONDS = 2
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+class Ledger:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._world = lru_cache(maxsize=16)(self._parse_world)
+        self._bells: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
+
+    async def read(self, query: Callable[_P, Snapshot | None], *args: _P.args, **kwargs: _P.kwargs) -> Game:
+        def fetch() -> Game:
+            snapshot = query(*args, **kwargs)
+            if snapshot is None:
+                raise no_such_table()
+            return Game(self._world(snapshot.table.catalog), snapshot)
+
+        return await asyncio.to_thread(fetch)
+
+    async def recent(self, table_id: str) -> Game:
+        return await self.read(self.store.snapshot, table_id, last=RECENT_TURNS)
+
+    async def write(self, table_id: str, change: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        result = await asyncio.to_thread(change, *args, **kwargs)
+        self.ring(table_id)
+        return result
+
+    def bell(self, table_id: str) -> asyncio.Event:
+        """Set by the table's next write. Take it before reading, so that no write falls between."""
+        return self._bells.setdefault(table_id, asyncio.Event())
+
+    def ring(self, *table_ids: str) -> None:
+        """With no table named, wakes every listener."""
+        for table_id in table_ids or list(self._bells):
+            if (bell := self._bells.pop(table_id, None)) is not None:
+                bell.set()
+
+    @staticmethod
+    async def wait(bell: asyncio.Event) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(POLL_SECONDS):
+                await bell.wait()
+
+    def _parse_world(self, digest: str) -> World:
+        return World.model_validate_json(self.store.catalog(digest))

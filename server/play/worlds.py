@@ -1,0 +1,48 @@
+"""The worlds on offer for a new game."""
+
+from ...engine import State, World, build_actor
+from ...engine.record import Record
+from ...engine.sheet.situation import Situation
+from ..library import FileProblems, Shelf
+from ..views import SheetView, view_sheet
+
+
+class AdventureView(Record):
+    id: str
+    name: str
+    description: str
+
+
+class WorldView(Record):
+    id: str
+    name: str
+    description: str = ""
+    credit: str = ""
+    heroes: tuple[SheetView, ...] = ()
+    adventures: tuple[AdventureView, ...] = ()
+    problems: tuple[str, ...] = ()  # with any, it cannot be played
+
+
+def view_worlds(shelf: Shelf) -> list[WorldView]:
+    views: list[WorldView] = []
+    for name in shelf.paths():
+        try:
+            views.append(_view_world(name, shelf.world(name)))
+        except FileProblems as error:
+            views.append(WorldView(id=name, name=name, problems=tuple(map(str, error.problems))))
+    return views
+
+
+def _view_world(name: str, world: World) -> WorldView:
+    actors = {hero.id: build_actor(world, hero.id, hero.name, "party", hero) for hero in world.heroes}
+    situation = Situation(world, State(actors=actors))
+    return WorldView(
+        id=name,
+        name=world.name,
+        description=world.description,
+        credit=world.credit,
+        heroes=tuple(view_sheet(situation, who) for who in actors),
+        adventures=tuple(
+            AdventureView(id=a.id, name=a.name, description=a.description) for a in world.adventures
+        ),
+    )

@@ -1,0 +1,72 @@
+"""What a model is asked, and what it answers."""
+
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel
+
+OPENAI_URL = "https://api.openai.com/v1"
+DEFAULT_MAX_TOKENS = 1024
+
+
+class Connection(BaseModel, frozen=True):
+    model: str
+    base_url: str = OPENAI_URL
+    api_key: str = ""
+    max_tokens: int = DEFAULT_MAX_TOKENS
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: Sequence[Message]
+    tools: Sequence[Tool] = ()
+    # "call" asks for a call of the one tool. "json" asks for its arguments as the reply, where tools fail.
+    answer: Literal["prose", "call", "json"] = "prose"
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: str  # JSON, if the model has behaved
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    calls: Sequence[Call]
+    cut_at: int | None = None  # the token limit, if the reply ran into it
+
+
+class ProviderError(Exception):
+    """The message names the cause, for the host to read. `down` is false if another request might work."""
+
+    def __init__(self, message: str, *, down: bool = True) -> None:
+        super().__init__(message)
+        self.down = down
+
+
+class Provider(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    async def complete(self, request: Request) -> Reply: ...
+
+    def stream(self, request: Request) -> AsyncGenerator[str | Reply]:
+        """Pieces of text as they come, and then the whole reply."""
+        ...
+
+    async def aclose(self) -> None: ...

@@ -1,0 +1,49 @@
+"""Opening the database, and bringing it up to date."""
+
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import Engine, create_engine, event
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+
+class StoreError(Exception):
+    """The database cannot be used. The message names it and the cause."""
+
+
+def open_database(url: str) -> Engine:
+    try:
+        engine = create_engine(url, hide_parameters=True)
+    except (ArgumentError, ImportError) as error:
+        raise StoreError(f"RULEBARD_DATABASE_URL cannot be used: {error}") from None
+    if engine.dialect.name == "sqlite":
+        event.listen(engine, "connect", _tune_sqlite)
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
+    try:
+        with explained(engine), engine.begin() as connection:
+            if engine.dialect.name == "sqlite":
+                connection.exec_driver_sql("BEGIN IMMEDIATE")  # its driver would commit each table on its own
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+    except CommandError:
+        raise StoreError(f"the database {engine.url.database} was written by a newer Rulebard") from None
+    return engine
+
+
+@contextmanager
+def explained(engine: Engine) -> Generator[None]:
+    try:
+        yield
+    except DBAPIError as error:
+        raise StoreError(f"the database {engine.url.database} cannot be used: {error.orig}") from error
+
+
+def _tune_sqlite(connection: Any, _: Any) -> None:
+    for pragma in ("journal_mode = WAL", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {pragma}")

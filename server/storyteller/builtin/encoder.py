@@ -1,0 +1,71 @@
+"""Sentence embeddings from all-MiniLM-L6-v2, quantized (23 MB), on the CPU."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+Vector = NDArray[np.float32]
+
+log = logging.getLogger(__name__)
+
+
+class Encoder:
+    """Loads on first use. If the model cannot be had, `similarities` gives None and `trouble` says why."""
+
+    def __init__(self) -> None:
+        self.trouble = ""
+        self._embed: Callable[[str], Vector] | None = None
+        self._lock = threading.Lock()
+
+    def load(self) -> Callable[[str], Vector] | None:
+        with self._lock:
+            if self._embed is None and not self.trouble:
+                try:
+                    self._embed = _load()
+                except Exception as error:  # the hub, the disk and the runtime each raise their own kinds
+                    self.trouble = f"its model, {MODEL}, could not be loaded ({type(error).__name__})"
+                    log.warning("The built-in judge matches names only: %s: %s", self.trouble, error)
+            return self._embed
+
+    def similarities(self, text: str, others: Sequence[str]) -> list[float] | None:
+        embed = self.load()
+        if embed is None:
+            return None
+        vector = embed(text)
+        return [float(vector @ embed(other)) for other in others]
+
+
+def _fetch(file: str) -> str:
+    import huggingface_hub
+
+    hub: Any = huggingface_hub
+    cached = hub.try_to_load_from_cache(MODEL, file)
+    return cached if isinstance(cached, str) else hub.hf_hub_download(MODEL, file)
+
+
+def _load() -> Callable[[str], Vector]:
+    # These take a while to import, and a game with a model may never need them.
+    import onnxruntime  # pyright: ignore[reportMissingTypeStubs]
+    from tokenizers import Tokenizer
+
+    runtime: Any = onnxruntime
+    options = runtime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = runtime.InferenceSession(_fetch("onnx/model_quantized.onnx"), options)
+    tokenizer = Tokenizer.from_file(_fetch("tokenizer.json")).compile()
+
+    # One text at a time: quantization is scaled per batch, so a batch would let texts shift each other.
+    @lru_cache(maxsize=8192)
+    def embed(text: str) -> Vector:
+        ids = np.array([tokenizer.encode(text, padding=None).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        mean: Vector = session.run(None, inputs)[0][0].mean(axis=0)
+        return mean / np.float32(np.linalg.norm(mean))
+
+    return embed

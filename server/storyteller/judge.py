@@ -1,0 +1,152 @@
+"""A model as the rules judge: one tool call, whose every value is an id or a word from a list."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from ...engine.commands import TYPICAL
+from ...engine.words.plain import ordinal
+from ..actions import Action, CheckAction, Read, UseAction
+from ..providers import Provider, ProviderError, Reply, Request, Tool
+from .aiming import aim
+from .builtin import wording
+from .calls import BadCall, choice, only_call, parameters
+from .menu import Entry, menu
+from .moment import Moment
+from .prompts import conversation, recent, render
+
+NONE, UNOWNED, UNCLEAR = "none", "unowned", "unclear"
+_STRANGERS = {"someone_else": (TYPICAL,), "several_others": (TYPICAL,) * 3}
+_CONTEXT_CHARACTERS = 500
+
+
+class ModelJudge:
+    def __init__(self, provider: Provider, moment: Moment, line: str) -> None:
+        self.provider, self.moment, self.line = provider, moment, line
+        self.entries = {entry.key: entry for entry in menu(moment, line)}
+        story, system = moment.situation.state.story, moment.situation.system
+        failures = (f for f in story.failures if f.who == moment.hero and f.place == story.title)
+        self.failures = {
+            f"failed_{letter}": failure for letter, failure in zip("abcdef", failures, strict=False)
+        }
+        self.slots = {
+            ordinal(level): level for level, track in system.slots.items() if moment.sheet.maximum(track.id)
+        }
+        self.tool = self._tool()
+        self.calls = 0
+
+    async def read(self) -> Read | None:
+        """None if the model finds the line unclear. Raises `BadCall` or `ProviderError` after a second try."""
+        try:
+            return await self._ask("call", complaint="")
+        except BadCall as bad:
+            return await self._ask("json", complaint=str(bad))
+        except ProviderError as error:
+            if error.down:
+                raise
+            return await self._ask("json", complaint="")
+
+    async def _ask(self, answer: Literal["call", "json"], complaint: str) -> Read | None:
+        self.calls += 1
+        messages = conversation(
+            "judge",
+            [],
+            moment=self.moment,
+            line=self.line,
+            entries=list(self.entries.values()),
+            failures=self.failures,
+            before=recent(self.moment, _CONTEXT_CHARACTERS)[-1:],
+            as_json=answer == "json",
+            complaint=complaint,
+        )
+        return self._understand(await self.provider.complete(Request(messages, [self.tool], answer)))
+
+    def _tool(self) -> Tool:
+        system, moment = self.moment.situation.system, self.moment
+        people = [moment.hero, *(person.id for person in moment.scene.people), *_STRANGERS]
+        sizes = [size for entry in self.entries.values() if entry.ability for size in entry.ability.scale]
+        sizes += system.powers.loose.sizes if system.powers.loose else ()
+        words: dict[str, Any] = {
+            "action": [NONE, *self.entries, UNOWNED, UNCLEAR],
+            "targets": people,
+            "slot": self.slots,
+            "size": dict.fromkeys(size.id for size in sizes),
+            "difficulty": system.difficulty,
+            "risk": system.risk,
+            "retry": self.failures,
+            "then": [NONE, *(key for key, entry in self.entries.items() if entry.ability)],
+            "then_targets": people,
+        }
+        properties = {name: choice(listed, render("judge", name)) for name, listed in words.items() if listed}
+        for name in ("targets", "then_targets"):
+            description = properties[name].pop("description")
+            properties[name] = {
+                "type": "array",
+                "items": properties[name],
+                "maxItems": 8,
+                "description": description,
+            }
+        return Tool("read_action", render("judge", "tool"), parameters(properties, "action"))
+
+    def _understand(self, reply: Reply) -> Read | None:
+        found, complaints = only_call(reply, self.tool)
+        key = found["action"]
+        if key in (NONE, UNCLEAR):
+            return Read() if key == NONE else None
+        if key == UNOWNED:
+            return Read(actions=(UseAction(ability=self._unowned_name(), scale=self._loose_size(found)),))
+        entry = self.entries[key]
+        if isinstance(entry.action, CheckAction):
+            failure = self.failures.get(found.get("retry", ""))
+            chosen = {"difficulty": found.get("difficulty"), "risk": found.get("risk")}
+            return Read(
+                actions=(entry.action.but(aim=failure.aim if failure else entry.action.aim, **chosen),)
+            )
+        if entry.ability is None:
+            return Read(actions=(entry.action,))
+        # A cost is never paid on a guess at the target, the slot or the size.
+        ability = entry.ability
+        for name, matters in (
+            ("targets", ability.aim != "self"),
+            ("slot", ability.base_slot),
+            ("size", ability.scale),
+        ):
+            if matters and name in complaints:
+                raise BadCall(complaints[name])
+        return self._uses(entry, found)
+
+    def _uses(self, entry: Entry, found: Mapping[str, Any]) -> Read:
+        second, halves = self.entries.get(found.get("then", NONE)), wording.parts(self.line)
+        if second is None or second is entry:
+            return self._use(entry, found, self.line)
+        reads = (
+            self._use(entry, found, halves[0]),
+            self._use(second, {"targets": found.get("then_targets", [])}, halves[-1]),
+        )
+        actions: tuple[Action, ...] = (*reads[0].actions, *reads[1].actions)
+        return next((read for read in reads if read.asking), Read(actions=actions))
+
+    def _use(self, entry: Entry, found: Mapping[str, Any], line: str) -> Read:
+        ability, action = entry.ability, entry.action
+        assert ability is not None and isinstance(action, UseAction)
+        slot = self.slots.get(found.get("slot", ""))
+        size = next((size.id for size in ability.scale if size.id == found.get("size")), None)
+        targets = tuple(who for name in found.get("targets", ()) for who in _STRANGERS.get(name, (name,)))
+        # Naming the ability's own level is no request for that very slot.
+        higher = slot if slot and ability.base_slot and slot > ability.base_slot else None
+        return aim(self.moment, action.but(targets=targets, slot=higher, scale=size), ability, line)
+
+    def _unowned_name(self) -> str | None:
+        said, knows = wording.deeds(self.line), self.moment.sheet.actor.knows
+        named = (
+            a
+            for a in self.moment.situation.world.abilities
+            if a.id not in knows and wording.find_name(said, a.name)
+        )
+        longest = max(named, key=lambda ability: len(ability.name), default=None)
+        return longest.id if longest else None
+
+    def _loose_size(self, found: Mapping[str, Any]) -> str | None:
+        loose = self.moment.situation.system.powers.loose
+        return (
+            next((size.id for size in loose.sizes if size.id == found.get("size")), None) if loose else None
+        )

@@ -1,0 +1,109 @@
+"""Everything that a line could mean for this hero in this scene. Both judges choose from it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ...engine.abilities.access import grants
+from ...engine.rules.ability import Ability
+from ...engine.rules.adventure import Exit
+from ...engine.story.options import open_options
+from ...engine.words.plain import listed, ordinal
+from ..actions import (
+    Action,
+    CheckAction,
+    ChooseAction,
+    RestAction,
+    RollAction,
+    StoryAction,
+    UseAction,
+    WaitAction,
+)
+from .moment import Moment
+
+MAX_AIM = 200
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str  # what a model calls it
+    kind: Literal["ability", "weapon", "scene", "check", "rest", "look"]
+    name: str
+    when: tuple[str, ...]
+    action: Action
+    ability: Ability | None = None
+    costly: bool = False  # a wrong read would spend something, or end the story
+
+
+def menu(moment: Moment, line: str = "") -> list[Entry]:
+    situation, system = moment.situation, moment.situation.system
+    entries: list[Entry] = []
+    for name, grant in grants(moment.sheet).items():
+        ability, thing = grant.ability, grant.consumes or grant.ability
+        if ability.use.mode != "passive":
+            when = (thing.when or ability.when or ability.description or thing.name,)
+            costly = bool(ability.cost or ability.uses or grant.consumes)
+            kind = "weapon" if grant.is_weapon else "ability"
+            entries.append(Entry(name, kind, thing.name, when, UseAction(ability=name), ability, costly))
+    for check in system.checks:
+        if check.kind == "skill" or (check.kind == "check" and check.when):
+            action = CheckAction(check=check.id, aim=line[:MAX_AIM])
+            entries.append(
+                Entry(f"check_{check.id}", "check", check.name, (check.when or check.name,), action)
+            )
+    for rest in system.rests:
+        when = (rest.when or rest.name,)
+        entries.append(
+            Entry(f"rest_{rest.id}", "rest", rest.name, when, RestAction(rest=rest.id), costly=True)
+        )
+    scenes = situation.adventure.scene if situation.adventure else {}
+    for option in open_options(situation, moment.hero):
+        ends = isinstance(option, Exit) and scenes[option.to].ending
+        action = ChooseAction(option=option.id)
+        entries.append(Entry(f"scene_{option.id}", "scene", option.label, option.when, action, costly=ends))
+    return entries
+
+
+def subject_of(moment: Moment, action: Action) -> str:
+    """The name of what an action uses, rolls or picks."""
+    world, system, scene = moment.situation.world, moment.situation.system, moment.situation.scene
+    match action:
+        case UseAction():
+            name = action.ability or ""
+            carried = world.item.get(name) if name not in moment.sheet.actor.knows else None
+            found = (
+                (carried if name in moment.sheet.actor.gear else None) or world.ability.get(name) or carried
+            )
+            loose = system.powers.loose
+            return found.name if found else name or (loose.name if loose else "Another power")
+        case CheckAction():
+            check = system.check.get(action.check) or system.stat.get(action.check)
+            return check.name if check else action.check
+        case ChooseAction():
+            return (
+                scene.option[action.option].label
+                if scene and action.option in scene.option
+                else action.option
+            )
+        case RestAction():
+            return system.rest[action.rest].name if action.rest in system.rest else action.rest
+        case WaitAction():
+            return f"Wait {action.duration or 'to recover'}"
+        case RollAction():
+            return f"Roll {action.text}"
+        case StoryAction():
+            return "Look around" if action.do == "look" else "Just tell it, with no rules"
+
+
+def label_of(moment: Moment, action: Action) -> str:
+    """An action as a button says it, and as the log shows it when no line was typed."""
+    subject = subject_of(moment, action)
+    if isinstance(action, CheckAction):
+        return f"{subject} check"
+    if not isinstance(action, UseAction):
+        return subject
+    actors = moment.situation.state.actors
+    names = [
+        actors[who].name for who in dict.fromkeys(action.targets) if who in actors and who != moment.hero
+    ]
+    slot = f" with a {ordinal(action.slot)}-level slot" if action.slot else ""
+    return f"Use {subject}{f' on {listed(names)}' if names else ''}{slot}"

@@ -1,0 +1,119 @@
+"""A model as narrator: it tells the rulings that it is handed, and moves the world only through tools."""
+
+import re
+from collections.abc import Sequence
+from contextlib import aclosing
+from typing import Protocol
+
+from ...engine.commands import Command
+from ..providers import Call, Message, Provider, ProviderError, Reply, Request
+from ..views import RulingView
+from .calls import BadCall, arguments_of, calls_in
+from .moment import Moment
+from .prompts import conversation, recent
+from .tools import NarratorTool, narrator_tools
+
+HISTORY_CHARACTERS = 4000
+
+# Where prose stops: at a call written out as text, or at thinking that has not ended yet.
+_NOT_PROSE = re.compile(r"<tool_call|<think|\[?\s*\{|```")
+_LAST_FULL_SENTENCE = re.compile(r".*[.!?…][”\"']?(?=\s|$)", re.DOTALL)
+
+
+class Stage(Protocol):
+    """The turn being told."""
+
+    @property
+    def moment(self) -> Moment: ...
+
+    @property
+    def rulings(self) -> Sequence[RulingView]: ...
+
+    async def show(self, narration: str) -> None:
+        """The whole narration so far."""
+
+    async def rule(self, command: Command, title: str) -> bool:
+        """Has the engine rule on a command, and says whether it was allowed."""
+        ...
+
+
+async def narrate(provider: Provider, stage: Stage, line: str, calls: int) -> str:
+    """Makes at most `calls` requests, and offers no tools in the last. Raises `ProviderError`."""
+    told = ""
+    while True:
+        calls -= 1
+        tools = narrator_tools(stage.moment, stage.rulings) if calls > 0 else []
+        try:
+            reply = await _stream(provider, stage, line, told, tools)
+        except ProviderError as error:
+            if error.down or not tools:
+                raise
+            calls = 1  # perhaps this server cannot do tools
+            continue
+        made = calls_in(reply, [each.tool for each in tools]) if tools and reply.cut_at is None else []
+        if not made:
+            return _finished(provider, told, reply)
+        allowed = await _run(stage, made)
+        # Prose that came with a call may already claim what the engine has now refused.
+        told = _join(told, _prose(reply.text)) if allowed else told
+        calls = calls if allowed else 1
+        await stage.show(told)
+
+
+async def _stream(provider: Provider, stage: Stage, line: str, told: str, tools: list[NarratorTool]) -> Reply:
+    history = [
+        message
+        for exchange in recent(stage.moment, HISTORY_CHARACTERS)
+        for message in (Message("user", exchange.line or "…"), Message("assistant", exchange.narration))
+    ]
+    # After a tool the prompt is made afresh, with its ruling: small models repeat a tool's result instead of telling it.
+    messages = conversation(
+        "narrator", history, moment=stage.moment, rulings=stage.rulings, line=line, told=told, tools=tools
+    )
+    text = ""
+    async with aclosing(provider.stream(Request(messages, [each.tool for each in tools]))) as pieces:
+        async for piece in pieces:
+            if isinstance(piece, Reply):
+                return piece
+            text += piece
+            await stage.show(_join(told, _prose(text).rsplit("<", 1)[0]))
+    raise ProviderError(f"{provider.name} sent no reply")
+
+
+async def _run(stage: Stage, calls: Sequence[Call]) -> bool:
+    """Runs each tool once at most, and says whether all went through."""
+    allowed = True
+    firsts: dict[str, Call] = {}
+    for call in calls:
+        firsts.setdefault(call.name, call)
+    for call in firsts.values():
+        tool = next(
+            (each for each in narrator_tools(stage.moment, stage.rulings) if each.tool.name == call.name),
+            None,
+        )
+        try:
+            allowed &= tool is not None and await stage.rule(
+                tool.command(arguments_of(call, tool.tool)[0]), tool.title
+            )
+        except BadCall:
+            allowed = False
+    return allowed
+
+
+def _finished(provider: Provider, told: str, reply: Reply) -> str:
+    text = _prose(reply.text)
+    if reply.cut_at is not None:
+        whole = _LAST_FULL_SENTENCE.match(text)
+        text = whole[0] if whole else ""
+    if not (told or text):
+        limit = f" within the limit of {reply.cut_at} tokens" if reply.cut_at else ""
+        raise ProviderError(f"{provider.name} wrote no story{limit}")
+    return _join(told, text)
+
+
+def _prose(text: str) -> str:
+    return _NOT_PROSE.split(text.rpartition("</think>")[2], maxsplit=1)[0].strip()
+
+
+def _join(first: str, second: str) -> str:
+    return "\n\n".join(filter(None, (first, second)))

@@ -1,0 +1,208 @@
+"""A hero's sheet."""
+
+from collections import defaultdict
+from typing import Literal
+
+from ...engine.abilities.access import Grant, grants, working
+from ...engine.abilities.bill import draw_up, payable_slots, uses_left
+from ...engine.abilities.targets import reach
+from ...engine.formula import FormulaError
+from ...engine.record import Record
+from ...engine.rulings import Refused
+from ...engine.sheet.sheet import Sheet
+from ...engine.sheet.situation import Situation
+from ...engine.words.abilities import mods_sentence, own_sentence
+from ...engine.words.plain import capital, span
+
+
+class NumberView(Record):
+    id: str
+    name: str
+    short: str = ""
+    value: int
+    modifier: int | None = None
+    trained: bool = False
+
+
+class TrackView(Record):
+    id: str
+    name: str
+    value: int
+    max: int | None
+    slot: int | None
+    is_health: bool
+
+
+class ConditionView(Record):
+    id: str
+    name: str
+    description: str
+    left: str | None
+
+
+class AbilityView(Record):
+    id: str | None  # None for a loose system's working
+    name: str
+    group: str
+    level: int
+    description: str
+    sentence: str
+    passive: bool
+    aim: Literal["self", "one", "ally", "area"]
+    several: bool  # whether it can have more than one target
+    why_not: str | None
+    slots: tuple[int, ...]
+    sizes: dict[str, str]
+    uses: tuple[int, int] | None
+    count: int | None
+    rank: str | None
+
+
+class GearView(Record):
+    id: str
+    name: str
+    count: int
+    description: str
+
+
+class SheetView(Record):
+    id: str
+    name: str
+    calling: str
+    description: str
+    stats: tuple[NumberView, ...]
+    values: tuple[NumberView, ...]
+    skills: tuple[NumberView, ...]
+    saves: tuple[NumberView, ...]
+    tracks: tuple[TrackView, ...]
+    conditions: tuple[ConditionView, ...]
+    concentrating: str | None
+    abilities: dict[str, list[AbilityView]]  # by kind
+    gear: tuple[GearView, ...]
+
+
+def view_sheet(situation: Situation, who: str) -> SheetView:
+    sheet, world, system = situation.sheet(who), situation.world, situation.system
+    actor, hero = sheet.actor, world.hero.get(who)
+
+    def number(name: str) -> int:
+        return sheet.rounded(sheet.read(name))
+
+    def checks(kind: str) -> tuple[NumberView, ...]:
+        return tuple(
+            NumberView(id=c.id, name=c.name, value=number(c.id), trained=number(f"trained.{c.id}") > 0)
+            for c in system.checks
+            if c.kind == kind
+        )
+
+    abilities: defaultdict[str, list[AbilityView]] = defaultdict(list)
+    usable = grants(sheet)
+    for name, grant in usable.items():
+        abilities[(grant.gear or grant.ability).kind].append(_view_ability(sheet, name, grant))
+    if system.powers.loose is not None:
+        abilities[system.powers.loose.name].append(
+            _view_ability(sheet, None, Grant(working(system.powers.loose)))
+        )
+    classes = " / ".join(world.hero_class[name].name for name in actor.classes)
+    return SheetView(
+        id=who,
+        name=actor.name,
+        calling=f"Level {actor.level} {classes}".strip(),
+        description=hero.description if hero else "",
+        stats=tuple(
+            NumberView(
+                id=s.id, name=s.name, short=s.short, value=number(s.id), modifier=number(f"mod.{s.id}")
+            )
+            for s in system.stats
+            if s.shown
+        ),
+        values=tuple(
+            NumberView(id=v.id, name=v.name, short=v.short, value=number(v.id))
+            for v in system.values
+            if v.shown
+        ),
+        skills=checks("skill"),
+        saves=checks("save"),
+        tracks=view_tracks(sheet),
+        conditions=view_conditions(situation, who),
+        concentrating=actor.focus.name if actor.focus else None,
+        abilities={kind: sorted(group, key=lambda view: view.level) for kind, group in abilities.items()},
+        gear=tuple(
+            GearView(
+                id=gear.id,
+                name=gear.name,
+                count=actor.gear[gear.id].count,
+                description=f"{gear.description} {mods_sentence(sheet, gear.mods)}".strip(),
+            )
+            for gear in map(world.item.__getitem__, actor.gear)
+            if gear.id not in usable
+        ),
+    )
+
+
+def view_tracks(sheet: Sheet) -> tuple[TrackView, ...]:
+    health = sheet.system.health
+    views = (
+        TrackView(
+            id=track.id,
+            name=track.name,
+            value=sheet.actor.tracks.get(track.id, 0),
+            max=sheet.maximum(track.id),
+            slot=track.slot,
+            is_health=health is not None and track.id == health.track,
+        )
+        for track in sheet.system.tracks
+    )
+    return tuple(view for view in views if view.value or view.max)
+
+
+def view_conditions(situation: Situation, who: str) -> tuple[ConditionView, ...]:
+    views: dict[str, ConditionView] = {}
+    longest_last = sorted(
+        situation.state.actors[who].conditions, key=lambda held: held.ends_at or float("inf")
+    )
+    for held in longest_last:
+        condition = situation.world.condition[held.condition]
+        left = None if held.ends_at is None else span(held.ends_at - situation.state.clock)
+        views[condition.id] = ConditionView(
+            id=condition.id, name=condition.name, description=condition.description, left=left
+        )
+    return tuple(views.values())
+
+
+def why_not(sheet: Sheet, grant: Grant) -> str | None:
+    """The refusal that using it now would meet."""
+    try:
+        draw_up(sheet, grant)
+    except (Refused, FormulaError) as refused:
+        return capital(str(refused))
+    return None
+
+
+def _view_ability(sheet: Sheet, name: str | None, grant: Grant) -> AbilityView:
+    ability, slots = grant.ability, payable_slots(sheet, grant)
+    passive = ability.use.mode == "passive"
+    largest = {
+        "slot": max(slots, default=0),
+        "rank": grant.rank,
+        "scale": max((s.value for s in ability.scale), default=0),
+    }
+    return AbilityView(
+        id=name,
+        name=(grant.consumes or ability).name,
+        group=ability.group,
+        level=ability.level,
+        description=ability.description,
+        sentence=own_sentence(sheet, grant),
+        passive=passive,
+        aim=ability.aim,
+        several=reach(sheet, ability, largest) > 1,
+        why_not=None if passive else why_not(sheet, grant),
+        slots=tuple(slots),
+        sizes={size.id: size.name for size in ability.scale},
+        uses=uses_left(sheet, grant),
+        count=sheet.actor.gear[grant.consumes.id].count if grant.consumes else None,
+        rank=f"{sheet.system.powers.rank_word} {grant.rank} of {ability.ranks}"
+        if ability.ranks > 1
+        else None,
+    )

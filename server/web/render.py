@@ -1,0 +1,61 @@
+"""Templates to HTML."""
+
+import re
+import secrets
+import time
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ...engine.words import plain, rulings
+
+STATUS = {"invalid": 422, "missing": 404, "conflict": 409}
+
+
+def _paragraphs(text: str) -> list[str]:
+    return [paragraph for paragraph in re.split(r"\s*\n\s*", text) if paragraph]
+
+
+def _ago(moment: datetime) -> str:
+    seconds = int(time.time() - moment.timestamp())
+    return "just now" if seconds < 60 else f"{' '.join(plain.span(seconds).split()[:2])} ago"
+
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters.update(  # pyright: ignore[reportUnknownMemberType]
+    paragraphs=_paragraphs,
+    ago=_ago,
+    signed=plain.signed,
+    ordinal=plain.ordinal,
+    step_text=rulings.step_text,
+    roll_title=rulings.roll_title,
+    edges=rulings.edges,
+)
+
+
+def fragment(template: str, /, **values: Any) -> str:
+    return _templates.get_template(template).render(request_id=secrets.token_hex(12), **values)
+
+
+def page(request: Request, template: str, status_code: int = 200, /, **values: Any) -> HTMLResponse:
+    return HTMLResponse(fragment(template, path=request.url.path, **values), status_code)
+
+
+def wants_page(request: Request) -> bool:
+    """False for the script, which posts the same forms and asks for JSON."""
+    return "text/html" in request.headers.get("accept", "")
+
+
+def see(url: str) -> RedirectResponse:
+    return RedirectResponse(url, 303)

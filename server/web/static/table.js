@@ -1,0 +1,78 @@
+/** The table's forms: the line to type in, and every button. Without this script they still work, by reloading. */
+
+import { need } from "./dom.js";
+import { followStory } from "./log.js";
+import { post, UNREACHABLE } from "./post.js";
+
+const composer = need("#composer", HTMLFormElement);
+const line = need("#line", HTMLTextAreaElement);
+const requestId = need("[name=request_id]", HTMLInputElement, composer);
+const alert = need("#alert", HTMLElement);
+const status = need("#status", HTMLElement);
+const commands = need("#commands", HTMLElement);
+const drawer = need("#drawer", HTMLElement);
+const limit = Number(composer.dataset.limit);
+const draftKey = `draft ${location.pathname}`;
+let sending = false;
+
+/** @param {string} message */
+function warn(message) {
+  alert.textContent = message;
+  alert.hidden = !message;
+}
+
+/** A changed line is a new request. An unchanged one keeps its id, so that sending it again makes one turn. */
+function lineChanged() {
+  const bytes = crypto.getRandomValues(new Uint8Array(12));
+  requestId.value = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  sessionStorage.setItem(draftKey, line.value);
+  commands.hidden = !/^\/\w*$/.test(line.value);
+  const length = line.value.length;
+  status.textContent = length > limit * 0.9 ? `${length.toLocaleString()} of ${limit.toLocaleString()} characters` : "";
+}
+
+/** @param {SubmitEvent} event */
+async function send(event) {
+  const form = event.target;
+  if (!(form instanceof HTMLFormElement)) return;
+  event.preventDefault();
+  if (sending || (form === composer && !line.value.trim())) return;
+  sending = true;
+  const sent = line.value;
+  try {
+    const response = await post(form, event.submitter, "application/json");
+    /** @type {{ message?: string, undone?: boolean, line?: string }} */
+    const reply = await response.json();
+    warn(response.ok ? "" : (reply.message ?? UNREACHABLE));
+    if (!event.submitter?.matches(".switch") && drawer.matches(":popover-open")) drawer.hidePopover();
+    if (!response.ok) return;
+    if (form === composer && line.value === sent) line.value = "";
+    // An undone line comes back, to be reworded.
+    if (reply.undone && !line.value) line.value = reply.line ?? "";
+    lineChanged();
+    if (reply.undone) status.textContent = "Undone. Anything that it cost is back.";
+  } catch {
+    warn(UNREACHABLE);
+  } finally {
+    sending = false;
+  }
+}
+
+document.addEventListener("submit", send);
+line.addEventListener("input", () => {
+  warn("");
+  lineChanged();
+});
+line.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  composer.requestSubmit();
+});
+line.value ||= sessionStorage.getItem(draftKey) ?? "";
+lineChanged();
+
+const RECONNECTING = "Reconnecting…";
+followStory((connected) => {
+  if (!connected) status.textContent = RECONNECTING;
+  else if (status.textContent === RECONNECTING) status.textContent = "";
+});
