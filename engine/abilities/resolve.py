@@ -101,7 +101,9 @@ def _land(referee: Referee, ability: Ability, cause: Cause, hit: Hit, *, hits: b
         cause.amounts.clear()
     if hits:
         user, target = referee.sheet(cause.who), referee.sheet(hit.target)
-        if ability.on_hit and not any(user.holds(effect.needs, cause.given, target) for effect in ability.on_hit):
+        if ability.on_hit and not any(
+            user.holds(effect.needs, cause.given, target) for effect in ability.on_hit
+        ):
             referee.note(Told(voice="note", text=f"{target.actor.name} is not affected."))
             return
         cause.took_hold = True

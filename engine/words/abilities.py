@@ -105,7 +105,10 @@ class _Writer:
             roll, success = f"{check.name}{self.bonus()}", "hit"
         else:
             stat = f" with {self.system.stat[use.stat].name}" if use.stat else ""
-            roll, success = f"Roll {check.name if check.kind == 'skill' else article(check.name)}{stat}", "success"
+            roll, success = (
+                f"Roll {check.name if check.kind == 'skill' else article(check.name)}{stat}",
+                "success",
+            )
         roll = f"{whom}: {roll}" if whom not in ("", "one foe") else roll
         results = (hit and f"on a {success}: {hit}", miss and f"on a {_MISS[use.mode]}: {miss}")
         return "; ".join(filter(None, (roll + self.against(), *results)))
@@ -119,7 +122,9 @@ class _Writer:
         if use.mode != "save" or not powers.save_dc:
             return ""
         name = label(self.world, powers.save_dc)
-        return f" against {name} {self.sheet.read(powers.save_dc)}" if self.sheet else f" against their {name}"
+        return (
+            f" against {name} {self.sheet.read(powers.save_dc)}" if self.sheet else f" against their {name}"
+        )
 
     def bonus(self) -> str:
         use, check = self.ability.use, check_of(self.system, self.ability)

@@ -27,19 +27,37 @@ class Named:
     plural: bool
 
 
+def _places(moment: Moment, who: str, said: Sequence[str]) -> set[int]:
+    """Where someone is named: by any word of their name, or by the whole of an alias."""
+    adventure = moment.situation.adventure
+    aliases = adventure.person[who].aliases if adventure and who in adventure.person else ()
+    names = [[word] for word in words(moment.situation.state.actors[who].name) if word not in _FILLER]
+    names += [[word for word in words(alias) if word != "the"] for alias in aliases]
+    return {
+        place
+        for name in filter(None, names)
+        for start in range(len(said))
+        if " ".join(said[start : start + len(name)]) in (" ".join(name), " ".join(name) + "s")
+        for place in range(start, start + len(name))
+    }
+
+
+def anonymous(moment: Moment, text: str) -> str:
+    """With “them” for the name of anyone here, which would otherwise outweigh what is being done."""
+    said, kept = words(text), list[str]()
+    named = {place for person in moment.scene.people for place in _places(moment, person.id, said)}
+    for place, word in enumerate(said):
+        if place in named and kept[-1:] in (["the"], ["them"]):
+            kept.pop()
+        kept.append("them" if place in named else word)
+    return " ".join(kept)
+
+
 def people_named(moment: Moment, line: str) -> Named:
-    said, adventure = words(line), moment.situation.adventure
-    matched: dict[str, set[int]] = {}
-    plural = False
-    for person in moment.scene.people:
-        aliases = adventure.person[person.id].aliases if adventure and person.id in adventure.person else ()
-        names = {word for name in (person.name, *aliases) for word in words(name)} - _FILLER
-        places = {
-            place for place, word in enumerate(said) if word in names or word.removesuffix("s") in names
-        }
-        if places:
-            matched[person.id] = places
-            plural = plural or any(said[place] not in names for place in places)
+    said = words(line)
+    matched = {p.id: places for p in moment.scene.people if (places := _places(moment, p.id, said))}
+    known = {word for who in matched for word in words(moment.situation.state.actors[who].name)}
+    plural = any(word.endswith("s") and word[:-1] in known for word in said)
     # "The tall guard" names the tall guard, and not the short one who matches only "guard".
     best = {
         who: places

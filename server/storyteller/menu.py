@@ -7,7 +7,7 @@ from ...engine.abilities.access import grants
 from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Exit
 from ...engine.story.options import open_options
-from ...engine.words.plain import listed, ordinal
+from ...engine.words.plain import listed, mid_sentence, ordinal
 from ..actions import (
     Action,
     CheckAction,
@@ -32,6 +32,7 @@ class Entry:
     action: Action
     ability: Ability | None = None
     costly: bool = False  # a wrong read would spend something, or end the story
+    who: str | None = None  # the person to whom a scene's option is addressed
 
 
 def menu(moment: Moment, line: str = "") -> list[Entry]:
@@ -58,8 +59,10 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
     scenes = situation.adventure.scene if situation.adventure else {}
     for option in open_options(situation, moment.hero):
         ends = isinstance(option, Exit) and scenes[option.to].ending
-        action = ChooseAction(option=option.id)
-        entries.append(Entry(f"scene_{option.id}", "scene", option.label, option.when, action, costly=ends))
+        action, who = ChooseAction(option=option.id), None if isinstance(option, Exit) else option.who
+        entries.append(
+            Entry(f"scene_{option.id}", "scene", option.label, option.when, action, costly=ends, who=who)
+        )
     return entries
 
 
@@ -103,7 +106,9 @@ def label_of(moment: Moment, action: Action) -> str:
         return subject
     actors = moment.situation.state.actors
     names = [
-        actors[who].name for who in dict.fromkeys(action.targets) if who in actors and who != moment.hero
+        mid_sentence(actors[who].name)
+        for who in dict.fromkeys(action.targets)
+        if who in actors and who != moment.hero
     ]
     slot = f" with a {ordinal(action.slot)}-level slot" if action.slot else ""
     return f"Use {subject}{f' on {listed(names)}' if names else ''}{slot}"

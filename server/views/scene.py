@@ -7,8 +7,10 @@ from ...engine.abilities.access import grants
 from ...engine.checks.attempt import failure_stands, standing_failure
 from ...engine.effects.scenes import describe
 from ...engine.record import Record
+from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Challenge, Exit
 from ...engine.rulings import Refused
+from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.state import Side
 from ...engine.story.options import challenge_trial, open_options
@@ -101,16 +103,25 @@ def _options(situation: Situation, who: str, people: tuple[PersonView, ...]) -> 
     yield from _rests(situation, who)
 
 
-def _attacks(situation: Situation, who: str, foes: list[PersonView]) -> Iterator[OptionView]:
-    """Against each foe, the first thing on the sheet that does damage and costs nothing."""
-    for name, grant in grants(situation.sheet(who)).items() if foes else ():
+def usual_attack(sheet: Sheet) -> tuple[str, Ability] | None:
+    """The first thing on the sheet that does damage and costs nothing, with the id that uses it."""
+    for name, grant in grants(sheet).items():
         ability = grant.ability
         free = not (ability.cost or ability.uses or ability.needs or grant.consumes)
         if free and ability.aim == "one" and any(effect.kind == "damage" for effect in ability.on_hit):
-            for foe in foes:
-                action = UseAction(ability=name, targets=(foe.id,))
-                yield OptionView(kind="attack", label=f"Attack {mid_sentence(foe.name)}", hint=ability.name, action=action)
-            return
+            return name, ability
+    return None
+
+
+def _attacks(situation: Situation, who: str, foes: list[PersonView]) -> Iterator[OptionView]:
+    attack = usual_attack(situation.sheet(who)) if foes else None
+    if attack is None:
+        return
+    for foe in foes:
+        action = UseAction(ability=attack[0], targets=(foe.id,))
+        yield OptionView(
+            kind="attack", label=f"Attack {mid_sentence(foe.name)}", hint=attack[1].name, action=action
+        )
 
 
 def _challenge(

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 class Encoder:
-    """Loads on first use. If the model cannot be had, `similarities` gives None and `trouble` says why."""
+    """Loads on first use. If the model cannot be had, every similarity is 0 and `trouble` says why."""
 
     def __init__(self) -> None:
         self.trouble = ""
@@ -33,10 +33,10 @@ class Encoder:
                     log.warning("The built-in judge matches names only: %s: %s", self.trouble, error)
             return self._embed
 
-    def similarities(self, text: str, others: Sequence[str]) -> list[float] | None:
+    def similarities(self, text: str, others: Sequence[str]) -> list[float]:
         embed = self.load()
-        if embed is None:
-            return None
+        if embed is None or not others:
+            return [0.0] * len(others)
         vector = embed(text)
         return [float(vector @ embed(other)) for other in others]
 

@@ -1,28 +1,40 @@
 """What the wording of an English line gives away: names in it, and whether it acts or only talks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from ..aiming import words
 
 _SPEECH = re.compile(r'"[^"]*"|“[^”]*”')
 _THEN = re.compile(r"[,;.]?\s+(?:and )?then\s+", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[,;.!?]\s|\s(?:so|but)\s", re.IGNORECASE)
 _QUESTION = re.compile(
-    r"^(?:can|could|should|would|do|does|did|is|are|was|what|whats|how|why|when|which|who|where)\b"
+    r"(?:can|could|should|would|do i|does|did|is|are|was|what|whats|how|why|which|who|where)\b"
 )
-_HOLDING_BACK = re.compile(
-    r"\b(?:dont|do not|wont|will not|not going to|not gonna|never|refuse|cant|cannot|didnt|instead of|rather than"
-    r"|without|if|unless|maybe|might|should|could|later|tomorrow|next time|next turn|save my|saving|keep my|consider"
+_REFUSING = re.compile(
+    r"\b(?:dont|do not|wont|will not|not going to|not gonna|never|refuse|cant|cannot|didnt|instead of|rather than)\b"
+)
+_SUPPOSING = re.compile(r"\b(?:if|unless|when|once|until)\b")
+_NOT_NOW = re.compile(
+    r"\b(?:without|maybe|might|should|could|later|tomorrow|next time|next turn|save my|saving|keep my|consider"
     r"|thinking|wonder|wish i|remember|earlier|yesterday|last time|already|used to|about|i have|ive got|i know)\b"
 )
-_SOMEONE_ELSE = re.compile(r"\b(?:he|she|they|you|casts|uses)\b")
 _USING = re.compile(
     r"\b(?:cast|casting|use|using|upcast|invoke|activate|unleash|channel|drink|quaff)"
     r"(?: (?:a|an|the|my|another|spell|cantrip))*$"
 )
 _CASTING = re.compile(
-    r"^(?:i (?:will |now )?)?(?:cast|conjure|summon|teleport)\b(?! (?:off|about|around|aside|my|an? (?:eye|glance|look|line|net))\b)"
+    r"(?:i (?:will |now )?)?(?:cast|conjure|summon|teleport)\b"
+    r"(?! (?:off|about|around|aside|my|an? (?:eye|glance|look|line|net))\b)"
+)
+_APPROACHING = re.compile(r"(?:i )?(?:talk|speak|chat|greet|approach|ask|question)(?: to| with)? them$")
+_ATTACKING = re.compile(
+    r"(?:i )?(?:attack|hit|strike|fight|kill|charge|finish)(?: at)?(?: (?:them|it|him|her))?(?: (?:again|off))?$"
+)
+_COMMON = frozenset(
+    "a an and as at be by for from i if im in into is it its me my of on one or out some someone something that the "
+    "their them they this to try up use what with you your".split()
 )
 
 
@@ -31,16 +43,25 @@ def parts(line: str) -> list[str]:
     return [part for part in _THEN.split(line, maxsplit=1) if part.strip()] or [line]
 
 
+def clauses(line: str) -> list[list[str]]:
+    """The words of each clause, without what is said aloud."""
+    return [said for clause in _CLAUSE_END.split(_SPEECH.sub(" ", line)) if (said := words(clause))]
+
+
 def deeds(line: str) -> list[str]:
-    """The words of a line without what is said aloud in it."""
     return words(_SPEECH.sub(" ", line))
 
 
-def find_name(said: list[str], name: str) -> tuple[int, int] | None:
+def stems(text: str) -> set[str]:
+    """The telling words, cut down so that “stab” meets “stabbing”."""
+    cut = (re.sub(r"(?:ing|ed|es|s|e)$", "", word) for word in words(text) if word not in _COMMON)
+    return {re.sub(r"(.)\1$", r"\1", stem) for stem in cut if len(stem) > 2}
+
+
+def find_name(said: Sequence[str], name: str) -> tuple[int, int] | None:
     """Where a name stands among the words, allowing for a typo and for spaces left out or put in."""
-    wanted = "".join(words(name))
-    size = len(words(name))
-    spans = [(at, at + n) for n in (size, size - 1, size + 1) if n for at in range(len(said) - n + 1)]
+    wanted, size = "".join(words(name)), len(words(name))
+    spans = [(at, at + n) for n in (size, size - 1, size + 1) if n > 0 for at in range(len(said) - n + 1)]
     joined = {span: "".join(said[span[0] : span[1]]) for span in spans}
     exact = next((span for span in spans if joined[span] in (wanted, f"{wanted}s")), None)
     if exact is not None or len(wanted) < 7:
@@ -52,22 +73,39 @@ def find_name(said: list[str], name: str) -> tuple[int, int] | None:
 
 
 def is_question(line: str) -> bool:
-    return bool(_QUESTION.search(" ".join(deeds(line)))) or _SPEECH.sub("", line).rstrip().endswith("?")
+    last = clauses(line)[-1:]
+    return _SPEECH.sub("", line).rstrip().endswith("?") or bool(last and _QUESTION.match(" ".join(last[0])))
 
 
-def holds_back(before: Iterable[str]) -> bool:
+def refuses(said: Sequence[str]) -> bool:
+    return bool(_REFUSING.search(" ".join(said)))
+
+
+def supposes(line: str) -> bool:
+    """Whether the line opens with a condition: “If it moves, I…”."""
+    return bool(_SUPPOSING.match(" ".join(deeds(line))))
+
+
+def holds_back(before: Sequence[str]) -> bool:
     """Whether these words make what follows a plan, a memory, a refusal or someone else's doing."""
-    text = " ".join(before)
-    return bool(
-        _HOLDING_BACK.search(text)
-        or _SOMEONE_ELSE.search(text.rpartition("i ")[2] if " i " in f" {text} " else text)
-    )
+    someone_else = before[:1] in (["he"], ["she"], ["they"], ["you"]) and "i" not in before
+    return refuses(before) or someone_else or bool(_NOT_NOW.search(" ".join(before))) or "casts" in before
 
 
-def declares(before: Iterable[str]) -> bool:
+def declares(before: Sequence[str]) -> bool:
     """Whether these words announce that what follows is being used: “I cast”, “use my”."""
     return bool(_USING.search(" ".join(before)))
 
 
-def is_casting(said: list[str]) -> bool:
-    return bool(_CASTING.search(" ".join(said)))
+def is_casting(line: str) -> bool:
+    return any(_CASTING.match(" ".join(clause)) for clause in clauses(line))
+
+
+def only_approaches(anonymous_line: str) -> bool:
+    """“I talk to them”, with no word of what about."""
+    return bool(_APPROACHING.match(anonymous_line))
+
+
+def only_attacks(anonymous_line: str) -> bool:
+    """“I attack them”, with no word of what with."""
+    return bool(_ATTACKING.match(anonymous_line))

@@ -31,7 +31,15 @@ export function followStory(onConnection) {
   connect();
   for (const gesture of ["wheel", "touchmove"]) addEventListener(gesture, () => (followed = null), { passive: true });
   log.addEventListener("click", loadEarlier);
-  reveal(log.querySelector(".turn:last-of-type"), "instant");
+  for (const change of ["scroll", "resize"]) addEventListener(change, pointToOptions, { passive: true });
+  reveal(lastTurn(), "instant");
+  pointToOptions();
+}
+
+/** On a small screen a long passage can push every option out of sight. */
+function pointToOptions() {
+  const first = document.querySelector("#next .option")?.getBoundingClientRect().top ?? 0;
+  need("#below", HTMLElement).hidden = first < need("#composer", HTMLElement).getBoundingClientRect().top - 16;
 }
 
 /** @param {Update} update */
@@ -40,6 +48,7 @@ function apply({ turns, parts }) {
   turns.forEach(showTurn);
   for (const part of parts.map(parse)) swap(need(`#${part.id}`, HTMLElement), part);
   reveal(followed, matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth");
+  pointToOptions();
   // The button that was pressed is gone, so the keyboard carries on from the turn that it made.
   if (hadFocus && document.activeElement === document.body) lastTurn()?.focus({ preventScroll: true });
 }
