@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..audit import audit_additions
+from ..audit.findings import Findings
 from ..dice import SecretDice
 from ..formula import Draw, Formula, FormulaError
 from ..rule import rule
@@ -109,7 +110,11 @@ def _read(situation: Situation, dice: LoadedDice, key: str) -> Value:
         raise ScenarioError(
             f"cannot expect “{key}”: use refused, outcome, total, scene, rolled.d6 or WHO.NAME"
         )
-    return situation.sheet(who).whole(Formula.of(f"@{name}"))
+    formula, found = Formula.of(f"@{name}"), Findings(situation.world)
+    found.formula((), formula)  # a misspelt condition would read as 0, and pass
+    if found.problems:
+        raise ScenarioError(found.problems[0].cause)
+    return situation.sheet(who).whole(formula)
 
 
 def _meets(key: str, expected: Value, got: Value) -> bool:

@@ -1,1 +1,1 @@
-"""Definitions and rulings as sentences."""
+"""Numbers, formulas and rulings in words."""

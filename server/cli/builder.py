@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from ...engine.rehearsal import Rehearsal, Scenario, ScenarioError
 from ...engine.rehearsal import rehearse as run_scenario
-from ...engine.words.abilities import ability_sentence
+from ...engine.sentences import ability_sentence
 from ..library import FileProblems, Shelf
 from ..library.files import explain, read_json, spell_out
 from .output import fail, read_settings, say

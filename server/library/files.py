@@ -91,7 +91,7 @@ def spell_out(data: Any, place: Place) -> str:
         elif isinstance(data, dict) and (key in data or position == len(place) - 1):
             fields = cast("dict[Any, Any]", data)
             # Pydantic adds the name of a union's member to the path, which is in no file.
-            if key != fields.get("kind") or position == len(place) - 1 and key in fields:
+            if key != fields.get("kind") or (position == len(place) - 1 and key in fields):
                 parts.append(str(key))
                 data = fields.get(key)
     return " > ".join(parts)

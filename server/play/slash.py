@@ -61,7 +61,9 @@ def read_command(moment: Moment, line: str) -> Read:
 
 def _use(moment: Moment, text: str) -> Read:
     own = {entry.key: entry for entry in menu(moment) if entry.ability}
-    names = {a.id: a.name for a in moment.situation.world.abilities} | {key: e.name for key, e in own.items()}
+    world = moment.situation.world
+    names = {each.id: each.name for each in (*world.gear, *world.abilities)}
+    names |= {key: entry.name for key, entry in own.items()}
     key, tail = _pick(text, names, "ability or weapon")
     entry = own.get(key)
     if entry is None or entry.ability is None:

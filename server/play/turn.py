@@ -108,6 +108,7 @@ class Turn:
             self._provider = None
             return await asyncio.to_thread(built_in.read, moment, line)
         self._calls = judge.calls
+        read = read and await asyncio.to_thread(built_in.second_opinion, moment, line, read)
         return read or Read(asking=await asyncio.to_thread(built_in.offer, moment, line, UNCLEAR))
 
     async def _act(self, actions: Sequence[Action]) -> None:

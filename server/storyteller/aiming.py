@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...engine.commands import TYPICAL
 from ...engine.rules.ability import Ability
 from ..actions import Asking, Choice, Read, UseAction
 from .moment import Moment
 
 _FILLER = frozenset({"the", "a", "an", "of", "old", "her", "his", "their", "in", "with"})
+_PRONOUNS = frozenset({"him", "her", "his", "them", "their", "you", "us", "everyone"})
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _SLOT = re.compile(
     rf"\b(?:(?P<digit>\d)(?:st|nd|rd|th)?|(?P<word>{'|'.join(_ORDINALS)}))[ -](?:level|lvl|slot)\b"
@@ -77,21 +79,35 @@ def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
     named = people_named(moment, line)
     if named.either and not (named.plural or ability.aim == "area"):
         return _which(moment, action, named.either)
-    targets = action.targets or (*named.sure, *named.either)
-    if not action.targets and ability.aim == "ally" and {"me", "myself"}.intersection(words(line)):
-        targets = (moment.hero, *targets) if ability.reach or not targets else targets
-    if targets or ability.aim == "ally":
-        return Read(actions=(action.but(targets=targets),))
-    foes = [person.id for person in moment.scene.people if person.side == "foe" and not person.is_down]
-    if len(foes) > 1 and ability.aim == "one":
+    said, foes = set(words(line)), [p.id for p in moment.scene.people if p.side == "foe" and not p.is_down]
+    themself, mentioned = bool(said & {"me", "myself", "self"}), (*named.sure, *named.either)
+    if ability.aim == "ally":
+        guessed = [
+            who for who in action.targets if who == moment.hero or (said & _PRONOUNS and who != TYPICAL)
+        ]
+        targets = [
+            *([moment.hero] if themself else []),
+            *(mentioned if ability.reach or not themself else ()),
+            *guessed,
+        ]
+        return Read(actions=(action.but(targets=tuple(dict.fromkeys(targets))),))
+    # A judge's guess is not enough to turn on oneself, or on a bystander.
+    guessed = [who for who in action.targets if who != moment.hero or "myself" in said]
+    bystanders = [who for who in guessed if who not in (TYPICAL, moment.hero, *foes, *mentioned)]
+    if bystanders and not said & _PRONOUNS:
+        return _which(moment, action, list(dict.fromkeys((*foes, *bystanders, TYPICAL))))
+    if not (guessed or mentioned) and len(foes) > 1 and ability.aim == "one":
         return _which(moment, action, foes)
-    return Read(actions=(action.but(targets=tuple(foes)),))
+    return Read(actions=(action.but(targets=tuple(guessed or mentioned or foes)),))
 
 
 def _which(moment: Moment, action: UseAction, candidates: Sequence[str]) -> Read:
-    actors = moment.situation.state.actors
-    choices = (Choice(label=actors[who].name, actions=(action.but(targets=(who,)),)) for who in candidates)
-    return Read(asking=Asking(prompt="Which of them do you mean?", likely=tuple(choices)))
+    names = {
+        TYPICAL: "Something else",
+        **{who: actor.name for who, actor in moment.situation.state.actors.items()},
+    }
+    choices = (Choice(label=names[who], actions=(action.but(targets=(who,)),)) for who in candidates)
+    return Read(asking=Asking(prompt="At whom?", likely=tuple(choices)))
 
 
 def _slot(ability: Ability, line: str) -> int | None:

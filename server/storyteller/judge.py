@@ -116,7 +116,11 @@ class ModelJudge:
 
     def _uses(self, entry: Entry, found: Mapping[str, Any]) -> Read:
         second, halves = self.entries.get(found.get("then", NONE)), wording.parts(self.line)
-        if second is None or second is entry:
+        # Small models fill in every field, so a second action needs some footing in the line.
+        named = second is not None and bool(
+            wording.stems(second.name) & wording.stems(self.line) - wording.stems(entry.name)
+        )
+        if second is None or second is entry or not (named or (len(halves) == 2 and not second.costly)):
             return self._use(entry, found, self.line)
         reads = (
             self._use(entry, found, halves[0]),
@@ -128,12 +132,13 @@ class ModelJudge:
     def _use(self, entry: Entry, found: Mapping[str, Any], line: str) -> Read:
         ability, action = entry.ability, entry.action
         assert ability is not None and isinstance(action, UseAction)
-        slot = self.slots.get(found.get("slot", ""))
+        slot = self.slots.get(found.get("slot", ""), 0)
         size = next((size.id for size in ability.scale if size.id == found.get("size")), None)
         targets = tuple(who for name in found.get("targets", ()) for who in _STRANGERS.get(name, (name,)))
-        # Naming the ability's own level is no request for that very slot.
-        higher = slot if slot and ability.base_slot and slot > ability.base_slot else None
-        return aim(self.moment, action.but(targets=targets, slot=higher, scale=size), ability, line)
+        upcast = ability.base_slot is not None and slot > ability.base_slot and wording.asks_for_more(line)
+        return aim(
+            self.moment, action.but(targets=targets, slot=slot if upcast else None, scale=size), ability, line
+        )
 
     def _unowned_name(self) -> str | None:
         said, knows = wording.deeds(self.line), self.moment.sheet.actor.knows

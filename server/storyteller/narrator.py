@@ -1,6 +1,5 @@
 """A model as narrator: it tells the rulings that it is handed, and moves the world only through tools."""
 
-import re
 from collections.abc import Sequence
 from contextlib import aclosing
 from typing import Protocol
@@ -11,13 +10,10 @@ from ..views import RulingView
 from .calls import BadCall, arguments_of, calls_in
 from .moment import Moment
 from .prompts import conversation, recent
+from .prose import Prose
 from .tools import NarratorTool, narrator_tools
 
-HISTORY_CHARACTERS = 4000
-
-# Where prose stops: at a call written out as text, or at thinking that has not ended yet.
-_NOT_PROSE = re.compile(r"<tool_call|<think|\[?\s*\{|```")
-_LAST_FULL_SENTENCE = re.compile(r".*[.!?…][”\"']?(?=\s|$)", re.DOTALL)
+HISTORY_CHARACTERS = 3000
 
 
 class Stage(Protocol):
@@ -44,7 +40,7 @@ async def narrate(provider: Provider, stage: Stage, line: str, calls: int) -> st
         calls -= 1
         tools = narrator_tools(stage.moment, stage.rulings) if calls > 0 else []
         try:
-            reply = await _stream(provider, stage, line, told, tools)
+            text, reply = await _stream(provider, stage, line, told, tools)
         except ProviderError as error:
             if error.down or not tools:
                 raise
@@ -52,32 +48,44 @@ async def narrate(provider: Provider, stage: Stage, line: str, calls: int) -> st
             continue
         made = calls_in(reply, [each.tool for each in tools]) if tools and reply.cut_at is None else []
         if not made:
-            return _finished(provider, told, reply)
+            if not (told or text):
+                limit = f" within the limit of {reply.cut_at} tokens" if reply.cut_at else ""
+                raise ProviderError(f"{provider.name} wrote no story that could be used{limit}")
+            return _join(told, text)
         allowed = await _run(stage, made)
         # Prose that came with a call may already claim what the engine has now refused.
-        told = _join(told, _prose(reply.text)) if allowed else told
+        told = _join(told, text) if allowed else told
         calls = calls if allowed else 1
         await stage.show(told)
 
 
-async def _stream(provider: Provider, stage: Stage, line: str, told: str, tools: list[NarratorTool]) -> Reply:
+async def _stream(
+    provider: Provider, stage: Stage, line: str, told: str, tools: list[NarratorTool]
+) -> tuple[str, Reply]:
+    """The prose that was shown, and the reply that it came from."""
+    moment, before = stage.moment, recent(stage.moment, HISTORY_CHARACTERS)
     history = [
         message
-        for exchange in recent(stage.moment, HISTORY_CHARACTERS)
-        for message in (Message("user", exchange.line or "…"), Message("assistant", exchange.narration))
+        for exchange in before
+        for message in (Message("user", exchange.line or "Begin."), Message("assistant", exchange.narration))
     ]
-    # After a tool the prompt is made afresh, with its ruling: small models repeat a tool's result instead of telling it.
+    # After a tool the prompt is made afresh, with its ruling: small models repeat a tool's result
+    # instead of telling it.
     messages = conversation(
-        "narrator", history, moment=stage.moment, rulings=stage.rulings, line=line, told=told, tools=tools
+        "narrator", history, moment=moment, rulings=stage.rulings, line=line, told=told, tools=tools
     )
+    written = [text for ruling in stage.rulings for text in ruling.story]
+    prose = Prose([told, *(exchange.narration for exchange in before)], [] if told else written)
     text = ""
     async with aclosing(provider.stream(Request(messages, [each.tool for each in tools]))) as pieces:
         async for piece in pieces:
             if isinstance(piece, Reply):
-                return piece
+                return prose.read(text, ended=True, cut=piece.cut_at is not None), piece
             text += piece
-            await stage.show(_join(told, _prose(text).rsplit("<", 1)[0]))
-    raise ProviderError(f"{provider.name} sent no reply")
+            await stage.show(_join(told, prose.read(text)))
+            if prose.has_run_on:
+                break
+    return prose.text, Reply(text, [])
 
 
 async def _run(stage: Stage, calls: Sequence[Call]) -> bool:
@@ -98,21 +106,6 @@ async def _run(stage: Stage, calls: Sequence[Call]) -> bool:
         except BadCall:
             allowed = False
     return allowed
-
-
-def _finished(provider: Provider, told: str, reply: Reply) -> str:
-    text = _prose(reply.text)
-    if reply.cut_at is not None:
-        whole = _LAST_FULL_SENTENCE.match(text)
-        text = whole[0] if whole else ""
-    if not (told or text):
-        limit = f" within the limit of {reply.cut_at} tokens" if reply.cut_at else ""
-        raise ProviderError(f"{provider.name} wrote no story{limit}")
-    return _join(told, text)
-
-
-def _prose(text: str) -> str:
-    return _NOT_PROSE.split(text.rpartition("</think>")[2], maxsplit=1)[0].strip()
 
 
 def _join(first: str, second: str) -> str:

@@ -9,9 +9,9 @@ from ...engine.abilities.targets import reach
 from ...engine.formula import FormulaError
 from ...engine.record import Record
 from ...engine.rulings import Refused
+from ...engine.sentences import mods_sentence, own_sentence
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
-from ...engine.words.abilities import mods_sentence, own_sentence
 from ...engine.words.plain import capital, span
 
 

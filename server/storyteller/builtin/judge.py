@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ...actions import Asking, CheckAction, Choice, Read, StoryAction, UseAction
+from ...actions import Asking, CheckAction, Choice, ChooseAction, Read, StoryAction, UseAction
 from ...views.scene import usual_attack
 from ..aiming import aim, anonymous, people_named, words
 from ..menu import Entry, label_of, menu
@@ -34,6 +34,10 @@ class _Mention:
     before: list[str]
     after: list[str]
 
+    @property
+    def is_held_back(self) -> bool:
+        return wording.holds_back(self.before) or wording.remarks_on(self.after)
+
 
 class BuiltInJudge:
     def __init__(self, encoder: Encoder) -> None:
@@ -50,6 +54,26 @@ class BuiltInJudge:
             return read.but(
                 notice=f"The built-in judge knows only exact names for now: {self.encoder.trouble}."
             )
+        return read
+
+    def second_opinion(self, moment: Moment, line: str, read: Read) -> Read | None:
+        """A model's read, unless the line's own wording is against it. None means that the player is asked."""
+        reading, first = _Reading(self.encoder, moment, line), next(iter(read.actions), None)
+        used = [action.ability for action in read.actions if isinstance(action, UseAction)]
+        named = reading.mention([*reading.own, *reading.unowned()])
+        only_talk = wording.is_question(line) or wording.supposes(line)
+        if named is not None and isinstance(named.entry.action, UseAction) and read.asking is None:
+            ability, held_back = named.entry.action.ability, only_talk or named.is_held_back
+            if held_back and used:
+                return None
+            if not held_back and wording.declares(named.before) and ability not in used:
+                # A power that they lack is refused whichever judge reads it, so there is nothing to ask.
+                return None if named.entry in reading.own else Read(actions=(named.entry.action,))
+        if first is None and read.asking is None:
+            # A narrator left to answer what the adventure has an answer for would make one up.
+            own, scene = reading.read(), moment.situation.scene
+            topics = [ChooseAction(option=topic.id) for topic in scene.topics if topic.who] if scene else []
+            return own if own.actions and own.actions[0] in topics else read
         return read
 
     def offer(self, moment: Moment, line: str, prompt: str, ruled_out: Collection[str | None] = ()) -> Asking:
@@ -84,7 +108,7 @@ class _Reading:
         only_talk = wording.is_question(line) or wording.supposes(line)
         mention = self.mention(entries)
         if mention is not None:
-            only_talk = only_talk or wording.holds_back(mention.before)
+            only_talk = only_talk or mention.is_held_back
             if not only_talk and self.is_plainly_used(mention):
                 return self.take(mention.entry)
         if clauses and all(wording.refuses(clause[:4]) for clause in clauses):
@@ -170,7 +194,7 @@ class _Reading:
         ]
         return max(
             found,
-            key=lambda m: (not wording.holds_back(m.before), wording.declares(m.before), len(m.entry.name)),
+            key=lambda m: (not m.is_held_back, wording.declares(m.before), len(m.entry.name)),
             default=None,
         )
 
@@ -184,7 +208,7 @@ class _Reading:
         if entry.kind == "weapon":
             return "with" in mention.before[-3:] or not mention.before
         if len(words(entry.name)) > 1:
-            return following not in (["is"], ["was"], ["would"], ["does"], ["has"], ["costs"])
+            return True
         on_someone = anonymous(self.moment, " ".join(mention.after)).startswith("them")
         aimed = entry.ability is not None and entry.ability.aim != "self" and on_someone
         return mention.before in ([], ["i"]) and (aimed or len(entry.name) >= 8)

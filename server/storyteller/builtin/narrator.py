@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ....engine.abilities.access import grants
 from ....engine.rules.base import PASSED
 from ....engine.rulings import ConditionMoved, Hurt, ItemMoved, Roll, TimePassed, Told, TrackMoved, Who
-from ....engine.words.abilities import own_sentence
+from ....engine.sentences import own_sentence
 from ....engine.words.plain import listed, mid_sentence, sentence, span
 from ...views import RulingView
 from ..aiming import people_named

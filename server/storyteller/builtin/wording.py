@@ -32,9 +32,11 @@ _APPROACHING = re.compile(r"(?:i )?(?:talk|speak|chat|greet|approach|ask|questio
 _ATTACKING = re.compile(
     r"(?:i )?(?:attack|hit|strike|fight|kill|charge|finish)(?: at)?(?: (?:them|it|him|her))?(?: (?:again|off))?$"
 )
+_MORE = re.compile(
+    r"\d|level|lvl|slot|upcast|high|strong|power|bigg|extra|\bmax|\ball\b|everything", re.IGNORECASE
+)
 _COMMON = frozenset(
-    "a an and as at be by for from i if im in into is it its me my of on one or out some someone something that the "
-    "their them they this to try up use what with you your".split()
+    ["a", "an", "and", "as", "at", "be", "by", "for", "from", "i", "if", "im", "in", "into", "is", "it", "its", "me", "my", "of", "on", "one", "or", "out", "some", "someone", "something", "that", "the", "their", "them", "they", "this", "to", "try", "up", "use", "what", "with", "you", "your"]
 )
 
 
@@ -92,6 +94,11 @@ def holds_back(before: Sequence[str]) -> bool:
     return refuses(before) or someone_else or bool(_NOT_NOW.search(" ".join(before))) or "casts" in before
 
 
+def remarks_on(after: Sequence[str]) -> bool:
+    """Whether these words make what went before the subject of a remark."""
+    return bool(after) and after[0] in ("is", "was", "would", "does", "has", "costs", "sounds", "seems")
+
+
 def declares(before: Sequence[str]) -> bool:
     """Whether these words announce that what follows is being used: “I cast”, “use my”."""
     return bool(_USING.search(" ".join(before)))
@@ -109,3 +116,8 @@ def only_approaches(anonymous_line: str) -> bool:
 def only_attacks(anonymous_line: str) -> bool:
     """“I attack them”, with no word of what with."""
     return bool(_ATTACKING.match(anonymous_line))
+
+
+def asks_for_more(line: str) -> bool:
+    """Whether the line has any word of a higher slot."""
+    return bool(_MORE.search(line))

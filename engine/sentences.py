@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from ..abilities.access import Grant
-from ..abilities.resolve import check_of
-from ..fights.initiative import action_of
-from ..formula import Formula, Number
-from ..formula.tree import Dice, walk
-from ..rules import effects as kinds
-from ..rules.ability import Ability, Cost
-from ..rules.base import ONE, ZERO
-from ..rules.effects import Effect, Mod
-from ..rules.world import World
-from ..sheet.sheet import Sheet
-from .formulas import label, proviso, written
-from .plain import article, capital, listed, ordinal, sentence, spaced
+from .abilities.access import Grant
+from .abilities.resolve import check_of
+from .fights.initiative import action_of
+from .formula import Formula, Number
+from .formula.tree import Dice, walk
+from .rules import effects as kinds
+from .rules.ability import Ability, Cost
+from .rules.base import ONE, ZERO
+from .rules.effects import Effect, Mod
+from .rules.world import World
+from .sheet.sheet import Sheet
+from .words.formulas import label, proviso, written
+from .words.plain import article, capital, listed, ordinal, sentence, spaced
 
 _UNTIL = {
     "use": "they use an ability", "check": "they make a check", "save": "they make a save",

@@ -1,0 +1,82 @@
+import os
+import shutil
+import socket
+import threading
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from rulebard.server.play import House
+from rulebard.server.serving import HouseServer
+from rulebard.server.settings import Settings
+from support import TOKEN
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    path = os.environ.get("CHROMIUM") or next(found, None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "Chromium is not on PATH, and CHROMIUM does not name it"
+        )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+class Site:
+    """A real server, which a test can stop and start again on the same port."""
+
+    def __init__(self, encoder):
+        self.encoder, self.port = encoder, 0
+
+    def start(self):
+        listener = socket.create_server(("127.0.0.1", self.port))
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.server = HouseServer(House(Settings(), self.encoder))
+        self.thread = threading.Thread(target=self.server.run, args=([listener],))
+        self.thread.start()
+
+    def stop(self):
+        self.server.should_exit = True
+        self.thread.join()
+
+
+@pytest.fixture
+def site(encoder):
+    site = Site(encoder)
+    site.start()
+    yield site
+    site.stop()
+
+
+@contextmanager
+def _visit(chromium, site, **options):
+    with chromium.new_context(**options) as context:
+        page, faults = context.new_page(), []
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on(
+            "console",
+            lambda message: "Content Security Policy" in message.text and faults.append(message.text),
+        )
+        page.goto(f"{site.url}/host?token={TOKEN}")
+        yield page
+        assert faults == []
+
+
+@pytest.fixture
+def page(chromium, site):
+    with _visit(chromium, site, viewport={"width": 1280, "height": 800}, reduced_motion="reduce") as page:
+        yield page
+
+
+@pytest.fixture
+def phone(chromium, site):
+    size = {"width": 360, "height": 740}
+    with _visit(
+        chromium, site, viewport=size, is_mobile=True, has_touch=True, reduced_motion="reduce"
+    ) as page:
+        yield page
