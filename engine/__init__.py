@@ -11,15 +11,4 @@ from .rulings import Refusal, Ruling
 from .sheet.build import build_actor
 from .state import State
 
-__all__ = [
-    "Dice",
-    "Refusal",
-    "Ruled",
-    "Ruling",
-    "SecretDice",
-    "State",
-    "World",
-    "build_actor",
-    "commands",
-    "rule",
-]
+__all__ = ["Dice", "Refusal", "Ruled", "Ruling", "SecretDice", "State", "World", "build_actor", "commands", "rule"]

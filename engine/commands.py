@@ -119,17 +119,6 @@ class Answer(Record):
 
 
 Command = Annotated[
-    Use
-    | Attempt
-    | Choose
-    | Begin
-    | Wander
-    | TakeRest
-    | Wait
-    | FreeRoll
-    | Harm
-    | StartFight
-    | EndTurn
-    | Answer,
+    Use | Attempt | Choose | Begin | Wander | TakeRest | Wait | FreeRoll | Harm | StartFight | EndTurn | Answer,
     Field(discriminator="do"),
 ]

@@ -121,9 +121,7 @@ def _free_roll(referee: Referee, command: FreeRoll) -> None:
     value, dice = formula.roll(sheet.read, referee.draw(command.who, "free"))
     total, text = sheet.rounded(value), written(referee.world, formula, sheet.read)
     referee.open("roll", formula.text, command.who, description=comment, total=total)
-    referee.note(
-        Roll(kind="amount", who=sheet.who, label=comment or "Roll", formula=text, dice=dice, total=total)
-    )
+    referee.note(Roll(kind="amount", who=sheet.who, label=comment or "Roll", formula=text, dice=dice, total=total))
 
 
 def _harm(referee: Referee, command: Harm) -> None:

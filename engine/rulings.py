@@ -110,9 +110,7 @@ Step = Annotated[
     Field(discriminator="step"),
 ]
 
-RulingKind = Literal[
-    "ability", "weapon", "check", "roll", "rest", "story", "card", "harm", "fight", "refusal"
-]
+RulingKind = Literal["ability", "weapon", "check", "roll", "rest", "story", "card", "harm", "fight", "refusal"]
 
 
 class Refusal(Record):

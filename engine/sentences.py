@@ -68,9 +68,7 @@ class _Writer:
             return "Used up"
         spends = [self.cost(cost) for cost in self.ability.cost if cost.op == "-"]
         marks = [self.cost(cost) for cost in self.ability.cost if cost.op == "+"]
-        return "; ".join(
-            f"{verb} {listed(costs)}" for verb, costs in (("costs", spends), ("marks", marks)) if costs
-        )
+        return "; ".join(f"{verb} {listed(costs)}" for verb, costs in (("costs", spends), ("marks", marks)) if costs)
 
     def cost(self, cost: Cost) -> str:
         if cost.track is None:
@@ -105,10 +103,7 @@ class _Writer:
             roll, success = f"{check.name}{self.bonus()}", "hit"
         else:
             stat = f" with {self.system.stat[use.stat].name}" if use.stat else ""
-            roll, success = (
-                f"Roll {check.name if check.kind == 'skill' else article(check.name)}{stat}",
-                "success",
-            )
+            roll, success = (f"Roll {check.name if check.kind == 'skill' else article(check.name)}{stat}", "success")
         roll = f"{whom}: {roll}" if whom not in ("", "one foe") else roll
         results = (hit and f"on a {success}: {hit}", miss and f"on a {_MISS[use.mode]}: {miss}")
         return "; ".join(filter(None, (roll + self.against(), *results)))
@@ -122,9 +117,7 @@ class _Writer:
         if use.mode != "save" or not powers.save_dc:
             return ""
         name = label(self.world, powers.save_dc)
-        return (
-            f" against {name} {self.sheet.read(powers.save_dc)}" if self.sheet else f" against their {name}"
-        )
+        return f" against {name} {self.sheet.read(powers.save_dc)}" if self.sheet else f" against their {name}"
 
     def bonus(self) -> str:
         use, check = self.ability.use, check_of(self.system, self.ability)
@@ -141,7 +134,8 @@ class _Writer:
         if ability.strikes is not None:
             return f"{self.amount(ability.strikes, ' strikes')}, shared among the targets"
         if ability.aim == "area":
-            return f"everyone in the area (up to {self.amount(ability.reach) if ability.reach else self.system.powers.area_reach})"
+            most = self.amount(ability.reach) if ability.reach else self.system.powers.area_reach
+            return f"everyone in the area (up to {most})"
         one, many = ("an ally", " allies") if ability.aim == "ally" else ("one foe", " foes")
         count, _, growth = self.amount(ability.reach or ONE, many).partition(many)
         return one + growth if count == "1" else f"each of up to {count}{many}{growth}"
@@ -173,16 +167,10 @@ class _Writer:
                 theirs = "their " if effect.to == "target" and self.ability.aim in ("one", "area") else ""
                 sign = {"+": "+", "-": "−", "=": "set to "}[effect.op]
                 own = own if self.ability.aim == "ally" else ""
-                return (
-                    f"{theirs}{self.system.track[effect.track].name} {sign}{self.amount(effect.amount)}{own}"
-                )
+                return f"{theirs}{self.system.track[effect.track].name} {sign}{self.amount(effect.amount)}{own}"
             case kinds.GiveCondition():
                 ends = [f"for {effect.duration}"] if effect.duration else []
-                ends += (
-                    [f"until {listed([_UNTIL[event] for event in effect.until], 'or')}"]
-                    if effect.until
-                    else []
-                )
+                ends += [f"until {listed([_UNTIL[event] for event in effect.until], 'or')}"] if effect.until else []
                 return f"{world.condition[effect.condition].name}{own}{self.boons(effect)} {' or '.join(ends)}".strip()
             case kinds.Cure():
                 return f"ends {listed([world.condition[name].name for name in effect.conditions])}{own}"
@@ -222,11 +210,7 @@ class _Writer:
         def known(name: str) -> Number | None:
             if name in base or self.sheet is None:
                 return base.get(name)
-            given = {
-                **self.grant.given,
-                **self.sheet.stat_names(self.ability.use.stat),
-                "rank": self.grant.rank,
-            }
+            given = {**self.grant.given, **self.sheet.stat_names(self.ability.use.stat), "rank": self.grant.rank}
             if name in given or name in self.system.number or name.partition(".")[0] in _ON_THE_SHEET:
                 return self.sheet.reader(given)(name)
             return None

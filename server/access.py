@@ -34,20 +34,14 @@ def is_host_token(house: House, token: str) -> bool:
 
 def admit(house: House, request: Request, response: Response) -> None:
     secure = request.url.scheme == "https"
-    response.set_cookie(
-        _cookie(house), house.host_token, _A_YEAR, httponly=True, samesite="lax", secure=secure
-    )
+    response.set_cookie(_cookie(house), house.host_token, _A_YEAR, httponly=True, samesite="lax", secure=secure)
 
 
 async def require_host(
-    request: Request,
-    house: TheHouse,
-    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
+    request: Request, house: TheHouse, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 ) -> None:
     if not is_host_token(house, bearer.credentials if bearer else request.cookies.get(_cookie(house), "")):
-        raise Denied(
-            401, "not_host", "This needs the host's token, which is in the link that the server prints."
-        )
+        raise Denied(401, "not_host", "This needs the host's token, which is in the link that the server prints.")
     # A browser sends the cookie with a form from any page on this host name, whatever its port.
     if bearer is None and request.method not in ("GET", "HEAD") and _is_from_elsewhere(request):
         raise Denied(403, "other_origin", "That request came from another site, and was refused.")

@@ -22,7 +22,9 @@ from .store import StoreError
 MAX_BODY_BYTES = 256 * 1024
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+    ),
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
@@ -35,9 +37,7 @@ def create_app(house: House) -> FastAPI:
         await house.close()
 
     # FastAPI's documentation pages load their scripts from a CDN, so only the schema is served.
-    app = FastAPI(
-        title="Rulebard", version=version("rulebard"), lifespan=lifespan, docs_url=None, redoc_url=None
-    )
+    app = FastAPI(title="Rulebard", version=version("rulebard"), lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.house = house
     app.add_api_route("/healthz", _healthz, operation_id="healthz")
     app.include_router(api.router)
@@ -62,9 +62,7 @@ async def _explain(request: Request, error: Exception) -> Response:
         case Denied():
             status, code, message = error.status, error.code, str(error)
         case RequestValidationError():
-            causes = (
-                f"{'.'.join(map(str, e['loc'][1:])) or e['loc'][0]}: {e['msg']}" for e in error.errors()[:5]
-            )
+            causes = (f"{'.'.join(map(str, e['loc'][1:])) or e['loc'][0]}: {e['msg']}" for e in error.errors()[:5])
             status, code, message = 422, "bad_request", f"{'; '.join(causes).replace('Value error, ', '')}."
         case HTTPException():
             status, code, message = error.status_code, "http_error", f"{error.detail}."
@@ -89,9 +87,7 @@ class _Guards:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                headers.setdefault(
-                    "Cache-Control", "no-cache" if scope["path"].startswith("/static/") else "no-store"
-                )
+                headers.setdefault("Cache-Control", "no-cache" if scope["path"].startswith("/static/") else "no-store")
             await send(message)
 
         length = Headers(scope=scope).get("content-length", "") if scope["type"] == "http" else ""

@@ -11,9 +11,7 @@ from .play import House
 class HouseServer(uvicorn.Server):
     def __init__(self, house: House) -> None:
         # There is no access log, because the host link has the token in it.
-        config = uvicorn.Config(
-            create_app(house), log_level="warning", access_log=False, timeout_graceful_shutdown=3
-        )
+        config = uvicorn.Config(create_app(house), log_level="warning", access_log=False, timeout_graceful_shutdown=3)
         super().__init__(config)
         self._house = house
 

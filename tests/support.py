@@ -58,9 +58,7 @@ class Table:
         return result.rulings
 
     def use(self, who, ability, *targets, slot=None, scale=None, **dice):
-        return self.do(
-            commands.Use(who=who, ability=ability, targets=targets, slot=slot, scale=scale), **dice
-        )
+        return self.do(commands.Use(who=who, ability=ability, targets=targets, slot=slot, scale=scale), **dice)
 
     def refusal(self, command, **dice):
         result = self.attempt(command, **dice)
@@ -156,8 +154,7 @@ class Model:
 
     def tools(self, number=-1):
         return {
-            tool["function"]["name"]: tool["function"]["parameters"]
-            for tool in self.requests[number].get("tools", [])
+            tool["function"]["name"]: tool["function"]["parameters"] for tool in self.requests[number].get("tools", [])
         }
 
 

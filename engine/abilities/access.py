@@ -104,9 +104,7 @@ def _swing(sheet: Sheet, gear: Gear) -> Grant:
         description=gear.description,
         when=gear.when,
         target="one",
-        use=Resolution(
-            mode="attack", check=rules.attack, stat=max(weapon.stats, key=sheet.read, default=None)
-        ),
+        use=Resolution(mode="attack", check=rules.attack, stat=max(weapon.stats, key=sheet.read, default=None)),
         on_hit=(Damage(kind="damage", amount=amount, type=weapon.type, source=weapon.source),),
     )
     proficient = any(sheet.read(f"trained.{name}") for name in (gear.id, *gear.tags))

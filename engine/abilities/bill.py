@@ -62,9 +62,7 @@ def pay(referee: Referee, cause: Cause, grant: Grant, bill: Bill) -> None:
     for cost in ability.cost:
         if cost.track is not None and cost.op == "+":
             label = referee.system.track[cost.track].name
-            tracks.move(
-                referee, who, cost.track, "+", roll_amount(referee, cost.amount, label, cause, Hit(who))
-            )
+            tracks.move(referee, who, cost.track, "+", roll_amount(referee, cost.amount, label, cause, Hit(who)))
     if bill.uses is not None:
         spent = referee.state.actors[who].spent
         referee.change_actor(who, spent={**spent, ability.id: spent.get(ability.id, 0) + 1})
@@ -84,9 +82,7 @@ def payable_slots(sheet: Sheet, grant: Grant) -> list[int]:
     base = grant.ability.base_slot
     if base is None or grant.consumes:
         return []
-    return [
-        level for level, track in sheet.system.slots.items() if level >= base and sheet.read(track.id) > 0
-    ]
+    return [level for level, track in sheet.system.slots.items() if level >= base and sheet.read(track.id) > 0]
 
 
 def _slot(sheet: Sheet, grant: Grant, wanted: int | None) -> int | None:

@@ -28,9 +28,7 @@ def check_of(system: System, ability: Ability) -> Check | None:
     return next((check for check in system.checks if check.kind == "check"), None)
 
 
-def resolve(
-    referee: Referee, command: Use, ability: Ability, cause: Cause, targets: Sequence[str]
-) -> Roll | None:
+def resolve(referee: Referee, command: Use, ability: Ability, cause: Cause, targets: Sequence[str]) -> Roll | None:
     """Rolls, lands the effects, and returns the user's own best roll."""
     mode = ability.use.mode
     if mode == "auto":
@@ -49,9 +47,7 @@ def resolve(
     for target in targets:
         # A check is rolled once for all that it touches; an attack, once for each.
         if mode == "attack" or not rolls:
-            rolls.append(
-                roll(referee, _own_trial(referee, command, ability, cause, check, target, not rolls))
-            )
+            rolls.append(roll(referee, _own_trial(referee, command, ability, cause, check, target, not rolls)))
         hit = _strike(referee, cause, check, rolls[-1], target) if mode == "attack" else Hit(target)
         _land(referee, ability, cause, hit, hits=rolls[-1].outcome in PASSED)
     return max(rolls, key=lambda made: _WORST_TO_BEST.index(made.outcome or "failure"))
@@ -101,9 +97,7 @@ def _land(referee: Referee, ability: Ability, cause: Cause, hit: Hit, *, hits: b
         cause.amounts.clear()
     if hits:
         user, target = referee.sheet(cause.who), referee.sheet(hit.target)
-        if ability.on_hit and not any(
-            user.holds(effect.needs, cause.given, target) for effect in ability.on_hit
-        ):
+        if ability.on_hit and not any(user.holds(effect.needs, cause.given, target) for effect in ability.on_hit):
             referee.note(Told(voice="note", text=f"{target.actor.name} is not affected."))
             return
         cause.took_hold = True

@@ -27,9 +27,7 @@ def pick_targets(referee: Referee, command: Use, ability: Ability, given: Given)
     if len(command.targets) > MAX_TARGETS:
         raise Refused("over_limit", f"at most {MAX_TARGETS} targets can be named")
     sheet = referee.sheet(command.who)
-    named = [
-        _find(referee, sheet, name) for name in command.targets or _unnamed(referee, command.who, ability)
-    ]
+    named = [_find(referee, sheet, name) for name in command.targets or _unnamed(referee, command.who, ability)]
     # Strikes can be shared out by naming someone twice. Nothing else lands twice for that.
     named = named if ability.strikes else list(dict.fromkeys(named))
     limit = reach(sheet, ability, given)

@@ -53,12 +53,7 @@ def use(referee: Referee, command: Use) -> tuple[Ability, bool]:
 
 
 def _concentrate(referee: Referee, who: str, ability: Ability) -> None:
-    ends = [
-        held.ends_at
-        for actor in referee.state.actors.values()
-        for held in actor.conditions
-        if held.held_by == who
-    ]
+    ends = [held.ends_at for actor in referee.state.actors.values() for held in actor.conditions if held.held_by == who]
     if ends:
         ends_at = None if None in ends else max(end for end in ends if end is not None)
         referee.change_actor(who, focus=Focus(name=ability.name, ends_at=ends_at))

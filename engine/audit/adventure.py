@@ -40,9 +40,7 @@ def _check_scene(found: Findings, place: Place, adventure: Adventure, scene: Sce
         for index, option in enumerate(options):
             at = (*place, key, index)
             found.formula((*at, "needs"), option.needs)
-            found.one_of(
-                (*at, "who"), getattr(option, "who", None), scene.people, "person in this scene called"
-            )
+            found.one_of((*at, "who"), getattr(option, "who", None), scene.people, "person in this scene called")
             found.one_of((*at, "to"), getattr(option, "to", None), adventure.scene, "scene")
             check_effects(found, (*at, "effects"), getattr(option, "effects", ()))
     for index, check in enumerate(scene.checks):

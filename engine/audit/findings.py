@@ -96,9 +96,7 @@ class Findings:
             return f"@{name} means nothing here{_hint(name, [*self._bare, *given], '@')}"
         if rest in known:
             return None
-        cause = (
-            f"nothing sets the flag “{rest}”" if family == "flag" else f"@{name} names nothing in this world"
-        )
+        cause = f"nothing sets the flag “{rest}”" if family == "flag" else f"@{name} names nothing in this world"
         return cause + _hint(rest, known)
 
 
@@ -109,18 +107,11 @@ def _hint(word: str, known: Collection[str], prefix: str = "") -> str:
 
 def _all_effects(world: World) -> Iterator[Effect]:
     system, cards = world.system, list(world.cards)
-    for ability in (
-        *world.abilities,
-        *(action for creature in world.bestiary for action in creature.actions),
-    ):
+    for ability in (*world.abilities, *(action for creature in world.bestiary for action in creature.actions)):
         yield from (*ability.on_hit, *ability.on_miss)
     for track in system.tracks:
         yield from (*track.when_full, *track.when_empty)
-    for holder in (
-        *system.rests,
-        *system.checking.risks,
-        *(rest.repeat for rest in system.rests if rest.repeat),
-    ):
+    for holder in (*system.rests, *system.checking.risks, *(rest.repeat for rest in system.rests if rest.repeat)):
         yield from holder.effects
     for adventure in world.adventures:
         cards += adventure.cards

@@ -19,9 +19,7 @@ def check_damage_words(found: Findings, place: Place, damage_type: str | None, s
         found.one_of((*place, "source"), source, health.sources, "damage source")
 
 
-def check_effects(
-    found: Findings, place: Place, effects: Sequence[Effect], given: Collection[str] = ()
-) -> None:
+def check_effects(found: Findings, place: Place, effects: Sequence[Effect], given: Collection[str] = ()) -> None:
     world = found.world
     for index, effect in enumerate(effects):
         at = (*place, index)
@@ -39,7 +37,7 @@ def check_effects(
             case kinds.MoveItem():
                 found.one_of((*at, "gear"), effect.gear, world.item, "gear")
             case kinds.MoveScene():
-                scenes = found.adventure.scene if found.adventure else {}
+                scenes = found.adventure.scene if found.adventure else ()
                 found.one_of((*at, "scene"), effect.scene, scenes, "scene")
             case _:
                 pass
@@ -49,9 +47,7 @@ def check_mods(found: Findings, place: Place, mods: Sequence[Mod]) -> None:
     system = found.world.system
     for index, mod in enumerate(mods):
         at, rolled = (*place, index), mod.to in ROLL_GROUPS or mod.to in system.check
-        found.one_of(
-            (*at, "to"), mod.to, {*found.numbers, *system.track, *ROLL_GROUPS}, "number, track or roll"
-        )
+        found.one_of((*at, "to"), mod.to, {*found.numbers, *system.track, *ROLL_GROUPS}, "number, track or roll")
         found.formula((*at, "add"), mod.add, IN_A_MOD, dice=rolled)
         found.formula((*at, "base"), mod.base, IN_A_MOD)
         found.formula((*at, "needs"), mod.needs, IN_A_MOD)
@@ -65,13 +61,8 @@ def check_mods(found: Findings, place: Place, mods: Sequence[Mod]) -> None:
 
 def check_cards(found: Findings, place: Place, cards: Sequence[Card]) -> None:
     world, system = found.world, found.world.system
-    people = found.adventure.person if found.adventure else {}
-    usable = {
-        *world.ability,
-        *world.item,
-        *(action.id for c in world.bestiary for action in c.actions),
-        "working",
-    }
+    people = found.adventure.person if found.adventure else ()
+    usable = {*world.ability, *world.item, *(action.id for c in world.bestiary for action in c.actions), "working"}
     damage = {*system.health.types, *system.health.sources} if system.health else set[str]()
     subjects: dict[str, Collection[str]] = {
         "use": usable | damage,
@@ -80,7 +71,7 @@ def check_cards(found: Findings, place: Place, cards: Sequence[Card]) -> None:
         **dict.fromkeys(("healed", "filled", "emptied"), system.track),
         **dict.fromkeys(("gained", "lost"), world.condition),
         "rest": system.rest,
-        "enter": found.adventure.scene if found.adventure else {},
+        "enter": found.adventure.scene if found.adventure else (),
         "dawn": (),
     }
     found.distinct(place, cards)
@@ -107,10 +98,7 @@ def check_ability(found: Findings, place: Place, ability: Ability) -> None:
         found.one_of((*place, "cost", index, "track"), cost.track, system.track, "track")
         found.formula((*place, "cost", index, "amount"), cost.amount, own, dice=cost.op == "+")
         if cost.slot is not None and cost.slot > max(system.slots, default=0):
-            found.add(
-                (*place, "cost", index, "slot"),
-                f"this system has no spell slot of level {cost.slot} or higher",
-            )
+            found.add((*place, "cost", index, "slot"), f"this system has no spell slot of level {cost.slot} or higher")
     if ability.uses is not None:
         found.one_of((*place, "uses", "per"), ability.uses.per, {*PERIODS, *system.rest}, "period or rest")
         found.formula((*place, "uses", "count"), ability.uses.count, {"rank"})

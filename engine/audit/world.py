@@ -11,14 +11,7 @@ from ..sheet.situation import Situation
 from ..state import State
 from .adventure import check_adventure
 from .findings import IN_A_ROLL, Findings, Place, Problem
-from .parts import (
-    check_ability,
-    check_cards,
-    check_character,
-    check_damage_words,
-    check_mods,
-    check_nature,
-)
+from .parts import check_ability, check_cards, check_character, check_damage_words, check_mods, check_nature
 from .system import check_system
 
 
@@ -50,9 +43,7 @@ def audit(world: World) -> list[Problem]:
     return found.problems
 
 
-def audit_additions(
-    world: World, abilities: Sequence[Ability], cast: Mapping[str, Character]
-) -> list[Problem]:
+def audit_additions(world: World, abilities: Sequence[Ability], cast: Mapping[str, Character]) -> list[Problem]:
     """Checks abilities and characters that were added to a sound world."""
     found = Findings(world)
     for index, ability in enumerate(abilities):

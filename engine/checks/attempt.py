@@ -64,9 +64,7 @@ def try_once(referee: Referee, trial: Trial, aim: str) -> bool:
     if aim and made.outcome not in PASSED:
         ends_at = referee.state.clock + referee.system.seconds(referee.system.checking.retry_after)
         failures.append(
-            Failure(
-                who=trial.who, check=trial.check.id, aim=aim, place=story.title, edge=edge, ends_at=ends_at
-            )
+            Failure(who=trial.who, check=trial.check.id, aim=aim, place=story.title, edge=edge, ends_at=ends_at)
         )
     referee.change_story(failures=tuple(failures[-MAX_FAILURES:]))
     return made.outcome in PASSED

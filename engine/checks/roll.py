@@ -90,9 +90,7 @@ def _weigh(found: Odds, owner: Sheet, applied: Applied, other: Sheet | None) -> 
     elif mod.add is not None:
         found.modifiers.append(Modifier(source=source, value=owner.whole(mod.add, given, other)))
     if mod.edge is not None:
-        {"advantage": found.advantage, "disadvantage": found.disadvantage, "fail": found.fails}[
-            mod.edge
-        ].append(source)
+        {"advantage": found.advantage, "disadvantage": found.disadvantage, "fail": found.fails}[mod.edge].append(source)
 
 
 def roll(referee: Referee, trial: Trial) -> Roll:

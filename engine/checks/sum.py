@@ -27,4 +27,7 @@ def throw(roll: SumRoll, edge: int, read: Read, draw: Draw) -> tuple[int, Sequen
 
 
 def outcome(roll: SumRoll, read: Read) -> Outcome:
-    return next((band.outcome for band in roll.bands if band.needs.value(read)), "failure")
+    for band in roll.bands:
+        if band.needs.value(read):
+            return band.outcome
+    return "failure"

@@ -132,13 +132,7 @@ def roll_amount(referee: Referee, formula: Formula, label: str, cause: Cause, hi
     text += f", dice ×{hit.dice_multiplier}" if hit.dice_multiplier > 1 and dice else ""
     referee.note(
         Roll(
-            kind="amount",
-            who=sheet.who,
-            label=label,
-            formula=text,
-            dice=dice,
-            modifiers=tuple(modifiers),
-            total=total,
+            kind="amount", who=sheet.who, label=label, formula=text, dice=dice, modifiers=tuple(modifiers), total=total
         )
     )
     return total

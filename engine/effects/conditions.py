@@ -81,14 +81,10 @@ def _fit_tracks(referee: Referee, who: str) -> None:
             referee.note(track_step(referee, who, track, value, limit, limit))
 
 
-def track_step(
-    referee: Referee, who: str, track: str, before: int, after: int, limit: int | None
-) -> TrackMoved:
+def track_step(referee: Referee, who: str, track: str, before: int, after: int, limit: int | None) -> TrackMoved:
     definition, health = referee.system.track[track], referee.system.health
     role = "other" if definition.slot is None else "slot"
     if health is not None and track in (health.track, health.buffer):
         role = "health" if track == health.track else "buffer"
     actor = referee.sheet(who).who
-    return TrackMoved(
-        who=actor, track=track, name=definition.name, before=before, after=after, max=limit, role=role
-    )
+    return TrackMoved(who=actor, track=track, name=definition.name, before=before, after=after, max=limit, role=role)

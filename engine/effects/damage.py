@@ -10,13 +10,7 @@ from .tracks import move
 
 
 def hurt(
-    referee: Referee,
-    who: str,
-    amount: int,
-    damage_type: str | None,
-    source: str | None,
-    *,
-    halved: bool = False,
+    referee: Referee, who: str, amount: int, damage_type: str | None, source: str | None, *, halved: bool = False
 ) -> None:
     sheet, health = referee.sheet(who), referee.system.health
     if sheet.is_gone:
@@ -31,7 +25,8 @@ def hurt(
         why.append("halved")
     resists, fears = sheet.has_nature("resists", tags), sheet.has_nature("fears", tags)
     if sheet.has_nature("immune", tags):
-        taken, why = 0, ["immune"]
+        taken = 0
+        why = ["immune"]
     elif not (resists and fears and health is not None and health.resists_and_fears == "cancel"):
         if resists:
             taken = sheet.rounded(Fraction(taken, 2))

@@ -16,9 +16,7 @@ def enter(referee: Referee, who: str, scene_id: str) -> None:
     scene, story = adventure.scene[scene_id], referee.state.story
     again = scene.id in story.visited
     met = {
-        person.id: build_actor(
-            referee.world, person.id, person.name, "foe" if person.hostile else "neutral", person
-        )
+        person.id: build_actor(referee.world, person.id, person.name, "foe" if person.hostile else "neutral", person)
         for person in (adventure.person[name] for name in scene.people)
         if person.id not in referee.state.actors
     }

@@ -39,11 +39,7 @@ def end_turn(referee: Referee, command: EndTurn) -> None:
     _check_turn(referee, fight, command.who)
     referee.open("fight", "End of turn", command.who)
     size = len(fight.order)
-    living = (
-        n
-        for n in range(fight.turn + 1, fight.turn + size)
-        if not referee.sheet(fight.order[n % size]).is_gone
-    )
+    living = (n for n in range(fight.turn + 1, fight.turn + size) if not referee.sheet(fight.order[n % size]).is_gone)
     rounds, turn = divmod(next(living, fight.turn + size), size)
     taken = {who: actions for who, actions in fight.taken.items() if who != fight.order[turn]}
     _replace(referee, fight, fight.but(turn=turn, round=fight.round + rounds, taken=taken))

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from .tree import MAX_DICE, MAX_SIDES, Apply, Constant, Dice, FormulaError, Name, Node, Number, Sum
 
@@ -55,7 +56,7 @@ def _at(place: Number, *table: Number) -> Number:
     return table[min(max(math.floor(place), 1), len(table)) - 1]
 
 
-_OPERATIONS: dict[str, Callable[..., Number]] = {
+_OPERATIONS: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
     "/": _divide,
     ">=": operator.ge,

@@ -66,9 +66,7 @@ class Formula:
     def __get_pydantic_core_schema__(cls, _: type, __: GetCoreSchemaHandler) -> core_schema.CoreSchema:
         return core_schema.no_info_plain_validator_function(
             _validate,
-            json_schema_input_schema=core_schema.union_schema(
-                [core_schema.str_schema(), core_schema.float_schema()]
-            ),
+            json_schema_input_schema=core_schema.union_schema([core_schema.str_schema(), core_schema.float_schema()]),
             serialization=core_schema.to_string_ser_schema(when_used="unless-none"),
         )
 

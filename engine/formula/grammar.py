@@ -97,7 +97,7 @@ def parse(text: str) -> Node:
     try:
         return cast("Node", _parser().parse(text))  # pyright: ignore[reportUnknownMemberType]
     except UnexpectedInput as error:
-        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+        if isinstance(error, UnexpectedToken) and error.token.type == "$END":  # pyright: ignore[reportUnknownMemberType]
             raise Unreadable(f"“{text}” stops short") from None
         raise Unreadable(_stumble(text, error.pos_in_stream or 0)) from None
 

@@ -107,9 +107,7 @@ def _read(situation: Situation, dice: LoadedDice, key: str) -> Value:
     if who == "rolled":
         return dice.rolled[name]
     if who not in situation.state.actors or not name:
-        raise ScenarioError(
-            f"cannot expect “{key}”: use refused, outcome, total, scene, rolled.d6 or WHO.NAME"
-        )
+        raise ScenarioError(f"cannot expect “{key}”: use refused, outcome, total, scene, rolled.d6 or WHO.NAME")
     formula, found = Formula.of(f"@{name}"), Findings(situation.world)
     found.formula((), formula)  # a misspelt condition would read as 0, and pass
     if found.problems:

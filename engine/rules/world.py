@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import StringConstraints
 
@@ -61,5 +61,6 @@ class World(Definition):
 
     def with_abilities(self, extra: tuple[Ability, ...]) -> "World":
         """This world with `extra` added, each replacing any ability with its id."""
-        fields = {name: getattr(self, name) for name in World.model_fields}
-        return World(**{**fields, "abilities": tuple({**self.ability, **by_id(extra)}.values())})
+        fields: dict[str, Any] = {name: getattr(self, name) for name in World.model_fields}
+        fields["abilities"] = tuple({**self.ability, **by_id(extra)}.values())
+        return World(**fields)

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..formula import Formula, FormulaError, Number, Read
@@ -19,12 +20,12 @@ from ..words.formulas import label
 Given = Mapping[str, Number]
 """Names that hold only for the moment, such as `slot` or `mod.stat`."""
 
+NOTHING: Given = MappingProxyType({})
+
 GROUP_OF = {"skill": "checks", "check": "checks", "save": "saves", "attack": "attacks"}
 
 # These have a value only during a roll or an ability, and are 0 at any other time.
-PASSING = frozenset(
-    {"slot", "scale", "rank", "stat", "amount", "advantage", "weapon", "proficient", "target"}
-)
+PASSING = frozenset({"slot", "scale", "rank", "stat", "amount", "advantage", "weapon", "proficient", "target"})
 
 
 class Applied(NamedTuple):
@@ -76,10 +77,10 @@ class Sheet:
     def rounded(self, number: Number) -> int:
         return math.ceil(number) if self.system.rounding == "up" else math.floor(number)
 
-    def whole(self, formula: Formula, given: Given = {}, target: "Sheet | None" = None) -> int:
+    def whole(self, formula: Formula, given: Given = NOTHING, target: "Sheet | None" = None) -> int:
         return self.rounded(formula.value(self.reader(given, target)))
 
-    def holds(self, needs: Formula | None, given: Given = {}, target: "Sheet | None" = None) -> bool:
+    def holds(self, needs: Formula | None, given: Given = NOTHING, target: "Sheet | None" = None) -> bool:
         return needs is None or bool(needs.value(self.reader(given, target)))
 
     def maximum(self, track: str) -> int | None:
@@ -98,7 +99,7 @@ class Sheet:
         """What `@stat` and `@mod.stat` mean when `stat` is the one in use."""
         return {} if stat is None else {"stat": self.read(stat), "mod.stat": self.read(f"mod.{stat}")}
 
-    def check_parts(self, check: Check, stat: str | None, given: Given = {}) -> list[Modifier]:
+    def check_parts(self, check: Check, stat: str | None, given: Given = NOTHING) -> list[Modifier]:
         """A check's number before any modifiers in force, split by source."""
         fixed = self._fixed(check.id)
         if fixed is not None:
@@ -111,18 +112,14 @@ class Sheet:
         ]
         total = self.whole(formula, names)
         # Halves that round together cannot be shown apart.
-        return (
-            parts
-            if sum(part.value for part in parts) == total
-            else [Modifier(source=check.name, value=total)]
-        )
+        return parts if sum(part.value for part in parts) == total else [Modifier(source=check.name, value=total)]
 
-    def check_value(self, check: Check, stat: str | None, given: Given = {}) -> int:
+    def check_value(self, check: Check, stat: str | None, given: Given = NOTHING) -> int:
         """A check's number with the fixed modifiers in force."""
         base = sum(part.value for part in self.check_parts(check, stat, given))
         return self._modified(base, check.id, GROUP_OF[check.kind], given=given)
 
-    def in_force(self, *subjects: str, given: Given = {}, target: "Sheet | None" = None) -> Iterator[Applied]:
+    def in_force(self, *subjects: str, given: Given = NOTHING, target: "Sheet | None" = None) -> Iterator[Applied]:
         for subject in subjects:
             for mod, source, own in self._mods.get(subject, ()):
                 names = {**given, **own}
@@ -160,10 +157,7 @@ class Sheet:
 
     def has_nature(self, which: str, tags: set[str | None]) -> bool:
         """Whether they resist, fear or are immune to damage with this type and source."""
-        holders: list[Actor | Nature] = [
-            self.actor,
-            *(condition for condition, _ in self.conditions.values()),
-        ]
+        holders: list[Actor | Nature] = [self.actor, *(condition for condition, _ in self.conditions.values())]
         if self.creature is not None:
             holders.append(self.creature)
         return any(tags.issuperset(entry.split()) for holder in holders for entry in getattr(holder, which))
@@ -184,7 +178,7 @@ class Sheet:
                 index[mod.to].append(Applied(mod, source, given))
         return index
 
-    def _modified(self, base: int, *subjects: str, given: Given = {}) -> int:
+    def _modified(self, base: int, *subjects: str, given: Given = NOTHING) -> int:
         if not self._mods:
             return base
         applied = list(self.in_force(*subjects, given=given))
@@ -196,9 +190,7 @@ class Sheet:
         return self.actor.stats.get(name, self.creature.stats.get(name) if self.creature else None)
 
     def _class_value(self, name: str) -> Formula | None:
-        return next(
-            filter(None, (self.world.hero_class[c].values.get(name) for c in self.actor.classes)), None
-        )
+        return next(filter(None, (self.world.hero_class[c].values.get(name) for c in self.actor.classes)), None)
 
     def _source(self, term: Formula, stat: str | None) -> str:
         name = term.names[0].removeprefix("mod.") if term.names else ""
@@ -247,9 +239,7 @@ class Sheet:
                 return int(any(name == gear.id or name in gear.tags for gear in worn))
             case "is":
                 kinds = (self.creature.id, *self.creature.tags) if self.creature else ("character",)
-                return int(
-                    name in kinds or name in actor.classes or (name == "hero" and actor.side == "party")
-                )
+                return int(name in kinds or name in actor.classes or (name == "hero" and actor.side == "party"))
             case "choice":
                 key, _, value = name.partition(".")
                 return int(actor.choices.get(key) == value)

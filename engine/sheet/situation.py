@@ -1,7 +1,9 @@
 """A world and a state, read together."""
 
+from collections.abc import Mapping
+
 from ..formula import FormulaError, Number
-from ..rules.adventure import Adventure, Scene
+from ..rules.adventure import Adventure, Person, Scene
 from ..rules.base import DAY, HOUR
 from ..rules.world import World
 from ..rulings import Refused
@@ -34,7 +36,7 @@ class Situation:
 
     def present(self) -> list[str]:
         """Everyone who is here. An adventure's people are only in their own scenes."""
-        people = self.adventure.person if self.adventure else {}
+        people: Mapping[str, Person] = self.adventure.person if self.adventure else {}
         here = self.scene.people if self.scene else ()
         return [
             who

@@ -27,9 +27,7 @@ def settle(referee: Referee) -> None:
             name = _play(referee, *due.popleft())
         answers += name is not None
         if answers > MAX_CHAIN:
-            raise Refused(
-                "over_limit", f"{name} keeps setting off rules: a chain can be {MAX_CHAIN} long at most"
-            )
+            raise Refused("over_limit", f"{name} keeps setting off rules: a chain can be {MAX_CHAIN} long at most")
 
 
 def _reflex(referee: Referee, event: Event) -> str | None:
@@ -58,9 +56,7 @@ def _cards(referee: Referee) -> list[tuple[str, Card]]:
     decks = [("scene " + scene.id, scene.cards)] if scene else []
     decks += [("adventure", adventure.cards)] if adventure else []
     return [
-        (f"{deck} card {card.id}", card)
-        for deck, cards in (*decks, ("world", referee.world.cards))
-        for card in cards
+        (f"{deck} card {card.id}", card) for deck, cards in (*decks, ("world", referee.world.cards)) for card in cards
     ]
 
 

@@ -53,13 +53,9 @@ def choose(referee: Referee, command: Choose) -> None:
     option = next((option for option in open_options(referee, who) if option.id == command.option), None)
     if option is None:
         known = referee.scene.option.get(command.option) if referee.scene else None
-        raise Refused(
-            "not_open", f"“{known.label if known else command.option}” is not possible here and now"
-        )
+        raise Refused("not_open", f"“{known.label if known else command.option}” is not possible here and now")
     if isinstance(option, Challenge):
-        passed = try_once(
-            referee, challenge_trial(referee, who, option, by_hand=command.by_hand), option.label
-        )
+        passed = try_once(referee, challenge_trial(referee, who, option, by_hand=command.by_hand), option.label)
         _follow(referee, who, option, option.success if passed else option.failure, done=passed)
         return
     referee.open("story", option.label, who, subject=option.id)

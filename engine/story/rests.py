@@ -65,9 +65,7 @@ def until_able(situation: Situation, who: str) -> int | None:
 def wait(referee: Referee, command: Wait) -> None:
     if referee.fight_of(command.who) is not None:
         raise Refused("in_fight", "there is no waiting in a fight")
-    seconds = (
-        referee.system.seconds(command.duration) if command.duration else until_able(referee, command.who)
-    )
+    seconds = referee.system.seconds(command.duration) if command.duration else until_able(referee, command.who)
     if not seconds:
         check_able(referee.sheet(command.who))
         raise Refused("how_long", "say how long to wait, as in “10 minutes”")

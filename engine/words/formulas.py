@@ -53,15 +53,8 @@ def _clause(world: World, name: str, *, negated: bool = False) -> str | None:
     family, _, rest = name.removeprefix("target.").partition(".")
     if not rest or family not in _VERBS:
         return None
-    catalogs = {
-        "has": world.ability,
-        "condition": world.condition,
-        "carries": world.item,
-        "wears": world.item,
-    }
-    found = catalogs.get(family, {"is": world.hero_class, "trained": world.system.check}.get(family, {})).get(
-        rest
-    )
+    catalogs = {"has": world.ability, "condition": world.condition, "carries": world.item, "wears": world.item}
+    found = catalogs.get(family, {"is": world.hero_class, "trained": world.system.check}.get(family, {})).get(rest)
     thing = found.name if found else spaced(rest)
     they, it = _VERBS[family]
     subject, verb_form = (
@@ -134,9 +127,7 @@ def _write(world: World, node: Node, around: int) -> str:
         case Apply("or" | "and" as operation, (Name(first), Name(second))) if _same_family(first, second):
             # "the target is a ghost or a shade", without saying "the target is" twice
             left, right = label(world, first).split(), label(world, second).split()
-            shared = next(
-                (n for n, pair in enumerate(zip(left, right, strict=False)) if pair[0] != pair[1]), 0
-            )
+            shared = next((n for n, pair in enumerate(zip(left, right, strict=False)) if pair[0] != pair[1]), 0)
             shared -= right[shared - 1] in ("a", "an") and shared > 0
             text = " ".join((*left, operation, *right[shared:]))
             return f"({text})" if around > _BINDING[operation] + 1 else text

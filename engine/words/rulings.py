@@ -27,15 +27,7 @@ def health_word(value: int, limit: int | None) -> str:
     if value <= 0:
         return "down"
     share = value / limit if limit else 1
-    return (
-        "unhurt"
-        if share >= 1
-        else "hurt"
-        if share > 0.5
-        else "badly hurt"
-        if share > 0.25
-        else "near the end"
-    )
+    return "unhurt" if share >= 1 else "hurt" if share > 0.5 else "badly hurt" if share > 0.25 else "near the end"
 
 
 def dice_text(dice: Iterable[Thrown]) -> str:
@@ -56,9 +48,7 @@ def roll_title(roll: Roll) -> str:
 
 def edges(roll: Roll) -> str:
     sides = (("advantage", roll.advantage), ("disadvantage", roll.disadvantage))
-    return "; ".join(
-        f"{name} from {listed(list(dict.fromkeys(sources)))}" for name, sources in sides if sources
-    )
+    return "; ".join(f"{name} from {listed(list(dict.fromkeys(sources)))}" for name, sources in sides if sources)
 
 
 def step_text(step: Step) -> str:

@@ -29,9 +29,7 @@ class LastTurn(Body):
 
 
 class NewAnswer(LastTurn):
-    option: Word | None = Field(
-        default=None, description="A key of the question's options; the first if left out."
-    )
+    option: Word | None = Field(default=None, description="A key of the question's options; the first if left out.")
 
 
 class TableOptions(Body):

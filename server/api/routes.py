@@ -83,9 +83,7 @@ async def take_turn(house: TheHouse, table: str, new: NewTurn, wait: Wait = True
 
 
 @router.get("/tables/{table}/turns/{number}")
-async def get_turn(
-    house: TheHouse, table: str, number: Annotated[int, Path(ge=1, le=MAX_NUMBER)]
-) -> TurnView:
+async def get_turn(house: TheHouse, table: str, number: Annotated[int, Path(ge=1, le=MAX_NUMBER)]) -> TurnView:
     return await house.turns.view(table, number)
 
 

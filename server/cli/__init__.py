@@ -23,5 +23,6 @@ def rulebard(context: typer.Context) -> None:
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks a story's dashes and quotes
+        # For a terminal that lacks a story's dashes and quotes.
+        sys.stdout.reconfigure(errors="replace")  # pyright: ignore[reportUnknownMemberType]
     app()

@@ -17,9 +17,7 @@ from .output import fail, read_settings, say
 
 def check(
     world: Annotated[str, typer.Argument(help="A world's id, or the path of its folder or file.")],
-    sentences: Annotated[
-        bool, typer.Option("--sentences", help="Also print each ability's sentence.")
-    ] = False,
+    sentences: Annotated[bool, typer.Option("--sentences", help="Also print each ability's sentence.")] = False,
 ) -> None:
     """Check a world, and name each problem's file, place and cause."""
     try:
@@ -30,9 +28,7 @@ def check(
     for ability in sound.abilities if sentences else ():
         say(f"{ability.name}: {ability_sentence(sound, ability)}")
     scenes = sum(len(adventure.scenes) for adventure in sound.adventures)
-    counts = (
-        f"{len(sound.abilities)} abilities, {len(sound.bestiary)} creatures, {len(sound.heroes)} ready heroes"
-    )
+    counts = f"{len(sound.abilities)} abilities, {len(sound.bestiary)} creatures, {len(sound.heroes)} ready heroes"
     say(f"{sound.name} is sound: {counts}, {scenes} scenes.", "green")
 
 

@@ -12,9 +12,7 @@ DEFAULT_PORT = 8020
 
 
 def serve(
-    host: Annotated[
-        str, typer.Option(help="The address to listen on; 0.0.0.0 lets other devices in.")
-    ] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 lets other devices in.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
 ) -> None:
     """Serve the table in the browser, and the JSON API."""
@@ -22,13 +20,10 @@ def serve(
     from ..serving import HouseServer
 
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        fail(
-            f"Cannot listen on {host}, port {port}: {(error.strerror or str(error)).partition(' (while')[0]}. Try another --port or --host."
-        )
+        cause = (error.strerror or str(error)).partition(" (while")[0]
+        fail(f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host.")
     house = open_house()
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     say("Rulebard is ready. This link makes whoever opens it the host:")

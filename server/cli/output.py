@@ -16,9 +16,7 @@ if TYPE_CHECKING:
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def say(
-    text: str = "", style: str | None = None, *, end: str = "\n", error: bool = False, wrap: bool = False
-) -> None:
+def say(text: str = "", style: str | None = None, *, end: str = "\n", error: bool = False, wrap: bool = False) -> None:
     """`wrap` breaks lines between words, on a terminal."""
     console = Console(stderr=error, markup=False, highlight=False, emoji=False)
     console.print(_CONTROL.sub("", text), style=style, end=end, soft_wrap=not (wrap and console.is_terminal))
@@ -33,11 +31,7 @@ def read_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        fail(
-            "\n".join(
-                f"RULEBARD_{str(e['loc'][0]).upper()} cannot be used: {e['msg']}." for e in error.errors()
-            )
-        )
+        fail("\n".join(f"RULEBARD_{str(e['loc'][0]).upper()} cannot be used: {e['msg']}." for e in error.errors()))
 
 
 def open_house() -> "House":

@@ -29,10 +29,8 @@ class Terminal:
         terminal = cls(house, await house.tables.view(await house.tables.create(new, world)))
         view = terminal.view
         say(view.title, "bold")
-        say(
-            f"{view.hero}, {view.sheet.calling}. Told by {view.model or 'the built-in storyteller'}. /help lists the commands.",
-            "dim",
-        )
+        teller = view.model or "the built-in storyteller"
+        say(f"{view.hero}, {view.sheet.calling}. Told by {teller}. /help lists the commands.", "dim")
         await terminal._watch(1, after=0)
         return terminal
 
@@ -97,10 +95,7 @@ class Terminal:
         if question is None:
             for number, option in enumerate(self.view.scene.options, 1):
                 hint = option.blocked or option.hint
-                say(
-                    f"  {number}. {option.label}{f' ({hint})' if hint else ''}",
-                    "dim" if option.blocked else "cyan",
-                )
+                say(f"  {number}. {option.label}{f' ({hint})' if hint else ''}", "dim" if option.blocked else "cyan")
         elif question.kind == "throw":
             say(f"{question.prompt}. Press Enter to throw.", "bold cyan")
         else:
@@ -108,11 +103,7 @@ class Terminal:
             for key, label in question.options.items():
                 say(f"  {key}. {label}", "cyan")
             if question.others:
-                say(
-                    "  " + "  ".join(f"{key}. {label}" for key, label in question.others.items()),
-                    "dim",
-                    wrap=True,
-                )
+                say("  " + "  ".join(f"{key}. {label}" for key, label in question.others.items()), "dim", wrap=True)
         say()
 
 
@@ -136,16 +127,8 @@ def _show_end(turn: TurnView) -> None:
 
 def _show_sheet(sheet: SheetView) -> None:
     say(f"{sheet.name}, {sheet.calling}", "bold")
-    say(
-        " · ".join(
-            f"{track.name} {track.value}{f'/{track.max}' if track.max else ''}" for track in sheet.tracks
-        )
-    )
-    say(
-        " · ".join(
-            f"{number.short or number.name} {number.value}" for number in (*sheet.stats, *sheet.values)
-        )
-    )
+    say(" · ".join(f"{track.name} {track.value}{f'/{track.max}' if track.max else ''}" for track in sheet.tracks))
+    say(" · ".join(f"{number.short or number.name} {number.value}" for number in (*sheet.stats, *sheet.values)))
     say(" · ".join(f"{skill.name} {signed(skill.value)}" for skill in sheet.skills if skill.trained))
     for condition in sheet.conditions:
         say(

@@ -19,9 +19,7 @@ _CAUSES = {
     "extra_forbidden": "this key is not known here",
     "union_tag_not_found": "an effect needs a `kind`",
     **dict.fromkeys(("tuple_type", "list_type"), "this should be a list"),
-    **dict.fromkeys(
-        ("model_type", "dict_type", "mapping_type", "model_attributes_type"), "this should be an object"
-    ),
+    **dict.fromkeys(("model_type", "dict_type", "mapping_type", "model_attributes_type"), "this should be an object"),
 }
 
 

@@ -25,9 +25,7 @@ class Shelf:
         """By its name on the shelf, and never by path. Raises `FileProblems`."""
         paths = self.paths()
         if name not in paths:
-            raise FileProblems(
-                FileProblem(name, "", f"there is no such world; the worlds are {', '.join(paths)}")
-            )
+            raise FileProblems(FileProblem(name, "", f"there is no such world; the worlds are {', '.join(paths)}"))
         return self._load(paths[name])
 
     def find(self, name_or_path: str, beside: Path = Path()) -> World:

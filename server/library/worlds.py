@@ -17,9 +17,7 @@ def load_world(path: Path) -> World:
     parts = _Parts(path.parent if path.name == "world.json" else path)
     version = parts.data.get("format", 1)
     if isinstance(version, int) and version > 1:
-        raise parts.blame(
-            [Problem(("format",), f"format {version} needs a newer Rulebard; this one reads format 1")]
-        )
+        raise parts.blame([Problem(("format",), f"format {version} needs a newer Rulebard; this one reads format 1")])
     try:
         world = World.model_validate(parts.data)
     except ValidationError as error:
@@ -48,10 +46,7 @@ class _Parts:
 
     def _gather(self, folder: Path) -> None:
         # Editors and macOS leave hidden files beside the real ones.
-        files = (
-            *folder.glob("[!.]*.json"),
-            *(f for key in LIST_PARTS for f in folder.glob(f"{key}/[!.]*.json")),
-        )
+        files = (*folder.glob("[!.]*.json"), *(f for key in LIST_PARTS for f in folder.glob(f"{key}/[!.]*.json")))
         for file in sorted(files):
             key = file.stem if file.parent == folder else file.parent.name
             try:
@@ -62,9 +57,7 @@ class _Parts:
 
     def _join(self, key: str, file: Path) -> None:
         if key != "system" and key not in LIST_PARTS:
-            cause = (
-                f"not a part of a world; the parts are world, system, {', '.join(LIST_PARTS)} and scenarios"
-            )
+            cause = f"not a part of a world; the parts are world, system, {', '.join(LIST_PARTS)} and scenarios"
             raise FileProblems(FileProblem(str(file), "", cause))
         content = read_json(file)
         if key in self.data and (key == "system" or not isinstance(self.data[key], list)):
@@ -86,7 +79,5 @@ class _Parts:
         for length in (2, 1):
             if problem.place[:length] in self.origins:
                 file, content, start = self.origins[problem.place[:length]]
-                return FileProblem(
-                    str(file), spell_out(content, (*start, *problem.place[length:])), problem.cause
-                )
+                return FileProblem(str(file), spell_out(content, (*start, *problem.place[length:])), problem.cause)
         return FileProblem(str(self.main), spell_out(self.data, problem.place), problem.cause)

@@ -49,11 +49,7 @@ class Crew:
     async def rescue(self, game: Game) -> bool:
         """Ends any of these turns whose process has died, and says whether there was one."""
         mine = set(self._tasks.values())
-        lost = [
-            t
-            for t in game.turns
-            if is_running(t) and t.lease < time.time() and (t.table_id, t.number) not in mine
-        ]
+        lost = [t for t in game.turns if is_running(t) and t.lease < time.time() and (t.table_id, t.number) not in mine]
         for turn in lost:
             await self._end(turn, "The server stopped")
         return bool(lost)

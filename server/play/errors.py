@@ -29,8 +29,6 @@ def tidy(text: str, what: str) -> str:
     text = _UNPRINTABLE.sub("", text).strip()
     if len(text) > MAX_TEXT:
         raise PlayError(
-            "invalid",
-            "too_long",
-            f"That {what} is {len(text):,} characters long, and the limit is {MAX_TEXT:,}.",
+            "invalid", "too_long", f"That {what} is {len(text):,} characters long, and the limit is {MAX_TEXT:,}."
         )
     return text

@@ -34,16 +34,10 @@ class Game:
 
     def rulings(self, turn: TurnRow) -> list[RulingView]:
         entries = self.snapshot.rulings.get(turn.number, ())
-        return [
-            view_ruling(ruling, (self.table.hero,))
-            for entry in entries
-            for ruling in RULINGS.validate_json(entry)
-        ]
+        return [view_ruling(ruling, (self.table.hero,)) for entry in entries for ruling in RULINGS.validate_json(entry)]
 
     def moment(self, state: State | None = None, *, before: int | None = None) -> Moment:
         """For a storyteller, who is reminded of the turns `before` a turn's number."""
         told = (turn for turn in self.turns if turn.narration and (before is None or turn.number < before))
         exchanges = [Exchange(turn.line, turn.narration) for turn in told]
-        return Moment(
-            Situation(self.world, state or self.state), self.table.hero, self.table.premise, exchanges
-        )
+        return Moment(Situation(self.world, state or self.state), self.table.hero, self.table.premise, exchanges)

@@ -32,11 +32,7 @@ class House:
     def host_token(self) -> str:
         """The same from one start to the next, so that a bookmarked host link keeps working."""
         given = self.settings.host_token
-        return (
-            given.get_secret_value()
-            if given
-            else self.store.keep_setting("host_token", secrets.token_urlsafe(24))
-        )
+        return given.get_secret_value() if given else self.store.keep_setting("host_token", secrets.token_urlsafe(24))
 
     async def worlds(self) -> list[WorldView]:
         return await asyncio.to_thread(view_worlds, self.shelf)

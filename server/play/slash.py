@@ -38,9 +38,7 @@ def read_command(moment: Moment, line: str) -> Read:
             try:
                 split_comment(rest or "?")
             except FormulaError as error:
-                raise _invalid(
-                    sentence(str(error)) if rest else "Say what to roll, as in /roll 1d20+5."
-                ) from None
+                raise _invalid(sentence(str(error)) if rest else "Say what to roll, as in /roll 1d20+5.") from None
             return Read(actions=(RollAction(text=rest),))
         case "/rest":
             rests = {rest.id: rest.name for rest in moment.situation.system.rests}
@@ -70,11 +68,7 @@ def _use(moment: Moment, text: str) -> Read:
         return Read(actions=(UseAction(ability=key),))
     whom = re.search(r"\b(?:on|at) (?!(?:me|myself|self|slot|level|an?|\d\w*)\b)(.+)", tail)
     named = people_named(moment, tail)
-    if (
-        whom
-        and not (named.sure or named.either)
-        and not set(words(whom[1])) & set(words(moment.sheet.actor.name))
-    ):
+    if whom and not (named.sure or named.either) and not set(words(whom[1])) & set(words(moment.sheet.actor.name)):
         here = listed([person.name for person in moment.scene.people]) or "nobody else"
         if not moment.is_free:
             raise _invalid(f"Nobody here is called “{whom[1]}”. Here: {here}.")

@@ -22,9 +22,7 @@ _KEY = "connection"
 class ModelForm(BaseModel, extra="forbid"):
     model: Annotated[str, Field(max_length=200)]
     base_url: Annotated[str, Field(max_length=500)] = ""
-    api_key: Annotated[
-        str, Field(max_length=1000, description="Left empty, the key for this address is kept.")
-    ] = ""
+    api_key: Annotated[str, Field(max_length=1000, description="Left empty, the key for this address is kept.")] = ""
     max_tokens: Annotated[int, Field(ge=16, le=100_000)] = DEFAULT_MAX_TOKENS
 
 
@@ -123,18 +121,12 @@ class Storytellers:
             raise PlayError("invalid", "no_model", "Give the model's name, as its provider spells it.")
         try:
             HttpUrl(connection.base_url)
-            valid = (
-                connection.base_url.startswith(("http://", "https://")) and connection.base_url.isprintable()
-            )
+            valid = connection.base_url.startswith(("http://", "https://")) and connection.base_url.isprintable()
         except ValidationError:
             valid = False
         if not valid:
-            message = (
-                f"“{connection.base_url}” is not a model's address: one looks like http://localhost:11434/v1."
-            )
+            message = f"“{connection.base_url}” is not a model's address: one looks like http://localhost:11434/v1."
             raise PlayError("invalid", "bad_address", message)
         if not (connection.api_key.isascii() and connection.api_key.isprintable()):
-            raise PlayError(
-                "invalid", "bad_key", "The API key has a character in it that no key has. Copy it again."
-            )
+            raise PlayError("invalid", "bad_key", "The API key has a character in it that no key has. Copy it again.")
         return connection

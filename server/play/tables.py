@@ -52,13 +52,9 @@ class Tables:
         premise, hero_id = tidy(new.premise, "premise"), new.hero or next(iter(world.hero), "")
         if hero_id not in world.hero:
             heroes = f"pick {listed(list(world.hero), 'or')}" if world.hero else "it has none"
-            raise PlayError(
-                "invalid", "no_such_hero", f"{world.name} has no ready hero “{hero_id}”: {heroes}."
-            )
+            raise PlayError("invalid", "no_such_hero", f"{world.name} has no ready hero “{hero_id}”: {heroes}.")
         if premise and new.adventure:
-            raise PlayError(
-                "invalid", "two_starts", "A game starts from an adventure or from a premise, not both."
-            )
+            raise PlayError("invalid", "two_starts", "A game starts from an adventure or from a premise, not both.")
         adventure = None if premise else new.adventure or next(iter(world.adventure), None)
         has_model = await self._storytellers.connection() is not None
         if premise and not has_model:
@@ -103,13 +99,9 @@ class Tables:
         game = await self._ledger.read(self._store.snapshot, table_id, last=PAGE_TURNS)
         if await self._crew.rescue(game):
             return await self.view(table_id)
-        return TableView(
-            **dict(summarise(game.table)), **dict(await self._standing(game)), turns=_views(game)
-        )
+        return TableView(**dict(summarise(game.table)), **dict(await self._standing(game)), turns=_views(game))
 
-    async def history(
-        self, table_id: str, before: int | None, limit: int = PAGE_TURNS
-    ) -> tuple[TurnView, ...]:
+    async def history(self, table_id: str, before: int | None, limit: int = PAGE_TURNS) -> tuple[TurnView, ...]:
         return _views(await self._ledger.read(self._store.snapshot, table_id, last=limit, before=before))
 
     async def set_by_hand(self, table_id: str, by_hand: bool) -> None:

@@ -97,14 +97,10 @@ class Turn:
         try:
             read = await judge.read()
         except BadCall as bad:
-            self.notices.append(
-                f"{self._provider.name} could not read this line: {bad}. Nothing has been paid."
-            )
+            self.notices.append(f"{self._provider.name} could not read this line: {bad}. Nothing has been paid.")
             read = None
         except ProviderError as error:
-            self.notices.append(
-                f"The model is not answering: {error}. The built-in storyteller took this turn."
-            )
+            self.notices.append(f"The model is not answering: {error}. The built-in storyteller took this turn.")
             self._provider = None
             return await asyncio.to_thread(built_in.read, moment, line)
         self._calls = judge.calls
@@ -136,9 +132,7 @@ class Turn:
         result = rule(self.game.world, self.state, command, SecretDice(bytes.fromhex(table.dice_secret)))
         if isinstance(result, Refusal):
             rulings = (
-                Ruling(
-                    kind="refusal", title=title, who=self.moment.sheet.who, subject=command.do, refusal=result
-                ),
+                Ruling(kind="refusal", title=title, who=self.moment.sheet.who, subject=command.do, refusal=result),
             )
             # A question whose answer is refused must not be left waiting for ever.
             self.state = self.state.but(pending=()) if isinstance(command, Answer) else self.state
@@ -156,10 +150,7 @@ class Turn:
             return
         try:
             calls = 1 if again_after else MAX_MODEL_CALLS - self._calls
-            telling = {
-                "narration": await narrate(provider, self, self.row.line, calls),
-                "teller": provider.name,
-            }
+            telling = {"narration": await narrate(provider, self, self.row.line, calls), "teller": provider.name}
         except ProviderError as error:
             kept = "The earlier telling is kept." if again_after else "The turn stands, told plainly."
             self.notices.append(f"The story could not be told: {error}. {kept}")
@@ -170,9 +161,7 @@ class Turn:
 
     def _plain_telling(self, *, look: bool = False) -> dict[str, Any]:
         row = self.row
-        text = tell(
-            self.moment, row.line, self.rulings, look=look or row.look, wording_no=row.number + row.tellings
-        )
+        text = tell(self.moment, row.line, self.rulings, look=look or row.look, wording_no=row.number + row.tellings)
         return {"status": "done", "narration": text, "teller": BUILT_IN}
 
     async def _commit(self, **changes: Any) -> None:
@@ -185,6 +174,4 @@ class Turn:
 
     async def _write(self, entry: tuple[str, str] | None = None, /, **changes: Any) -> None:
         changes |= {"notice": " ".join(self.notices), "lease": fresh_lease()}
-        self.row = await self.ledger.write(
-            self.row.table_id, self.ledger.store.write, self.row, changes, entry
-        )
+        self.row = await self.ledger.write(self.row.table_id, self.ledger.store.write, self.row, changes, entry)

@@ -65,9 +65,7 @@ class Turns:
             raise PlayError("conflict", "nothing_asked", "No question is waiting for an answer.")
         option = option or next(iter(question.options))
         if option not in question.options and option not in question.others:
-            raise PlayError(
-                "invalid", "no_such_answer", f"“{option}” is not one of the answers to “{question.prompt}”"
-            )
+            raise PlayError("invalid", "no_such_answer", f"“{option}” is not one of the answers to “{question.prompt}”")
         with _dropping_late_writes():
             claim = {"status": "judging", "asking": None, "notice": "", "lease": fresh_lease()}
             turn = self._crew.turn(game, await self._ledger.write(table_id, self._store.write, last, claim))
@@ -82,9 +80,7 @@ class Turns:
     async def undo(self, table_id: str, number: int | None = None) -> int:
         last = (await self._current(table_id, number)).turns[-1]
         if last.number == 1:
-            raise PlayError(
-                "conflict", "nothing_to_undo", "There is nothing to undo: this is the start of the story."
-            )
+            raise PlayError("conflict", "nothing_to_undo", "There is nothing to undo: this is the start of the story.")
         with _dropping_late_writes():
             await self._ledger.write(table_id, self._store.undo, table_id, last.number)
         self._crew.stop(table_id, last.number)
@@ -95,9 +91,7 @@ class Turns:
         game = await self._current(table_id, number)
         last = game.turns[-1]
         if not last.typed:
-            raise PlayError(
-                "conflict", "nothing_typed", "The last turn was not a typed line. Undo takes it back."
-            )
+            raise PlayError("conflict", "nothing_typed", "The last turn was not a typed line. Undo takes it back.")
         before = State.model_validate_json(await asyncio.to_thread(self._store.state_before, last))
         wrong = {ruling.subject for ruling in game.rulings(last)}
         offer = self._storytellers.built_in.offer
@@ -119,9 +113,7 @@ class Turns:
             raise PlayError("conflict", "nothing_told", "The last turn has no story to tell again.")
         with _dropping_late_writes():
             claim = {"status": "narrating", "narration": "", "notice": "", "tellings": last.tellings + 1}
-            row = await self._ledger.write(
-                table_id, self._store.write, last, {**claim, "lease": fresh_lease()}
-            )
+            row = await self._ledger.write(table_id, self._store.write, last, {**claim, "lease": fresh_lease()})
         turn = self._crew.turn(game, row)
         self._crew.start(turn, turn.tell(again_after=last))
         return last.number
@@ -130,11 +122,7 @@ class Turns:
         game = await self._ledger.read(self._store.one_turn, table_id, number=number)
         if not game.turns:
             raise PlayError("missing", "no_such_turn", f"This game has no turn {number}.")
-        return (
-            await self.view(table_id, number)
-            if await self._crew.rescue(game)
-            else view_turn(game, game.turns[0])
-        )
+        return await self.view(table_id, number) if await self._crew.rescue(game) else view_turn(game, game.turns[0])
 
     async def settled(self, table_id: str, number: int) -> TurnView:
         """The turn once it is done, or waits for an answer."""

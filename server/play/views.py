@@ -1,5 +1,6 @@
 """A table and its turns, as the doors show them."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -15,8 +16,8 @@ from .game import Game
 class QuestionView(Record):
     kind: Literal["throw", "meaning"]
     prompt: str
-    options: dict[str, str]  # labels, by what to answer
-    others: dict[str, str] = {}  # less likely ones
+    options: Mapping[str, str]  # labels, by what to answer
+    others: Mapping[str, str] = {}  # less likely ones
 
 
 class TurnView(Record):
@@ -113,9 +114,7 @@ def view_standing(game: Game, model: str | None) -> Standing:
 def _question(game: Game, turn: TurnRow) -> QuestionView | None:
     if turn.asking is None:
         question = next(iter(game.state.pending), None)
-        return question and QuestionView(
-            kind=question.kind, prompt=question.prompt, options=dict(question.options)
-        )
+        return question and QuestionView(kind=question.kind, prompt=question.prompt, options=dict(question.options))
     asking = Asking.model_validate_json(turn.asking)
     labels = [(str(place), choice.label) for place, choice in enumerate((*asking.likely, *asking.others), 1)]
     likely = len(asking.likely)

@@ -42,7 +42,5 @@ def _view_world(name: str, world: World) -> WorldView:
         description=world.description,
         credit=world.credit,
         heroes=tuple(view_sheet(situation, who) for who in actors),
-        adventures=tuple(
-            AdventureView(id=a.id, name=a.name, description=a.description) for a in world.adventures
-        ),
+        adventures=tuple(AdventureView(id=a.id, name=a.name, description=a.description) for a in world.adventures),
     )

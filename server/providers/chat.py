@@ -82,10 +82,7 @@ class ChatCompletions:
         # The client insists on a key, and would take one from the environment. Local servers ignore it.
         key = connection.api_key or "none"
         self._client = openai.AsyncOpenAI(
-            base_url=connection.base_url,
-            api_key=key,
-            max_retries=1,
-            timeout=httpx2.Timeout(timeout, connect=5),
+            base_url=connection.base_url, api_key=key, max_retries=1, timeout=httpx2.Timeout(timeout, connect=5)
         )
 
     async def complete(self, request: Request) -> Reply:
@@ -104,11 +101,7 @@ class ChatCompletions:
         with self._explained():
             async with asyncio.timeout(self._timeout):
                 chunks = await self._client.post(
-                    "/chat/completions",
-                    body=body,
-                    cast_to=object,
-                    stream=True,
-                    stream_cls=openai.AsyncStream[object],
+                    "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
                 )
             async with chunks:
                 while gathering.size <= MAX_REPLY_CHARACTERS:
@@ -144,9 +137,7 @@ class ChatCompletions:
             body["tools"] = [{"type": "function", "function": vars(tool)} for tool in request.tools]
         if request.answer == "call":
             # Some servers ignore a choice by name. OpenAI's reasoning models refuse a temperature.
-            body |= (
-                {"tool_choice": "required"} if is_openai else {"tool_choice": "required", "temperature": 0}
-            )
+            body |= {"tool_choice": "required"} if is_openai else {"tool_choice": "required", "temperature": 0}
         return body
 
     def _first_choice(self, body: object) -> _Choice | None:

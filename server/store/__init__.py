@@ -4,14 +4,4 @@ from .database import StoreError
 from .rows import EntryRow, TableRow, TurnRow, TurnStatus
 from .store import Busy, Snapshot, Stale, Store
 
-__all__ = [
-    "Busy",
-    "EntryRow",
-    "Snapshot",
-    "Stale",
-    "Store",
-    "StoreError",
-    "TableRow",
-    "TurnRow",
-    "TurnStatus",
-]
+__all__ = ["Busy", "EntryRow", "Snapshot", "Stale", "Store", "StoreError", "TableRow", "TurnRow", "TurnStatus"]

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import delete, false, update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from .database import StoreError, explained, open_database
 from .rows import CatalogRow, EntryRow, SettingRow, TableRow, TurnRow
@@ -64,9 +65,7 @@ class Store:
             table.revision = table.head = table.turns = opening.revision = opening.before = 1
             session.add(table)
             session.flush()
-            session.add_all(
-                [opening, EntryRow(table_id=table.id, revision=1, turn=1, rulings=rulings, state=state)]
-            )
+            session.add_all([opening, EntryRow(table_id=table.id, revision=1, turn=1, rulings=rulings, state=state)])
 
     def tables(self) -> Sequence[TableRow]:
         with self._session() as session:
@@ -89,13 +88,9 @@ class Store:
 
     def changes(self, table_id: str, after: int) -> Snapshot | None:
         """With the turns written since a revision, undone ones too."""
-        return self._read(
-            table_id, select(TurnRow).where(TurnRow.table_id == table_id, TurnRow.revision > after)
-        )
+        return self._read(table_id, select(TurnRow).where(TurnRow.table_id == table_id, TurnRow.revision > after))
 
-    def one_turn(
-        self, table_id: str, *, number: int | None = None, request_id: str | None = None
-    ) -> Snapshot | None:
+    def one_turn(self, table_id: str, *, number: int | None = None, request_id: str | None = None) -> Snapshot | None:
         which = TurnRow.number == number if request_id is None else TurnRow.request_id == request_id
         return self._read(table_id, select(TurnRow).where(TurnRow.table_id == table_id, which))
 
@@ -133,9 +128,7 @@ class Store:
                 rulings, state = entry
                 table.head = table.revision
                 session.add(
-                    EntryRow(
-                        table_id=table.id, revision=table.head, turn=row.number, rulings=rulings, state=state
-                    )
+                    EntryRow(table_id=table.id, revision=table.head, turn=row.number, rulings=rulings, state=state)
                 )
             return row
 
@@ -168,7 +161,7 @@ class Store:
         standing = select(TurnRow).where(TurnRow.table_id == table_id, col(TurnRow.undone) == false())
         return session.exec(standing.order_by(col(TurnRow.number).desc()).limit(1)).one()
 
-    def _read(self, table_id: str, turns_query: Any) -> Snapshot | None:
+    def _read(self, table_id: str, turns_query: SelectOfScalar[TurnRow]) -> Snapshot | None:
         with self._session() as session:
             # These reads share no snapshot, so a write that lands between them means reading again.
             seen = None

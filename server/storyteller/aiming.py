@@ -61,11 +61,7 @@ def people_named(moment: Moment, line: str) -> Named:
     known = {word for who in matched for word in words(moment.situation.state.actors[who].name)}
     plural = any(word.endswith("s") and word[:-1] in known for word in said)
     # "The tall guard" names the tall guard, and not the short one who matches only "guard".
-    best = {
-        who: places
-        for who, places in matched.items()
-        if not any(places < other for other in matched.values())
-    }
+    best = {who: places for who, places in matched.items() if not any(places < other for other in matched.values())}
     either = [who for who, places in best.items() if list(best.values()).count(places) > 1]
     sure = sorted((who for who in best if who not in either), key=lambda who: min(best[who]))
     return Named(sure, either, plural)
@@ -82,9 +78,7 @@ def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
     said, foes = set(words(line)), [p.id for p in moment.scene.people if p.side == "foe" and not p.is_down]
     themself, mentioned = bool(said & {"me", "myself", "self"}), (*named.sure, *named.either)
     if ability.aim == "ally":
-        guessed = [
-            who for who in action.targets if who == moment.hero or (said & _PRONOUNS and who != TYPICAL)
-        ]
+        guessed = [who for who in action.targets if who == moment.hero or (said & _PRONOUNS and who != TYPICAL)]
         targets = [
             *([moment.hero] if themself else []),
             *(mentioned if ability.reach or not themself else ()),
@@ -102,10 +96,7 @@ def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
 
 
 def _which(moment: Moment, action: UseAction, candidates: Sequence[str]) -> Read:
-    names = {
-        TYPICAL: "Something else",
-        **{who: actor.name for who, actor in moment.situation.state.actors.items()},
-    }
+    names = {TYPICAL: "Something else", **{who: actor.name for who, actor in moment.situation.state.actors.items()}}
     choices = (Choice(label=names[who], actions=(action.but(targets=(who,)),)) for who in candidates)
     return Read(asking=Asking(prompt="At whom?", likely=tuple(choices)))
 
@@ -114,9 +105,7 @@ def _slot(ability: Ability, line: str) -> int | None:
     match = _SLOT.search(line.lower()) if ability.base_slot else None
     if match is None:
         return None
-    return (
-        _ORDINALS.index(match["word"]) + 1 if match["word"] else int(match["digit"] or match["after"]) or None
-    )
+    return _ORDINALS.index(match["word"]) + 1 if match["word"] else int(match["digit"] or match["after"]) or None
 
 
 def _size(ability: Ability, line: str) -> str | None:

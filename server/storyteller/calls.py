@@ -19,12 +19,7 @@ def choice(words: Collection[str], description: str) -> dict[str, Any]:
 
 
 def parameters(properties: dict[str, Any], *required: str) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(required),
-        "additionalProperties": False,
-    }
+    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": False}
 
 
 def calls_in(reply: Reply, tools: Sequence[Tool]) -> Sequence[Call]:
@@ -53,9 +48,7 @@ def arguments_of(call: Call, tool: Tool) -> tuple[dict[str, Any], dict[str, str]
     for error in validator.iter_errors(known):
         if not error.path:
             raise BadCall(error.message[:160])
-        complaints[error.path[0]] = (
-            f"“{str(error.instance)[:60]}” is not one of the choices for {error.path[0]}"
-        )
+        complaints[error.path[0]] = f"“{str(error.instance)[:60]}” is not one of the choices for {error.path[0]}"
     for name in tool.parameters["required"]:
         if name in complaints:
             raise BadCall(complaints[name])

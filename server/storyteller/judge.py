@@ -25,12 +25,8 @@ class ModelJudge:
         self.entries = {entry.key: entry for entry in menu(moment, line)}
         story, system = moment.situation.state.story, moment.situation.system
         failures = (f for f in story.failures if f.who == moment.hero and f.place == story.title)
-        self.failures = {
-            f"failed_{letter}": failure for letter, failure in zip("abcdef", failures, strict=False)
-        }
-        self.slots = {
-            ordinal(level): level for level, track in system.slots.items() if moment.sheet.maximum(track.id)
-        }
+        self.failures = {f"failed_{letter}": failure for letter, failure in zip("abcdef", failures, strict=False)}
+        self.slots = {ordinal(level): level for level, track in system.slots.items() if moment.sheet.maximum(track.id)}
         self.tool = self._tool()
         self.calls = 0
 
@@ -79,12 +75,7 @@ class ModelJudge:
         properties = {name: choice(listed, render("judge", name)) for name, listed in words.items() if listed}
         for name in ("targets", "then_targets"):
             description = properties[name].pop("description")
-            properties[name] = {
-                "type": "array",
-                "items": properties[name],
-                "maxItems": 8,
-                "description": description,
-            }
+            properties[name] = {"type": "array", "items": properties[name], "maxItems": 8, "description": description}
         return Tool("read_action", render("judge", "tool"), parameters(properties, "action"))
 
     def _understand(self, reply: Reply) -> Read | None:
@@ -98,18 +89,12 @@ class ModelJudge:
         if isinstance(entry.action, CheckAction):
             failure = self.failures.get(found.get("retry", ""))
             chosen = {"difficulty": found.get("difficulty"), "risk": found.get("risk")}
-            return Read(
-                actions=(entry.action.but(aim=failure.aim if failure else entry.action.aim, **chosen),)
-            )
+            return Read(actions=(entry.action.but(aim=failure.aim if failure else entry.action.aim, **chosen),))
         if entry.ability is None:
             return Read(actions=(entry.action,))
         # A cost is never paid on a guess at the target, the slot or the size.
         ability = entry.ability
-        for name, matters in (
-            ("targets", ability.aim != "self"),
-            ("slot", ability.base_slot),
-            ("size", ability.scale),
-        ):
+        for name, matters in (("targets", ability.aim != "self"), ("slot", ability.base_slot), ("size", ability.scale)):
             if matters and name in complaints:
                 raise BadCall(complaints[name])
         return self._uses(entry, found)
@@ -136,22 +121,16 @@ class ModelJudge:
         size = next((size.id for size in ability.scale if size.id == found.get("size")), None)
         targets = tuple(who for name in found.get("targets", ()) for who in _STRANGERS.get(name, (name,)))
         upcast = ability.base_slot is not None and slot > ability.base_slot and wording.asks_for_more(line)
-        return aim(
-            self.moment, action.but(targets=targets, slot=slot if upcast else None, scale=size), ability, line
-        )
+        return aim(self.moment, action.but(targets=targets, slot=slot if upcast else None, scale=size), ability, line)
 
     def _unowned_name(self) -> str | None:
         said, knows = wording.deeds(self.line), self.moment.sheet.actor.knows
         named = (
-            a
-            for a in self.moment.situation.world.abilities
-            if a.id not in knows and wording.find_name(said, a.name)
+            a for a in self.moment.situation.world.abilities if a.id not in knows and wording.find_name(said, a.name)
         )
         longest = max(named, key=lambda ability: len(ability.name), default=None)
         return longest.id if longest else None
 
     def _loose_size(self, found: Mapping[str, Any]) -> str | None:
         loose = self.moment.situation.system.powers.loose
-        return (
-            next((size.id for size in loose.sizes if size.id == found.get("size")), None) if loose else None
-        )
+        return next((size.id for size in loose.sizes if size.id == found.get("size")), None) if loose else None

@@ -8,16 +8,7 @@ from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Exit
 from ...engine.story.options import open_options
 from ...engine.words.plain import listed, mid_sentence, ordinal
-from ..actions import (
-    Action,
-    CheckAction,
-    ChooseAction,
-    RestAction,
-    RollAction,
-    StoryAction,
-    UseAction,
-    WaitAction,
-)
+from ..actions import Action, CheckAction, ChooseAction, RestAction, RollAction, StoryAction, UseAction, WaitAction
 from .moment import Moment
 
 MAX_AIM = 200
@@ -48,21 +39,15 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
     for check in system.checks:
         if check.kind == "skill" or (check.kind == "check" and check.when):
             action = CheckAction(check=check.id, aim=line[:MAX_AIM])
-            entries.append(
-                Entry(f"check_{check.id}", "check", check.name, (check.when or check.name,), action)
-            )
+            entries.append(Entry(f"check_{check.id}", "check", check.name, (check.when or check.name,), action))
     for rest in system.rests:
         when = (rest.when or rest.name,)
-        entries.append(
-            Entry(f"rest_{rest.id}", "rest", rest.name, when, RestAction(rest=rest.id), costly=True)
-        )
-    scenes = situation.adventure.scene if situation.adventure else {}
+        entries.append(Entry(f"rest_{rest.id}", "rest", rest.name, when, RestAction(rest=rest.id), costly=True))
+    endings = {scene.id for scene in situation.adventure.scenes if scene.ending} if situation.adventure else ()
     for option in open_options(situation, moment.hero):
-        ends = isinstance(option, Exit) and scenes[option.to].ending
+        ends = isinstance(option, Exit) and option.to in endings
         action, who = ChooseAction(option=option.id), None if isinstance(option, Exit) else option.who
-        entries.append(
-            Entry(f"scene_{option.id}", "scene", option.label, option.when, action, costly=ends, who=who)
-        )
+        entries.append(Entry(f"scene_{option.id}", "scene", option.label, option.when, action, costly=ends, who=who))
     return entries
 
 
@@ -73,20 +58,14 @@ def subject_of(moment: Moment, action: Action) -> str:
         case UseAction():
             name = action.ability or ""
             carried = world.item.get(name) if name not in moment.sheet.actor.knows else None
-            found = (
-                (carried if name in moment.sheet.actor.gear else None) or world.ability.get(name) or carried
-            )
+            found = (carried if name in moment.sheet.actor.gear else None) or world.ability.get(name) or carried
             loose = system.powers.loose
             return found.name if found else name or (loose.name if loose else "Another power")
         case CheckAction():
             check = system.check.get(action.check) or system.stat.get(action.check)
             return check.name if check else action.check
         case ChooseAction():
-            return (
-                scene.option[action.option].label
-                if scene and action.option in scene.option
-                else action.option
-            )
+            return scene.option[action.option].label if scene and action.option in scene.option else action.option
         case RestAction():
             return system.rest[action.rest].name if action.rest in system.rest else action.rest
         case WaitAction():
@@ -106,9 +85,7 @@ def label_of(moment: Moment, action: Action) -> str:
         return subject
     actors = moment.situation.state.actors
     names = [
-        mid_sentence(actors[who].name)
-        for who in dict.fromkeys(action.targets)
-        if who in actors and who != moment.hero
+        mid_sentence(actors[who].name) for who in dict.fromkeys(action.targets) if who in actors and who != moment.hero
     ]
     slot = f" with a {ordinal(action.slot)}-level slot" if action.slot else ""
     return f"Use {subject}{f' on {listed(names)}' if names else ''}{slot}"

@@ -46,7 +46,7 @@ async def narrate(provider: Provider, stage: Stage, line: str, calls: int) -> st
                 raise
             calls = 1  # perhaps this server cannot do tools
             continue
-        made = calls_in(reply, [each.tool for each in tools]) if tools and reply.cut_at is None else []
+        made = calls_in(reply, [each.tool for each in tools]) if tools and reply.cut_at is None else ()
         if not made:
             if not (told or text):
                 limit = f" within the limit of {reply.cut_at} tokens" if reply.cut_at else ""
@@ -95,14 +95,9 @@ async def _run(stage: Stage, calls: Sequence[Call]) -> bool:
     for call in calls:
         firsts.setdefault(call.name, call)
     for call in firsts.values():
-        tool = next(
-            (each for each in narrator_tools(stage.moment, stage.rulings) if each.tool.name == call.name),
-            None,
-        )
+        tool = next((each for each in narrator_tools(stage.moment, stage.rulings) if each.tool.name == call.name), None)
         try:
-            allowed &= tool is not None and await stage.rule(
-                tool.command(arguments_of(call, tool.tool)[0]), tool.title
-            )
+            allowed &= tool is not None and await stage.rule(tool.command(arguments_of(call, tool.tool)[0]), tool.title)
         except BadCall:
             allowed = False
     return allowed

@@ -32,9 +32,7 @@ async def _timed(name: str, provider: Provider, trial: Callable[[Provider], Awai
         passed, detail = True, await trial(provider)
     except (ProviderError, BadCall) as error:
         passed, detail = False, f"Failed: {error}"
-    return Probe(
-        name=name, passed=passed, detail=sentence(detail), seconds=round(time.monotonic() - start, 1)
-    )
+    return Probe(name=name, passed=passed, detail=sentence(detail), seconds=round(time.monotonic() - start, 1))
 
 
 async def _narrates(provider: Provider) -> str:

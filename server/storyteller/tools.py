@@ -35,16 +35,9 @@ def narrator_tools(moment: Moment, rulings: Sequence[RulingView]) -> list[Narrat
 def _move_scene(moment: Moment) -> NarratorTool | None:
     who, adventure = moment.hero, moment.situation.adventure
     if moment.is_free or adventure is None:
-        place = {
-            "type": "string",
-            "pattern": r"\S",
-            "maxLength": 80,
-            "description": render("narrator", "place"),
-        }
+        place = {"type": "string", "pattern": r"\S", "maxLength": 80, "description": render("narrator", "place")}
         schema = parameters(
-            {"place": place, "safety": choice(("safe", "unsafe"), render("narrator", "safety"))},
-            "place",
-            "safety",
+            {"place": place, "safety": choice(("safe", "unsafe"), render("narrator", "safety"))}, "place", "safety"
         )
         return NarratorTool(
             Tool("move_scene", render("narrator", "move_scene"), schema),

@@ -48,9 +48,7 @@ def _is_rules(step: Step) -> bool:
 
 
 def _visible(steps: Sequence[Step], party: Collection[str]) -> Iterator[Step]:
-    last_wound = {
-        step.who.id: step for step in steps if isinstance(step, TrackMoved) and step.role == "health"
-    }
+    last_wound = {step.who.id: step for step in steps if isinstance(step, TrackMoved) and step.role == "health"}
     for step in steps:
         if isinstance(step, TrackMoved) and step.who.id not in party:
             if step is last_wound.get(step.who.id) and step.after > 0:

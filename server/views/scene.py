@@ -52,9 +52,7 @@ class SceneView(Record):
     notes: str = ""  # for the storyteller alone
 
 
-def view_scene(
-    situation: Situation, who: str, viewer: Literal["player", "storyteller"] = "player"
-) -> SceneView:
+def view_scene(situation: Situation, who: str, viewer: Literal["player", "storyteller"] = "player") -> SceneView:
     story, scene, secrets = situation.state.story, situation.scene, viewer == "storyteller"
     people = tuple(_view_person(situation, other, secrets) for other in situation.present() if other != who)
     return SceneView(
@@ -119,14 +117,10 @@ def _attacks(situation: Situation, who: str, foes: list[PersonView]) -> Iterator
         return
     for foe in foes:
         action = UseAction(ability=attack[0], targets=(foe.id,))
-        yield OptionView(
-            kind="attack", label=f"Attack {mid_sentence(foe.name)}", hint=attack[1].name, action=action
-        )
+        yield OptionView(kind="attack", label=f"Attack {mid_sentence(foe.name)}", hint=attack[1].name, action=action)
 
 
-def _challenge(
-    situation: Situation, who: str, challenge: Challenge, foes: list[PersonView]
-) -> Iterator[OptionView]:
+def _challenge(situation: Situation, who: str, challenge: Challenge, foes: list[PersonView]) -> Iterator[OptionView]:
     sheet, system = situation.sheet(who), situation.system
     trial = challenge_trial(situation, who, challenge)
     failure = standing_failure(situation, trial, challenge.label)

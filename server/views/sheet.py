@@ -100,9 +100,7 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
     for name, grant in usable.items():
         abilities[(grant.gear or grant.ability).kind].append(_view_ability(sheet, name, grant))
     if system.powers.loose is not None:
-        abilities[system.powers.loose.name].append(
-            _view_ability(sheet, None, Grant(working(system.powers.loose)))
-        )
+        abilities[system.powers.loose.name].append(_view_ability(sheet, None, Grant(working(system.powers.loose))))
     classes = " / ".join(world.hero_class[name].name for name in actor.classes)
     return SheetView(
         id=who,
@@ -110,16 +108,12 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
         calling=f"Level {actor.level} {classes}".strip(),
         description=hero.description if hero else "",
         stats=tuple(
-            NumberView(
-                id=s.id, name=s.name, short=s.short, value=number(s.id), modifier=number(f"mod.{s.id}")
-            )
+            NumberView(id=s.id, name=s.name, short=s.short, value=number(s.id), modifier=number(f"mod.{s.id}"))
             for s in system.stats
             if s.shown
         ),
         values=tuple(
-            NumberView(id=v.id, name=v.name, short=v.short, value=number(v.id))
-            for v in system.values
-            if v.shown
+            NumberView(id=v.id, name=v.name, short=v.short, value=number(v.id)) for v in system.values if v.shown
         ),
         skills=checks("skill"),
         saves=checks("save"),
@@ -158,9 +152,7 @@ def view_tracks(sheet: Sheet) -> tuple[TrackView, ...]:
 
 def view_conditions(situation: Situation, who: str) -> tuple[ConditionView, ...]:
     views: dict[str, ConditionView] = {}
-    longest_last = sorted(
-        situation.state.actors[who].conditions, key=lambda held: held.ends_at or float("inf")
-    )
+    longest_last = sorted(situation.state.actors[who].conditions, key=lambda held: held.ends_at or float("inf"))
     for held in longest_last:
         condition = situation.world.condition[held.condition]
         left = None if held.ends_at is None else span(held.ends_at - situation.state.clock)
@@ -202,7 +194,5 @@ def _view_ability(sheet: Sheet, name: str | None, grant: Grant) -> AbilityView:
         sizes={size.id: size.name for size in ability.scale},
         uses=uses_left(sheet, grant),
         count=sheet.actor.gear[grant.consumes.id].count if grant.consumes else None,
-        rank=f"{sheet.system.powers.rank_word} {grant.rank} of {ability.ranks}"
-        if ability.ranks > 1
-        else None,
+        rank=f"{sheet.system.powers.rank_word} {grant.rank} of {ability.ranks}" if ability.ranks > 1 else None,
     )

@@ -34,9 +34,7 @@ class StorytellerForm(ModelForm):
 async def enter(request: Request, house: TheHouse, token: str = "") -> Response:
     """Trades the link's token for a cookie, and takes it out of the address bar."""
     if not is_host_token(house, token.strip()):
-        raise Denied(
-            401, "not_host", "That is not this server's host token. Open the link that the server prints."
-        )
+        raise Denied(401, "not_host", "That is not this server's host token. Open the link that the server prints.")
     response = see("/")
     admit(house, request, response)
     return response
@@ -52,9 +50,7 @@ async def start_game(request: Request, house: TheHouse, form: Annotated[GameForm
     own = form.story == OWN_STORY
     try:
         if own and not form.premise.strip():
-            raise PlayError(
-                "invalid", "empty", "Write a line or two of premise, or pick a written adventure."
-            )
+            raise PlayError("invalid", "empty", "Write a line or two of premise, or pick a written adventure.")
         new = NewGame(
             world=form.world,
             hero=form.hero or None,
@@ -125,8 +121,6 @@ async def _storyteller(
     probes: list[Probe] | None = None,
 ) -> Response:
     teller = await house.storytellers.view()
-    form = form or ModelForm(
-        model=teller.model or "", base_url=teller.base_url or "", max_tokens=teller.max_tokens
-    )
+    form = form or ModelForm(model=teller.model or "", base_url=teller.base_url or "", max_tokens=teller.max_tokens)
     status = STATUS[error.kind] if error else 200
     return page(request, "storyteller.html", status, teller=teller, form=form, error=error, probes=probes)

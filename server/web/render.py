@@ -5,7 +5,7 @@ import secrets
 import time
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -33,7 +33,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters.update(  # pyright: ignore[reportUnknownMemberType]
+cast("dict[str, Any]", _templates.filters).update(
     paragraphs=_paragraphs,
     ago=_ago,
     signed=plain.signed,

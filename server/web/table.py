@@ -52,9 +52,7 @@ async def earlier(
 
 
 @router.post("/turns")
-async def take_turn(
-    request: Request, house: TheHouse, table: str, form: Annotated[TurnForm, Form()]
-) -> Response:
+async def take_turn(request: Request, house: TheHouse, table: str, form: Annotated[TurnForm, Form()]) -> Response:
     taking = house.turns.take(table, form.action or form.text, form.request_id)
     return await _act(request, house, table, taking, draft=form.text)
 
@@ -62,37 +60,27 @@ async def take_turn(
 @router.post("/use")
 async def use(request: Request, house: TheHouse, table: str, form: Annotated[UseForm, Form()]) -> Response:
     targets = tuple(filter(None, form.targets))
-    action = UseAction(
-        ability=form.ability or None, targets=targets, slot=form.slot or None, scale=form.scale or None
-    )
+    action = UseAction(ability=form.ability or None, targets=targets, slot=form.slot or None, scale=form.scale or None)
     return await _act(request, house, table, house.turns.take(table, action, form.request_id))
 
 
 @router.post("/answer")
-async def answer(
-    request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]
-) -> Response:
+async def answer(request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]) -> Response:
     return await _act(request, house, table, house.turns.answer(table, form.option or None, form.turn))
 
 
 @router.post("/undo")
-async def undo(
-    request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]
-) -> Response:
+async def undo(request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]) -> Response:
     return await _act(request, house, table, house.turns.undo(table, form.turn))
 
 
 @router.post("/rethink")
-async def rethink(
-    request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]
-) -> Response:
+async def rethink(request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]) -> Response:
     return await _act(request, house, table, house.turns.rethink(table, form.turn))
 
 
 @router.post("/retell")
-async def retell(
-    request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]
-) -> Response:
+async def retell(request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]) -> Response:
     return await _act(request, house, table, house.turns.retell(table, form.turn))
 
 
@@ -112,10 +100,7 @@ async def stream(house: TheHouse, table: str, after: ResumeAfter) -> AsyncIterab
 
 def _as_html(table: str, update: Update) -> dict[str, object]:
     turns = [
-        {
-            "number": turn.number,
-            "html": None if turn.undone else fragment("parts/turn.html", table_id=table, turn=turn),
-        }
+        {"number": turn.number, "html": None if turn.undone else fragment("parts/turn.html", table_id=table, turn=turn)}
         for turn in update.turns
     ]
     parts = ("vitals", "next", "sheet") if update.standing else ()
@@ -125,9 +110,7 @@ def _as_html(table: str, update: Update) -> dict[str, object]:
     }
 
 
-async def _act(
-    request: Request, house: House, table: str, acting: Awaitable[int], draft: str = ""
-) -> Response:
+async def _act(request: Request, house: House, table: str, acting: Awaitable[int], draft: str = "") -> Response:
     """The script hears the rest on the stream. Without it, the page comes back once the turn is over."""
     if not wants_page(request):
         turn = await house.turns.view(table, await acting)
@@ -143,12 +126,5 @@ async def _table(
     request: Request, house: House, table: str, draft: str = "", error: PlayError | None = None
 ) -> Response:
     view, status = await house.tables.view(table), STATUS[error.kind] if error else 200
-    values = {
-        "table_id": table,
-        "now": view,
-        "draft": draft,
-        "error": error,
-        "commands": HELP,
-        "max_text": MAX_TEXT,
-    }
+    values = {"table_id": table, "now": view, "draft": draft, "error": error, "commands": HELP, "max_text": MAX_TEXT}
     return page(request, "table.html", status, **values)

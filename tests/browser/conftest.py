@@ -18,9 +18,7 @@ def chromium():
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     path = os.environ.get("CHROMIUM") or next(found, None)
     if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "Chromium is not on PATH, and CHROMIUM does not name it"
-        )
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH, and CHROMIUM does not name it")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
 
@@ -58,10 +56,7 @@ def _visit(chromium, site, **options):
         page, faults = context.new_page(), []
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "console",
-            lambda message: "Content Security Policy" in message.text and faults.append(message.text),
-        )
+        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.goto(f"{site.url}/host?token={TOKEN}")
         yield page
         assert faults == []
@@ -76,7 +71,5 @@ def page(chromium, site):
 @pytest.fixture
 def phone(chromium, site):
     size = {"width": 360, "height": 740}
-    with _visit(
-        chromium, site, viewport=size, is_mobile=True, has_touch=True, reduced_motion="reduce"
-    ) as page:
+    with _visit(chromium, site, viewport=size, is_mobile=True, has_touch=True, reduced_motion="reduce") as page:
         yield page

@@ -67,18 +67,13 @@ def test_the_adventure_can_be_finished_on_a_phone_with_buttons_alone(phone):
         if phone.locator(".the-end").count():
             break
         # A curious player: whatever has been pressed least in this scene.
-        scene, turn = (
-            phone.locator(".where span").inner_text(),
-            phone.locator("#next [name=turn]").input_value(),
-        )
+        scene, turn = (phone.locator(".where span").inner_text(), phone.locator("#next [name=turn]").input_value())
         options = phone.locator(".option:enabled")
         labels = options.all_inner_texts()
         label = min(labels, key=lambda label: pressed.get((scene, label), 0))
         pressed[scene, label] = pressed.get((scene, label), 0) + 1
         options.nth(labels.index(label)).tap()
-        phone.locator(f"#next:not(:has([name=turn][value='{turn}'])):has(.options)").wait_for(
-            state="attached"
-        )
+        phone.locator(f"#next:not(:has([name=turn][value='{turn}'])):has(.options)").wait_for(state="attached")
         assert phone.evaluate("document.documentElement.scrollWidth <= 360")
     expect(phone.locator(".the-end")).to_be_visible()
     assert len({scene for scene, _ in pressed}) >= 12

@@ -30,10 +30,7 @@ def test_a_spend_is_paid_even_on_a_miss_and_is_refused_when_short():
 
 
 def test_two_costs_from_one_track_add_up():
-    assert (
-        sworn("twice_paid").refusal(Use(who="a", ability="twice_paid"))
-        == "not enough Blood Oath (6 needed, 5 left)"
-    )
+    assert sworn("twice_paid").refusal(Use(who="a", ability="twice_paid")) == "not enough Blood Oath (6 needed, 5 left)"
 
 
 def test_a_mark_always_goes_on_and_sets_off_the_full_track():
@@ -58,10 +55,7 @@ def test_a_size_sets_the_cost_the_reach_and_the_effect():
     assert table.read("a.blood_debt") == 1, "what lands on the user lands once, however many it hits"
     table.use("a", "red_wave", "d", "b", d6=6)
     assert [table.read(key) for key in ("a.blood_oath", "d.hp", "b.hp")] == [1, 9, 5]
-    assert (
-        table.refusal(Use(who="a", ability="red_wave", scale="ocean"))
-        == "Red wave comes as A ripple or A flood"
-    )
+    assert table.refusal(Use(who="a", ability="red_wave", scale="ocean")) == "Red wave comes as A ripple or A flood"
 
 
 def test_effects_on_a_miss():
@@ -147,11 +141,7 @@ def test_a_ruling_names_each_modifier():
     table = caster("cleric", 5, "bless", "guiding_bolt", ogre=OGRE)
     table.use("a", "bless")
     attack = steps(table.use("a", "guiding_bolt", "ogre", d20=10, d4=2), Roll)[0]
-    assert [(m.source, m.value) for m in attack.modifiers] == [
-        ("Spellcasting", 3),
-        ("Proficiency", 3),
-        ("Blessed", 2),
-    ]
+    assert [(m.source, m.value) for m in attack.modifiers] == [("Spellcasting", 3), ("Proficiency", 3), ("Blessed", 2)]
     assert attack.total == 18
 
 
@@ -285,6 +275,5 @@ def test_a_free_roll_reads_the_sheet_and_not_the_storys_secrets():
 def test_every_derived_number_follows_the_level():
     four, five = (caster("wizard", level) for level in (4, 5))
     assert [
-        five.read(f"a.{name}") - four.read(f"a.{name}")
-        for name in ("prof", "spell_dc", "save_int", "spell_attack")
+        five.read(f"a.{name}") - four.read(f"a.{name}") for name in ("prof", "spell_dc", "save_int", "spell_attack")
     ] == [1] * 4

@@ -6,11 +6,7 @@ from support import Table, classic, oath
 
 @pytest.fixture
 def table():
-    cleric = {
-        "class": "cleric",
-        "stats": {"dex": 14, "str": 16},
-        "trained": ["stealth", "stealth", "intimidation"],
-    }
+    cleric = {"class": "cleric", "stats": {"dex": 14, "str": 16}, "trained": ["stealth", "stealth", "intimidation"]}
     return Table(classic(), a={**cleric, "knows": ["guidance"], "max": {"hp": 20}})
 
 
@@ -37,10 +33,7 @@ def test_a_skill_can_use_another_stat_and_a_stat_can_be_checked_alone(table):
 @pytest.mark.parametrize(("up", "down", "total"), [(1, 0, 17), (0, 1, 4), (3, 1, 9)])
 def test_advantage_that_does_not_stack(table, up, down, total):
     faces = {17: (4, 17), 4: (17, 4), 9: (9, 20)}[total]
-    assert (
-        table.do(Attempt(who="a", check="arcana", advantage=up, disadvantage=down), d20=faces)[0].total
-        == total
-    )
+    assert table.do(Attempt(who="a", check="arcana", advantage=up, disadvantage=down), d20=faces)[0].total == total
 
 
 def test_advantage_that_stacks():

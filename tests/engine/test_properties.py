@@ -13,12 +13,7 @@ EVERYTHING = [ability.id for ability in classic().abilities]
 TABLES = [
     Table(
         classic(),
-        a={
-            "class": "wizard",
-            "level": 9,
-            "knows": EVERYTHING,
-            "tracks": {"slot_1": 1, "slot_2": 1, "slot_3": 1},
-        },
+        a={"class": "wizard", "level": 9, "knows": EVERYTHING, "tracks": {"slot_1": 1, "slot_2": 1, "slot_3": 1}},
         b="cleric",
         c={"creature": "troll"},
     ),
@@ -40,25 +35,17 @@ def commands_at(table):
         by_hand=st.sampled_from([False] * 7 + [True]),
     )
     other = st.one_of(
-        st.builds(
-            commands.Attempt,
-            who=who,
-            check=st.sampled_from(list(system.check)),
-            aim=st.sampled_from(["", "x"]),
-        ),
+        st.builds(commands.Attempt, who=who, check=st.sampled_from(list(system.check)), aim=st.sampled_from(["", "x"])),
         st.builds(commands.TakeRest, who=who, rest=st.sampled_from(list(system.rest))),
         st.builds(
-            commands.Harm,
-            targets=st.tuples(who),
-            blows=st.tuples(st.builds(commands.Blow, amount=st.integers(0, 30))),
+            commands.Harm, targets=st.tuples(who), blows=st.tuples(st.builds(commands.Blow, amount=st.integers(0, 30)))
         ),
         st.builds(commands.Answer, who=who),
         st.builds(commands.EndTurn, who=who),
         st.just(commands.StartFight(order=("a", "c", "b"))),
     )
     return st.tuples(
-        st.just(table),
-        st.lists(st.booleans().flatmap(lambda pick: use if pick else other), min_size=10, max_size=30),
+        st.just(table), st.lists(st.booleans().flatmap(lambda pick: use if pick else other), min_size=10, max_size=30)
     )
 
 
@@ -105,9 +92,7 @@ def test_a_spend_never_overdraws(game):
             scale = next((size.value for size in ability.scale if size.name == result.rulings[0].size), 0)
             due = sum(cost.amount.value({"scale": scale}.get) for cost in ability.cost if cost.op == "-")
             paid = [
-                step
-                for step in result.rulings[0].paid
-                if isinstance(step, TrackMoved) and step.after < step.before
+                step for step in result.rulings[0].paid if isinstance(step, TrackMoved) and step.after < step.before
             ]
             assert sum(step.before - step.after for step in paid) == due, "it was had for less than its price"
 

@@ -30,9 +30,7 @@ def test_a_long_rest_refills_once_a_day():
     table.do(SHORT, d6=1)
     table.do(LONG)
     assert [table.read(f"a.{name}") for name in ("hp", "hit_dice", "slot_1")] == [18, 2, 4]
-    assert (
-        table.refusal(LONG) == "a long rest can be taken once every 24 hours, and the next is 16 hours away"
-    )
+    assert table.refusal(LONG) == "a long rest can be taken once every 24 hours, and the next is 16 hours away"
     table.do(Wait(who="a", duration="16 hours"))
     assert table.do(LONG)
 
@@ -79,10 +77,7 @@ def test_a_topic_is_taken_once_and_closes_when_its_person_falls():
 
 def test_someone_left_in_another_scene_is_out_of_reach():
     table = adventure("wizard", "board", "land")
-    assert (
-        table.refusal(Use(who="wizard", ability="fire_bolt", targets=("hesper",)))
-        == "Hesper Crake is not here"
-    )
+    assert table.refusal(Use(who="wizard", ability="fire_bolt", targets=("hesper",))) == "Hesper Crake is not here"
 
 
 def test_an_ability_can_pass_a_scenes_check():
@@ -101,9 +96,7 @@ def test_but_only_if_it_takes_hold(save, passed):
 
 
 def test_nobody_wanders_off_the_map_before_the_ending():
-    assert "until the adventure ends" in adventure("rogue").refusal(
-        Wander(who="rogue", title="Home", safe=True)
-    )
+    assert "until the adventure ends" in adventure("rogue").refusal(Wander(who="rogue", title="Home", safe=True))
 
 
 @pytest.mark.parametrize("hero", ["wizard", "cleric", "fighter", "rogue"])
@@ -114,9 +107,7 @@ def test_random_choices_always_reach_an_ending(hero):
             if table.state.story.ended:
                 break
             stopped = table.situation.sheet(hero).stopped_by
-            command = (
-                Wait(who=hero) if stopped else Choose(who=hero, option=picker.choice(options(table, hero)))
-            )
+            command = Wait(who=hero) if stopped else Choose(who=hero, option=picker.choice(options(table, hero)))
             result = rule(table.world, table.state, command, dice)
             if isinstance(result, Refusal):
                 assert result.code == "failure_stands"

@@ -17,16 +17,8 @@ from support import Table, classic, oath
             "against their Spell save DC; 8d6 (more from a higher slot) fire damage, half on a save.",
         ),
         (classic, "second_wind", "Once per rest. Bonus action. → Hit points +1d10 + level."),
-        (
-            classic,
-            "shield",
-            "Costs a 1st-level spell slot. Reaction. → Shielded (+5 to Armour class) for 1 round.",
-        ),
-        (
-            oath,
-            "blood_strike",
-            "Costs 2 Blood Oath. Roll a Check with Might; on a success: 1d8 damage; Blood Debt +1.",
-        ),
+        (classic, "shield", "Costs a 1st-level spell slot. Reaction. → Shielded (+5 to Armour class) for 1 round."),
+        (oath, "blood_strike", "Costs 2 Blood Oath. Roll a Check with Might; on a success: 1d8 damage; Blood Debt +1."),
         (oath, "toughened", "Always on: +rank to maximum Vigour."),
         (oath, "push", "Marks 3 Stress."),
         (oath, "omen", "Three times a day."),
@@ -52,9 +44,7 @@ def test_no_shipped_sentence_shows_a_raw_formula():
 
 
 def test_a_ruling_in_words():
-    table = Table(
-        classic(), a={"class": "wizard", "level": 5, "knows": ["burning_hands"]}, b={"creature": "mummy"}
-    )
+    table = Table(classic(), a={"class": "wizard", "level": 5, "knows": ["burning_hands"]}, b={"creature": "mummy"})
     (ruling,) = table.use("a", "burning_hands", "b", slot=2, d20=20, d6=(1, 2, 3, 5))
     assert (cost_text(ruling), result_text(ruling)) == ("2nd-level slot", "10 damage")
     assert [step_text(step) for step in (*ruling.paid, *ruling.steps)] == [
@@ -67,13 +57,5 @@ def test_a_ruling_in_words():
 
 
 def test_numbers_and_times():
-    assert [ordinal(n) for n in (1, 2, 3, 4, 11, 12, 21)] == [
-        "1st",
-        "2nd",
-        "3rd",
-        "4th",
-        "11th",
-        "12th",
-        "21st",
-    ]
+    assert [ordinal(n) for n in (1, 2, 3, 4, 11, 12, 21)] == ["1st", "2nd", "3rd", "4th", "11th", "12th", "21st"]
     assert [span(n) for n in (6, 3594, 90_060)] == ["6 seconds", "59 minutes", "1 day 1 hour"]

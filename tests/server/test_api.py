@@ -164,10 +164,7 @@ def test_a_roll_with_a_comment(game):
         (" \n\u200b", "Write what your hero does."),
         ("/roll 1d1!", "An exploding die needs at least 2 sides, or it would never stop."),
         ("/roll", "Say what to roll, as in /roll 1d20+5."),
-        (
-            "/use magik misile",
-            "There is no ability or weapon called “magik misile”. Did you mean Magic Missile?",
-        ),
+        ("/use magik misile", "There is no ability or weapon called “magik misile”. Did you mean Magic Missile?"),
         ("/use magic missile on the dragon", "Nobody here is called “the dragon”. Here: Hesper Crake."),
         ("/rest nap", "There is no rest called “nap”. Pick Short rest or Long rest."),
         ("/wait a while", "Say how long in minutes, hours or days, as in /wait 2 hours."),
@@ -197,9 +194,7 @@ def test_a_player_cannot_set_numbers_or_act_for_another(game, body):
 def test_a_huge_or_broken_body_gets_a_sentence(game, client):
     assert "at most 256 KB" in game.say("x" * 300_000, expect=413)["message"]
     for body in (b"{", b'{"action": {"do": "\\ud800"}}', b'{"action": {"do": "use", "ability": "\\ud800"}}'):
-        response = client.post(
-            f"{game.url}/turns", content=body, headers={"content-type": "application/json"}
-        )
+        response = client.post(f"{game.url}/turns", content=body, headers={"content-type": "application/json"})
         assert (response.status_code, response.json()["code"]) == (422, "bad_request")
 
 
@@ -224,9 +219,7 @@ def test_no_secret_reaches_the_player(game, client):
     game.say("Board the ferry")
     game.say("Go ashore at the village")
     turn = game.say("/use magic missile on the crab")
-    assert {step["who"]["id"] for r in turn["rulings"] for step in r["steps"] if step["step"] == "track"} <= {
-        "wizard"
-    }
+    assert {step["who"]["id"] for r in turn["rulings"] for step in r["steps"] if step["step"] == "track"} <= {"wizard"}
     house = client.app.state.house
     adventure = house.shelf.world("classic-d20").adventures[0]
     secrets = [
@@ -266,29 +259,12 @@ def test_a_users_own_world_plays_and_a_game_outlives_its_files(client, home):
 
 def test_every_route_but_health_and_the_schema_needs_the_token(game, client):
     spec = client.get("/openapi.json", headers={"Authorization": ""}).json()
-    paths = {
-        (method, path) for path, methods in spec["paths"].items() for method in methods if path != "/healthz"
-    }
-    pages = [
-        "/",
-        "/storyteller",
-        "/tables/{table}",
-        "/tables/{table}/stream",
-        "/tables/{table}/earlier",
-        "/host",
-    ]
-    forms = [
-        "/tables",
-        "/storyteller",
-        "/storyteller/test",
-        "/tables/{table}/turns",
-        "/tables/{table}/delete",
-    ]
+    paths = {(method, path) for path, methods in spec["paths"].items() for method in methods if path != "/healthz"}
+    pages = ["/", "/storyteller", "/tables/{table}", "/tables/{table}/stream", "/tables/{table}/earlier", "/host"]
+    forms = ["/tables", "/storyteller", "/storyteller/test", "/tables/{table}/turns", "/tables/{table}/delete"]
     assert len(paths) > 15
     for method, path in (*paths, *(("get", page) for page in pages), *(("post", form) for form in forms)):
         for token in ("", f"Bearer {TOKEN[:-1]}"):
-            response = client.request(
-                method, path.format(table=game.id, number=1), headers={"Authorization": token}
-            )
+            response = client.request(method, path.format(table=game.id, number=1), headers={"Authorization": token})
             assert response.status_code == 401, (method, path)
     assert client.get("/healthz", headers={"Authorization": ""}).status_code == 200

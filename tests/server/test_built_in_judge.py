@@ -36,11 +36,7 @@ def read(encoder, line, path=LANDING, hero="wizard", world=None):
         (CRAB, "I sneak past", "Slip past it to the steps"),
         (CRAB, "I drink my potion", "Use Potion of healing"),
         (CRAB, "I can't stand this, I cast magic missile", "Use Magic Missile on the giant crab"),
-        (
-            CRAB,
-            "I cast mage armor, then fire bolt the crab",
-            "Use Mage Armor + Use Fire Bolt on the giant crab",
-        ),
+        (CRAB, "I cast mage armor, then fire bolt the crab", "Use Mage Armor + Use Fire Bolt on the giant crab"),
     ],
 )
 def test_a_clear_line_is_read(encoder, path, line, meaning):

@@ -9,17 +9,11 @@ from support import MODEL_URL, OATH, story, verdict
 
 
 def run(*arguments, lines=None):
-    return CliRunner().invoke(
-        app, [str(argument) for argument in arguments], input=lines, catch_exceptions=False
-    )
+    return CliRunner().invoke(app, [str(argument) for argument in arguments], input=lines, catch_exceptions=False)
 
 
 def scenarios(tmp_path, *steps, **more):
-    scenario = {
-        "name": "S",
-        "world": "classic-d20",
-        "cast": {"a": {"class": "wizard", "knows": ["fire_bolt"]}},
-    }
+    scenario = {"name": "S", "world": "classic-d20", "cast": {"a": {"class": "wizard", "knows": ["fire_bolt"]}}}
     (tmp_path / "s.json").write_text(json.dumps([{**scenario, "steps": steps, **more}]))
     return tmp_path / "s.json"
 
@@ -82,15 +76,15 @@ def test_a_scenario_that_cannot_run_is_a_line_with_an_error(tmp_path):
 
 
 def test_a_scenario_can_bring_its_own_ability(tmp_path):
-    lance = {"id": "ice_lance", "name": "Ice lance", "cost": [{"slot": 1}], "use": {"mode": "attack"}, "onHit": [{"kind": "damage", "amount": "(@slot + 2)d6", "type": "cold"}]}  # fmt: skip
-    cast = {"a": {"class": "wizard", "knows": ["ice_lance"]}, "b": {"creature": "ogre"}}
-    step = {
-        "who": "a",
-        "use": "ice_lance",
-        "targets": ["b"],
-        "dice": {"d20": 15, "d6": 2},
-        "expect": {"b.hp": 53},
+    lance = {
+        "id": "ice_lance",
+        "name": "Ice lance",
+        "cost": [{"slot": 1}],
+        "use": {"mode": "attack"},
+        "onHit": [{"kind": "damage", "amount": "(@slot + 2)d6", "type": "cold"}],
     }
+    cast = {"a": {"class": "wizard", "knows": ["ice_lance"]}, "b": {"creature": "ogre"}}
+    step = {"who": "a", "use": "ice_lance", "targets": ["b"], "dice": {"d20": 15, "d6": 2}, "expect": {"b.hp": 53}}
     assert run("rehearse", scenarios(tmp_path, step, abilities=[lance], cast=cast)).exit_code == 0
 
 

@@ -10,7 +10,27 @@ import pytest
 from support import MODEL_URL, Game, answer, call, story, verdict
 
 TO_THE_INN = ("board", "land", "wait_crab", "climb_steps", "to_inn")
-TO_AN_ENDING = ["board", "land", "wait_crab", "climb_steps", "to_bank", "feel_way", "to_mill", "to_causeway", "go_under", "to_porch", "porch_to_street", "find_spade", "to_porch", "show_spade", "enter_chapel", "ask_spades", "climb_tower", "look_clapper", "draw_clapper"]
+TO_AN_ENDING = [
+    "board",
+    "land",
+    "wait_crab",
+    "climb_steps",
+    "to_bank",
+    "feel_way",
+    "to_mill",
+    "to_causeway",
+    "go_under",
+    "to_porch",
+    "porch_to_street",
+    "find_spade",
+    "to_porch",
+    "show_spade",
+    "enter_chapel",
+    "ask_spades",
+    "climb_tower",
+    "look_clapper",
+    "draw_clapper",
+]
 
 
 def walk(game, model, path):
@@ -125,16 +145,10 @@ def test_a_call_in_an_odd_shape_runs_once(game, model, reply):
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [
-        (
-            lambda: answer({"function": {"name": "read_action", "arguments": "{"}}),
-            "its arguments were cut short",
-        ),
+        (lambda: answer({"function": {"name": "read_action", "arguments": "{"}}), "its arguments were cut short"),
         (lambda: answer(call(action="magic_missile"), finish="length"), "the limit of 1024 tokens"),
         (lambda: verdict("meteor_swarm"), "“meteor_swarm” is not one of the choices for action"),
-        (
-            lambda: verdict("magic_missile", targets=["dragon"]),
-            "“dragon” is not one of the choices for targets",
-        ),
+        (lambda: verdict("magic_missile", targets=["dragon"]), "“dragon” is not one of the choices for targets"),
         (lambda: answer(text="Once upon a time", finish="stop"), "it did not call the tool"),
     ],
 )
@@ -164,14 +178,17 @@ NO_RETRY = {"x-should-retry": "false"}
     [
         ([httpcore2.ConnectError("refused")] * 2, "could not reach model.test"),
         ([httpcore2.ReadTimeout("slow")] * 2, "did not answer within 120 seconds"),
-        ([httpx.Response(401, json={"error": {"message": "Bad key sk-secret-key"}})], "did not accept the API key (HTTP 401: Bad key …)"),
+        (
+            [httpx.Response(401, json={"error": {"message": "Bad key sk-secret-key"}})],
+            "did not accept the API key (HTTP 401: Bad key …)",
+        ),
         ([httpx.Response(404, text="Not Found")], "has no model “bard-1”"),
         ([httpx.Response(429, json={"error": {"message": "quota"}}, headers=NO_RETRY)], "rate limit or quota"),
         ([httpx.Response(200, html="<h1>Welcome to nginx</h1>")], "did not answer as a Chat Completions endpoint does"),
         ([httpx.Response(200, json={"error": {"message": "overloaded"}})], "reported an error: overloaded"),
         ([httpx.Response(200, json={"choices": []})], "no message in it"),
     ],
-)  # fmt: skip
+)
 def test_a_dead_model_is_named_and_the_built_in_storyteller_takes_the_turn(game, model, replies, cause):
     model.will(*replies)
     turn = game.say("I cast magic missile")
@@ -187,20 +204,21 @@ def test_a_dead_model_is_named_and_the_built_in_storyteller_takes_the_turn(game,
         (lambda: story("<think>Hmm, the secret is", finish="length"), "within the limit of 1024 tokens"),
         (lambda: story(*["on and on " * 100] * 30), "wrote no story"),
         (lambda: story("<think>", *["on and on " * 100] * 30), "went on past 20,000 characters"),
-        (lambda: httpx.Response(200, headers={"content-type": "text/event-stream"}, text='data: {"error": {"message": "gone"}}\n\n'), "gone"),
+        (
+            lambda: httpx.Response(
+                200, headers={"content-type": "text/event-stream"}, text='data: {"error": {"message": "gone"}}\n\n'
+            ),
+            "gone",
+        ),
     ],
-)  # fmt: skip
+)
 def test_if_narration_fails_the_turn_stands_and_can_be_told_again(game, model, reply, cause):
     model.will(reply())
     turn = game.say("/use magic missile")
     assert cause in turn["notice"] and "force damage" in turn["narration"]
     model.will(story("Three darts fly."))
     again = game.post("retell")
-    assert (again["narration"], again["notice"], again["rulings"]) == (
-        "Three darts fly.",
-        "",
-        turn["rulings"],
-    )
+    assert (again["narration"], again["notice"], again["rulings"]) == ("Three darts fly.", "", turn["rulings"])
     assert (model.tools(), game.track("slot_1")) == ({}, 3)
 
 
@@ -216,9 +234,7 @@ def test_narration_cut_by_the_limit_ends_on_a_full_sentence(game, model):
 
 
 def test_the_narrator_moves_the_scene_through_the_engine_and_one_undo_takes_it_all_back(game, model):
-    model.will(
-        verdict("none"), story("You step aboard.", call("move_scene", exit="board")), story("The fog closes.")
-    )
+    model.will(verdict("none"), story("You step aboard.", call("move_scene", exit="board")), story("The fog closes."))
     turn = game.say("Right, let us be off")
     assert (turn["narration"], turn["arrived"]["title"]) == (
         "You step aboard.\n\nThe fog closes.",
@@ -234,24 +250,18 @@ def test_a_rest_that_the_narrator_calls_twice_is_taken_once(game, model):
     walk(game, model, TO_THE_INN)
     model.will(story("Darts."))
     game.say("/use magic missile")
-    model.will(
-        verdict("none"), story(call("rest", kind="long"), call("rest", kind="short")), story("Morning.")
-    )
+    model.will(verdict("none"), story(call("rest", kind="long"), call("rest", kind="short")), story("Morning."))
     assert titles(game.say("I turn in for the night")) == ["Long rest", "The bell rings on"]
     assert game.track("slot_1") == 4
 
 
 def test_a_refused_tool_is_shown_and_the_prose_that_claimed_it_is_dropped(game, model):
-    model.will(
-        verdict("none"), story("You sleep soundly.", call("rest", kind="long")), story("No sleep comes.")
-    )
+    model.will(verdict("none"), story("You sleep soundly.", call("rest", kind="long")), story("No sleep comes."))
     turn = game.say("I sleep on the planks")
     assert (turn["narration"], turn["rulings"][0]["refusal"]["code"]) == ("No sleep comes.", "unsafe")
 
 
-@pytest.mark.parametrize(
-    "bad", [call("move_scene", exit="belfry"), call("give_gold", amount=999), call("rest")]
-)
+@pytest.mark.parametrize("bad", [call("move_scene", exit="belfry"), call("give_gold", amount=999), call("rest")])
 def test_an_invented_tool_call_changes_nothing(game, model, bad):
     model.will(verdict("none"), story(bad), story("She waits."))
     turn = game.say("Hurry")
@@ -279,22 +289,15 @@ def test_the_narrator_cannot_pick_the_ending(game, model):
 def test_a_story_goes_on_past_its_ending(game, model):
     walk(game, model, TO_AN_ENDING)
     assert game.view()["scene"]["ended"]
-    model.will(
-        verdict("none"), story(call("move_scene", place="The coast road", safety="unsafe")), story("Gulls.")
-    )
+    model.will(verdict("none"), story(call("move_scene", place="The coast road", safety="unsafe")), story("Gulls."))
     game.say("I walk to the sea")
     assert [game.view()["scene"][key] for key in ("id", "title", "safe")] == [None, "The coast road", False]
 
 
 def test_a_game_from_a_premise(client, model):
-    model.will(
-        story(call("move_scene", place="The dark lighthouse", safety="safe")), story("The lamp is out.")
-    )
+    model.will(story(call("move_scene", place="The dark lighthouse", safety="safe")), story("The lamp is out."))
     view = Game(client, premise="A lighthouse has gone dark. {{ 7 * 7 }}").view()
-    assert (view["scene"]["title"], view["turns"][0]["narration"]) == (
-        "The dark lighthouse",
-        "The lamp is out.",
-    )
+    assert (view["scene"]["title"], view["turns"][0]["narration"]) == ("The dark lighthouse", "The lamp is out.")
     assert "gone dark. {{ 7 * 7 }}" in model.prompt()
 
 
@@ -321,45 +324,40 @@ def test_the_prompt_starts_the_same_from_turn_to_turn_and_stays_bounded(game, mo
 
 def test_the_key_is_never_shown_and_goes_only_to_its_own_address(client, model):
     assert "sk-secret" not in client.get("/api/storyteller").text + client.get("/storyteller").text
-    assert client.put(
-        "/api/storyteller", json={"model": "other", "base_url": f"{MODEL_URL}/chat/completions"}
-    ).json()["has_key"]
-    assert not client.put(
-        "/api/storyteller", json={"model": "other", "base_url": "http://elsewhere.test"}
-    ).json()["has_key"]
+    assert client.put("/api/storyteller", json={"model": "other", "base_url": f"{MODEL_URL}/chat/completions"}).json()[
+        "has_key"
+    ]
+    assert not client.put("/api/storyteller", json={"model": "other", "base_url": "http://elsewhere.test"}).json()[
+        "has_key"
+    ]
     assert client.delete("/api/storyteller").json()["source"] == "built-in"
 
 
 def test_testing_a_connection_saves_nothing(client, endpoint):
     form = {"model": "bard-1", "base_url": MODEL_URL}
     endpoint.will(story("A door."), verdict("light_torch"))
-    assert [probe["passed"] for probe in client.post("/api/storyteller/test", json=form).json()] == [
-        True,
-        True,
-    ]
+    assert [probe["passed"] for probe in client.post("/api/storyteller/test", json=form).json()] == [True, True]
     endpoint.will(httpx.Response(401))
     (probe,) = client.post("/api/storyteller/test", json=form).json()
-    assert (probe["passed"], probe["detail"]) == (
-        False,
-        "Failed: model.test did not accept the API key (HTTP 401).",
-    )
+    assert (probe["passed"], probe["detail"]) == (False, "Failed: model.test did not accept the API key (HTTP 401).")
     assert client.get("/api/storyteller").json()["source"] == "built-in"
 
 
 @pytest.mark.parametrize(
     ("form", "code"),
-    [({"base_url": "localhost:11434"}, "bad_address"), ({"base_url": "file:///etc"}, "bad_address"), ({"api_key": "a\nb"}, "bad_key"), ({"model": " "}, "no_model")],
-)  # fmt: skip
+    [
+        ({"base_url": "localhost:11434"}, "bad_address"),
+        ({"base_url": "file:///etc"}, "bad_address"),
+        ({"api_key": "a\nb"}, "bad_key"),
+        ({"model": " "}, "no_model"),
+    ],
+)
 def test_a_connection_that_cannot_work_is_named(client, form, code):
     assert client.put("/api/storyteller", json={"model": "m", **form}).json()["code"] == code
 
 
 def test_the_environment_sets_the_model(serve, endpoint, monkeypatch):
-    for name, value in {
-        "RULEBARD_MODEL": "env-1",
-        "OPENAI_BASE_URL": MODEL_URL,
-        "OPENAI_API_KEY": "sk-env",
-    }.items():
+    for name, value in {"RULEBARD_MODEL": "env-1", "OPENAI_BASE_URL": MODEL_URL, "OPENAI_API_KEY": "sk-env"}.items():
         monkeypatch.setenv(name, value)
     with serve() as client:
         endpoint.will(story("It glows."))
@@ -396,11 +394,7 @@ def test_nobody_is_struck_on_the_judges_guess(game, model):
 
 @pytest.mark.parametrize(
     ("line", "read"),
-    [
-        ("Can I cast sleep on water?", "sleep"),
-        ("I cast mage armor", "magic_missile"),
-        ("I cast mage armor", "none"),
-    ],
+    [("Can I cast sleep on water?", "sleep"), ("I cast mage armor", "magic_missile"), ("I cast mage armor", "none")],
 )
 def test_a_read_that_the_lines_own_wording_is_against_is_asked_about(game, model, line, read):
     model.will(verdict(read))

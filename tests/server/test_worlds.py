@@ -10,9 +10,7 @@ from rulebard.server.library import FileProblems, load_world
 from rulebard.server.library.schemas import schemas
 from support import OATH, ROOT, Table, classic, oath
 
-SCENARIOS = [
-    s for file in sorted(ROOT.glob("worlds/*/scenarios/*.json")) for s in json.loads(file.read_bytes())
-]
+SCENARIOS = [s for file in sorted(ROOT.glob("worlds/*/scenarios/*.json")) for s in json.loads(file.read_bytes())]
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario["name"])
@@ -34,9 +32,7 @@ def test_every_ability_and_creature_action_runs():
 
 
 def test_a_world_survives_being_stored():
-    assert World.model_validate_json(classic().model_dump_json()) == World.model_validate(
-        classic().model_dump()
-    )
+    assert World.model_validate_json(classic().model_dump_json()) == World.model_validate(classic().model_dump())
 
 
 def test_the_published_schemas_are_current():
@@ -45,9 +41,7 @@ def test_the_published_schemas_are_current():
 
 
 def test_the_schemas_accept_real_files_and_reject_a_wrong_key():
-    world, scenarios = (
-        Draft202012Validator(schemas()[f"{name}.schema.json"]) for name in ("world", "scenarios")
-    )
+    world, scenarios = (Draft202012Validator(schemas()[f"{name}.schema.json"]) for name in ("world", "scenarios"))
     world.validate(json.loads(OATH.read_bytes()))
     scenarios.validate(SCENARIOS)
     assert not world.is_valid({**json.loads(OATH.read_bytes()), "abilites": []})

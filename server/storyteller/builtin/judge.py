@@ -51,9 +51,7 @@ class BuiltInJudge:
                 return Read(actions=(*first.actions, *second.actions))
         read = _Reading(self.encoder, moment, line).read()
         if self.encoder.trouble and not read.actions:
-            return read.but(
-                notice=f"The built-in judge knows only exact names for now: {self.encoder.trouble}."
-            )
+            return read.but(notice=f"The built-in judge knows only exact names for now: {self.encoder.trouble}.")
         return read
 
     def second_opinion(self, moment: Moment, line: str, read: Read) -> Read | None:
@@ -80,9 +78,7 @@ class BuiltInJudge:
         """Every reading of a line, the likeliest first. Those with an id in `ruled_out` come last."""
         reading = _Reading(self.encoder, moment, line)
         entries, named = [entry for _, entry in reading.ranked(reading.own)], reading.mention(reading.own)
-        wrong = {
-            f"{prefix}{subject}" for subject in ruled_out for prefix in ("", "scene_", "check_", "rest_")
-        }
+        wrong = {f"{prefix}{subject}" for subject in ruled_out for prefix in ("", "scene_", "check_", "rest_")}
         entries.sort(key=lambda entry: (entry.key in wrong, named is None or entry is not named.entry))
         return reading.asking(prompt, entries[:LIKELY])
 
@@ -122,15 +118,9 @@ class _Reading:
     def by_meaning(self, entries: list[Entry], *, casting: bool) -> Read:
         ranked = self.ranked(entries)
         (best, entry), second = ranked[0], ranked[1][0] if len(ranked) > 1 else 0
-        if (
-            best >= (CLEAR_IF_COSTLY if entry.costly else CLEAR)
-            and best - second >= LEAD
-            and self.has_a_use(entry)
-        ):
+        if best >= (CLEAR_IF_COSTLY if entry.costly else CLEAR) and best - second >= LEAD and self.has_a_use(entry):
             return self.take(entry)
-        likely = [
-            entry for score, entry in ranked if score >= max(WORTH_ASKING, best - 0.2) and entry in self.own
-        ]
+        likely = [entry for score, entry in ranked if score >= max(WORTH_ASKING, best - 0.2) and entry in self.own]
         if casting and not any(entry.ability for entry in likely):
             return Read(actions=(UseAction(ability=None),))
         return Read(asking=self.asking("What do you mean to do?", likely[:LIKELY])) if likely else Read()
@@ -177,9 +167,7 @@ class _Reading:
         """The rest of the catalog. Finding the line there is what tells that the hero lacks the power."""
         theirs = {entry.ability.id for entry in self.own if entry.ability}
         return [
-            Entry(
-                f"lacks_{a.id}", "ability", a.name, (a.when or a.name,), UseAction(ability=a.id), costly=True
-            )
+            Entry(f"lacks_{a.id}", "ability", a.name, (a.when or a.name,), UseAction(ability=a.id), costly=True)
             for a in self.moment.situation.world.abilities
             if a.id not in theirs and a.use.mode != "passive"
         ]
@@ -193,9 +181,7 @@ class _Reading:
             if entry.kind not in ("scene", "look") and (span := wording.find_name(clause, entry.name))
         ]
         return max(
-            found,
-            key=lambda m: (not m.is_held_back, wording.declares(m.before), len(m.entry.name)),
-            default=None,
+            found, key=lambda m: (not m.is_held_back, wording.declares(m.before), len(m.entry.name)), default=None
         )
 
     def is_plainly_used(self, mention: _Mention) -> bool:

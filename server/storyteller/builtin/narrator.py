@@ -14,31 +14,19 @@ from . import wording
 
 # Each has three wordings, so that neither the next blow nor a retelling reads the same.
 _SAYINGS = {
-    "critical": (
-        "It could not have landed better.",
-        "The blow is perfect.",
-        "It finds exactly the right spot.",
-    ),
+    "critical": ("It could not have landed better.", "The blow is perfect.", "It finds exactly the right spot."),
     "hit": ("It lands.", "It strikes home.", "Your aim is good."),
     "miss": ("It goes wide.", "It fails to find its mark.", "It misses by a hand's breadth."),
     "passed": ("You pull it off.", "It goes as you hoped.", "You manage it."),
-    "partial": (
-        "You manage it, at a price.",
-        "It works, after a fashion.",
-        "You get there, though not cleanly.",
-    ),
+    "partial": ("You manage it, at a price.", "It works, after a fashion.", "You get there, though not cleanly."),
     "failed": ("It does not go your way.", "It is beyond you, this time.", "You cannot quite manage it."),
     "refused": ("Nothing comes of it", "You think better of it", "The moment passes"),
     "saved": ("{} avoids the worst of it.", "{} holds out against it.", "{} is ready for it."),
 }
 
 
-def tell(
-    moment: Moment, line: str, rulings: Sequence[RulingView], *, look: bool = False, wording_no: int = 0
-) -> str:
-    paragraphs = [
-        text for ruling in rulings for text in _Teller(moment, ruling, wording_no).paragraphs() if text
-    ]
+def tell(moment: Moment, line: str, rulings: Sequence[RulingView], *, look: bool = False, wording_no: int = 0) -> str:
+    paragraphs = [text for ruling in rulings for text in _Teller(moment, ruling, wording_no).paragraphs() if text]
     if look:
         paragraphs += moment.scene.text or [_no_model(moment)]
     if not rulings and not look:
@@ -49,8 +37,7 @@ def tell(
 def has_wordings(rulings: Sequence[RulingView]) -> bool:
     """Whether telling these again would read any differently."""
     return any(
-        ruling.refusal or (ruling.outcome and not (ruling.kind == "check" and ruling.story))
-        for ruling in rulings
+        ruling.refusal or (ruling.outcome and not (ruling.kind == "check" and ruling.story)) for ruling in rulings
     )
 
 
@@ -68,9 +55,7 @@ class _Teller:
             return [" ".join((self.opening(), *self.rolled(), *self.effects())), *ruling.story]
         if ruling.story:
             return [*ruling.story, " ".join(self.effects())]
-        passed = (
-            sentence(f"you let {span(s.seconds)} go by") for s in ruling.steps if isinstance(s, TimePassed)
-        )
+        passed = (sentence(f"you let {span(s.seconds)} go by") for s in ruling.steps if isinstance(s, TimePassed))
         opening = [ruling.description] if ruling.description else self.rolled() if ruling.outcome else passed
         return [" ".join((*opening, *self.effects()))]
 
@@ -89,15 +74,11 @@ class _Teller:
         attacks = [roll for roll in rolls if roll.kind == "attack"]
         outcome = self.ruling.outcome
         if len(attacks) > 1:
-            yield sentence(
-                f"{sum(roll.outcome in PASSED for roll in attacks) or 'none'} of the {len(attacks)} land"
-            )
+            yield sentence(f"{sum(roll.outcome in PASSED for roll in attacks) or 'none'} of the {len(attacks)} land")
         elif attacks:
             yield self.saying("critical" if outcome == "critical" else "hit" if outcome in PASSED else "miss")
         elif outcome is not None:
-            yield self.saying(
-                "partial" if outcome == "partial" else "passed" if outcome in PASSED else "failed"
-            )
+            yield self.saying("partial" if outcome == "partial" else "passed" if outcome in PASSED else "failed")
         for roll in rolls:
             if roll.kind == "save" and roll.outcome in PASSED and not self.is_hero(roll.who):
                 yield self.saying("saved").format(roll.who.name)
@@ -108,14 +89,10 @@ class _Teller:
             match step:
                 case Hurt() if step.who.id not in told:
                     told.add(step.who.id)
-                    yield self.wounds(
-                        [hurt for hurt in steps if isinstance(hurt, Hurt) and hurt.who == step.who]
-                    )
+                    yield self.wounds([hurt for hurt in steps if isinstance(hurt, Hurt) and hurt.who == step.who])
                 case TrackMoved(role="health") if step.after > step.before and step.track not in told:
                     told.add(step.track)
-                    moves = [
-                        move for move in steps if isinstance(move, TrackMoved) and move.track == step.track
-                    ]
+                    moves = [move for move in steps if isinstance(move, TrackMoved) and move.track == step.track]
                     gain = sum(move.after - move.before for move in moves if move.who == step.who)
                     yield f"{self.does(step.who, 'recover', 'recovers')} {gain} {step.name.lower()}."
                 case ConditionMoved():
@@ -133,9 +110,7 @@ class _Teller:
         if taken == 0:
             return f"{self.does(who, 'take', 'takes')} no harm from it."
         why = {word for hurt in hurts for word in hurt.why}
-        note = (
-            ", and feels it badly" if "fears" in why else ", less than you hoped" if "resists" in why else ""
-        )
+        note = ", and feels it badly" if "fears" in why else ", less than you hoped" if "resists" in why else ""
         damage = f"{taken} {kinds} damage".replace("  ", " ")
         return f"{self.does(who, 'take', 'takes')} {damage}{'' if self.is_hero(who) else note}."
 
@@ -174,7 +149,7 @@ def _nudge(moment: Moment, line: str) -> str:
 
 
 def _no_model(moment: Moment) -> str:
-    where = (
-        "The adventure has reached its end." if moment.scene.ended else "Nothing is written for this place."
+    where = "The adventure has reached its end." if moment.scene.ended else "Nothing is written for this place."
+    return (
+        f"{where} With a model as storyteller the story can go on from here; your abilities and dice work either way."
     )
-    return f"{where} With a model as storyteller the story can go on from here; your abilities and dice work either way."

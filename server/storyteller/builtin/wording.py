@@ -9,9 +9,7 @@ from ..aiming import words
 _SPEECH = re.compile(r'"[^"]*"|“[^”]*”')
 _THEN = re.compile(r"[,;.]?\s+(?:and )?then\s+", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[,;.!?]\s|\s(?:so|but)\s", re.IGNORECASE)
-_QUESTION = re.compile(
-    r"(?:can|could|should|would|do i|does|did|is|are|was|what|whats|how|why|which|who|where)\b"
-)
+_QUESTION = re.compile(r"(?:can|could|should|would|do i|does|did|is|are|was|what|whats|how|why|which|who|where)\b")
 _REFUSING = re.compile(
     r"\b(?:dont|do not|wont|will not|not going to|not gonna|never|refuse|cant|cannot|didnt|instead of|rather than)\b"
 )
@@ -32,11 +30,51 @@ _APPROACHING = re.compile(r"(?:i )?(?:talk|speak|chat|greet|approach|ask|questio
 _ATTACKING = re.compile(
     r"(?:i )?(?:attack|hit|strike|fight|kill|charge|finish)(?: at)?(?: (?:them|it|him|her))?(?: (?:again|off))?$"
 )
-_MORE = re.compile(
-    r"\d|level|lvl|slot|upcast|high|strong|power|bigg|extra|\bmax|\ball\b|everything", re.IGNORECASE
-)
+_MORE = re.compile(r"\d|level|lvl|slot|upcast|high|strong|power|bigg|extra|\bmax|\ball\b|everything", re.IGNORECASE)
 _COMMON = frozenset(
-    ["a", "an", "and", "as", "at", "be", "by", "for", "from", "i", "if", "im", "in", "into", "is", "it", "its", "me", "my", "of", "on", "one", "or", "out", "some", "someone", "something", "that", "the", "their", "them", "they", "this", "to", "try", "up", "use", "what", "with", "you", "your"]
+    [
+        "a",
+        "an",
+        "and",
+        "as",
+        "at",
+        "be",
+        "by",
+        "for",
+        "from",
+        "i",
+        "if",
+        "im",
+        "in",
+        "into",
+        "is",
+        "it",
+        "its",
+        "me",
+        "my",
+        "of",
+        "on",
+        "one",
+        "or",
+        "out",
+        "some",
+        "someone",
+        "something",
+        "that",
+        "the",
+        "their",
+        "them",
+        "they",
+        "this",
+        "to",
+        "try",
+        "up",
+        "use",
+        "what",
+        "with",
+        "you",
+        "your",
+    ]
 )
 
 
@@ -68,9 +106,7 @@ def find_name(said: Sequence[str], name: str) -> tuple[int, int] | None:
     exact = next((span for span in spans if joined[span] in (wanted, f"{wanted}s")), None)
     if exact is not None or len(wanted) < 7:
         return exact
-    near = (
-        span for span in spans if joined[span][0] == wanted[0] and abs(len(joined[span]) - len(wanted)) <= 2
-    )
+    near = (span for span in spans if joined[span][0] == wanted[0] and abs(len(joined[span]) - len(wanted)) <= 2)
     return next((span for span in near if SequenceMatcher(None, joined[span], wanted).ratio() >= 0.85), None)
 
 

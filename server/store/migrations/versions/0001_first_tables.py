@@ -19,16 +19,12 @@ def _table_id() -> sa.Column[str]:
 
 def upgrade() -> None:
     op.create_table("settings", sa.Column("key", sa.String, primary_key=True), *_required(sa.String, "value"))
-    op.create_table(
-        "catalogs", sa.Column("digest", sa.String, primary_key=True), *_required(sa.String, "world")
-    )
+    op.create_table("catalogs", sa.Column("digest", sa.String, primary_key=True), *_required(sa.String, "world"))
     op.create_table(
         "tables",
         sa.Column("id", sa.String, primary_key=True),
         sa.Column("catalog", sa.String, sa.ForeignKey("catalogs.digest"), nullable=False),
-        *_required(
-            sa.String, "title", "world_name", "hero", "hero_name", "premise", "dice_algorithm", "dice_secret"
-        ),
+        *_required(sa.String, "title", "world_name", "hero", "hero_name", "premise", "dice_algorithm", "dice_secret"),
         *_required(sa.Boolean, "by_hand"),
         *_required(sa.Integer, "revision", "turns", "head"),
         *_required(sa.Float, "played_at"),
