@@ -14,7 +14,7 @@ from .menu import Entry, menu
 from .moment import Moment
 from .prompts import conversation, recent, render
 
-NONE, UNOWNED, UNCLEAR = "none", "unowned", "unclear"
+NONE, UNOWNED, UNCLEAR = "none", "other_power", "unclear"
 _STRANGERS = {"someone_else": (TYPICAL,), "several_others": (TYPICAL,) * 3}
 _CONTEXT_CHARACTERS = 500
 

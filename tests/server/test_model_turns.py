@@ -66,7 +66,7 @@ def test_the_judge_chooses_only_from_this_heros_sheet_and_this_scene(game, model
     model.will(verdict("none"), story("She waits."))
     game.say("Hello")
     properties = model.tools(0)["read_action"]["properties"]
-    assert {"none", "unowned", "unclear", "fire_bolt", "dagger", "check_stealth", "scene_board"} <= set(
+    assert {"none", "other_power", "unclear", "fire_bolt", "dagger", "check_stealth", "scene_board"} <= set(
         properties["action"]["enum"]
     )
     assert "fireball" not in properties["action"]["enum"]
@@ -103,7 +103,7 @@ def test_a_failed_check_stands_when_tried_in_other_words(game, model):
 
 
 def test_a_power_they_lack_is_refused_and_the_narrator_told_why(game, model):
-    model.will(verdict("unowned"), story("Nothing comes."))
+    model.will(verdict("other_power"), story("Nothing comes."))
     assert game.say("I cast fireball")["rulings"][0]["refusal"]["sentence"].startswith("Fireball is not one")
     assert "Fireball is refused: Fireball is not one of their spells and features" in model.prompt()
     assert model.tools() == {}
@@ -394,7 +394,13 @@ def test_nobody_is_struck_on_the_judges_guess(game, model):
 
 @pytest.mark.parametrize(
     ("line", "read"),
-    [("Can I cast sleep on water?", "sleep"), ("I cast mage armor", "magic_missile"), ("I cast mage armor", "none")],
+    [
+        ("Can I cast sleep on water?", "sleep"),
+        ("I cast mage armor", "magic_missile"),
+        ("I cast mage armor", "none"),
+        ("I climb into the boat", "other_power"),
+        ("Three glowing darts fly from my hand", "none"),
+    ],
 )
 def test_a_read_that_the_lines_own_wording_is_against_is_asked_about(game, model, line, read):
     model.will(verdict(read))

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from ....engine.rules.adventure import Topic
 from ...actions import Asking, CheckAction, Choice, ChooseAction, Read, StoryAction, UseAction
 from ...views.scene import usual_attack
 from ..aiming import aim, anonymous, people_named, words
@@ -67,12 +68,14 @@ class BuiltInJudge:
             if not held_back and wording.declares(named.before) and ability not in used:
                 # A power that they lack is refused whichever judge reads it, so there is nothing to ask.
                 return None if named.entry in reading.own else Read(actions=(named.entry.action,))
-        if first is None and read.asking is None:
-            # A narrator left to answer what the adventure has an answer for would make one up.
-            own, scene = reading.read(), moment.situation.scene
-            topics = [ChooseAction(option=topic.id) for topic in scene.topics if topic.who] if scene else []
-            return own if own.actions and own.actions[0] in topics else read
-        return read
+        if read.asking is not None or first not in (None, UseAction(ability=None)):
+            return read
+        # The model found nothing on the sheet or in the scene. A narrator left with the line would make it up.
+        own, scene = next(iter(reading.read().actions), None), moment.situation.scene
+        if isinstance(own, ChooseAction) and scene and isinstance(scene.option[own.option], Topic):
+            return Read(actions=(own,))
+        missed = isinstance(own, ChooseAction) or (isinstance(own, UseAction) and first is None)
+        return None if missed else read
 
     def offer(self, moment: Moment, line: str, prompt: str, ruled_out: Collection[str | None] = ()) -> Asking:
         """Every reading of a line, the likeliest first. Those with an id in `ruled_out` come last."""
