@@ -73,6 +73,8 @@ def explain(error: ValidationError) -> Iterator[Problem]:
         cause = _CAUSES.get(detail["type"]) or detail["msg"].removeprefix("Value error, ")
         if detail["type"] == "string_pattern_mismatch" and "a-z" in detail["msg"]:
             cause = f"“{detail['input']}” is not an id: use lower-case letters, digits and _, starting with a letter"
+        if detail["type"] == "literal_error":
+            cause += f", not {detail['input']!r}"
         # Pydantic counts a list without its bad entries, which are reported on their own.
         if detail["type"] != "too_short" or not detail["input"]:
             yield Problem(detail["loc"], cause[:1].lower() + cause[1:])

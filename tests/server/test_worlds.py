@@ -78,6 +78,7 @@ def problems(path):
         ("adventures/the_drowned_bell.json", '"to": "crossing"', '"to": "nowhere"', "scenes > landing > exits > board > to: there is no scene “nowhere”"),
         ("adventures/the_drowned_bell.json", '"to": "crossing"', '"to": "staithe"', "scenes > crossing: nothing leads to this scene"),
         ("adventures/the_drowned_bell.json", "@flag.ganger_passed", "@flag.ganger_past", "nothing sets the flag “ganger_past”"),
+        ("system.json", '"empty"', '"Empty"', "tracks > temp_hp > starts: input should be 'full' or 'empty', not 'Empty'"),
         ("world.json", '"id"', '"format": 2, "id"', "format 2 needs a newer Rulebard"),
     ],
 )  # fmt: skip
