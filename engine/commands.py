@@ -7,6 +7,8 @@ from pydantic import Field
 from .record import Record
 from .rules.base import Count, Duration
 
+Habit = Literal["ask", "always", "never"]
+
 TYPICAL = "typical"
 """As a target: someone who has no sheet, for whom a typical foe of the actor's tier stands in."""
 
@@ -110,6 +112,63 @@ class EndTurn(Record):
     who: str
 
 
+class Foe(Record):
+    creature: str
+    name: Annotated[str, Field(max_length=60)] = ""  # what the story calls it, if not by its kind
+
+
+class Ambush(Record):
+    """Start a fight with creatures of these kinds, as many as make it this perilous for the party."""
+
+    do: Literal["ambush"] = "ambush"
+    who: str
+    foes: Annotated[tuple[Foe, ...], Field(min_length=1, max_length=4)]
+    peril: str
+
+
+class Proceed(Record):
+    """Play the turn of someone whom code runs. `idle` lets it pass."""
+
+    do: Literal["proceed"] = "proceed"
+    actor: str
+    idle: bool = False
+
+
+class Move(Record):
+    do: Literal["move"] = "move"
+    who: str
+    zone: str
+
+
+class Flee(Record):
+    do: Literal["flee"] = "flee"
+    who: str
+    by_hand: bool = False
+
+
+class Surrender(Record):
+    do: Literal["surrender"] = "surrender"
+    who: str
+
+
+class GoOn(Record):
+    """Take a way on after a defeat. One that brings in a new hero names them."""
+
+    do: Literal["go_on"] = "go_on"
+    who: str
+    way: str
+    hero: str | None = None
+
+
+class SetHabit(Record):
+    """Say once and for all whether to use a reaction, so that a round need not stop to ask."""
+
+    do: Literal["habit"] = "habit"
+    who: str
+    ability: str
+    habit: Habit
+
+
 class Answer(Record):
     """Answer the question that waits for `who`; with no `option`, by its default."""
 
@@ -119,6 +178,24 @@ class Answer(Record):
 
 
 Command = Annotated[
-    Use | Attempt | Choose | Begin | Wander | TakeRest | Wait | FreeRoll | Harm | StartFight | EndTurn | Answer,
+    Use
+    | Attempt
+    | Choose
+    | Begin
+    | Wander
+    | TakeRest
+    | Wait
+    | FreeRoll
+    | Harm
+    | StartFight
+    | EndTurn
+    | Ambush
+    | Proceed
+    | Move
+    | Flee
+    | Surrender
+    | GoOn
+    | SetHabit
+    | Answer,
     Field(discriminator="do"),
 ]

@@ -1,9 +1,10 @@
 """The working copy of a state while one command is ruled on."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from .dice import Dice
 from .formula import Draw
@@ -12,7 +13,7 @@ from .rules.world import World
 from .rulings import Refused, Ruling, RulingKind, Step
 from .sheet.sheet import Sheet
 from .sheet.situation import Situation
-from .state import State
+from .state import Fight, QuestionKind, State
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,15 +26,16 @@ class Event:
     targets: tuple[str, ...] = ()
     outcome: Outcome | None = None
     amount: int = 0
+    before: int = 0  # of damage: the health that it found
 
 
 class Waiting(Exception):
     """Unwinds a command that needs an answer. It never leaves the engine."""
 
-    def __init__(self, who: str, kind: Literal["throw"], prompt: str, options: Mapping[str, str]) -> None:
+    def __init__(self, who: str, kind: QuestionKind, prompt: str, options: Mapping[str, str]) -> None:
         super().__init__(prompt)
         self.who = who
-        self.kind: Literal["throw"] = kind
+        self.kind: QuestionKind = kind
         self.prompt = prompt
         self.options = options
 
@@ -62,6 +64,21 @@ class Referee(Situation):
         actors = self.state.actors
         self.change(actors={**actors, who: actors[who].but(**changes)})
 
+    def change_fight(self, fight: Fight, **changes: Any) -> None:
+        fights = (each.but(**changes) if each.order == fight.order else each for each in self.state.conflicts)
+        self.change(conflicts=tuple(fights))
+
+    def fork(self) -> "Referee":
+        """A referee for finding out what something would do."""
+        return Referee(self.world, self.state, self._dice)
+
+    @contextmanager
+    def aside(self) -> Generator[None]:
+        """Rulings made within come before the one under way, which then goes on."""
+        interrupted = self._rulings.pop()
+        yield
+        self._rulings.append(interrupted)
+
     def able(self, who: str) -> Sheet:
         """The sheet of someone who is about to act."""
         sheet = self.sheet(who)
@@ -74,7 +91,7 @@ class Referee(Situation):
         self._rolls[key] = count + 1
         return self._dice.at(who, purpose, count)
 
-    def ask(self, who: str, kind: Literal["throw"], prompt: str, options: Mapping[str, str]) -> str:
+    def ask(self, who: str, kind: QuestionKind, prompt: str, options: Mapping[str, str]) -> str:
         """The answer, once given. Dice are addressed, so running the command again gets this far unchanged."""
         if not self._answers:
             raise Waiting(who, kind, prompt, options)
@@ -96,9 +113,14 @@ class Referee(Situation):
         self.amend(paid=self._rulings[-1]["steps"], steps=[])
 
     def finish(self) -> tuple[State, tuple[Ruling, ...]]:
-        actors = {who: actor for who, actor in self.state.actors.items() if not actor.typical}
-        state = self.state.but(actors=actors, rolls=self._rolls)
-        return state, tuple(Ruling(**fields) for fields in self._rulings)
+        # A fight's order keeps its places, so one who is gone stays in the state until it is over.
+        actors = {
+            who: actor
+            for who, actor in self.state.actors.items()
+            if not actor.typical and (actor.out != "gone" or self.fight_of(who) is not None)
+        }
+        made = (fields for fields in self._rulings if fields["steps"] or fields["kind"] != "upkeep")
+        return self.state.but(actors=actors, rolls=self._rolls), tuple(Ruling(**fields) for fields in made)
 
 
 def check_able(sheet: Sheet) -> None:

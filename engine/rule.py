@@ -3,19 +3,21 @@
 from dataclasses import dataclass
 
 from . import commands
-from .abilities.use import use
-from .checks.attempt import attempt
+from .abilities.use import set_habit, use
 from .commands import Answer, Command, FreeRoll, Harm
 from .dice import Dice
 from .effects.clock import pass_time
 from .effects.damage import hurt
-from .fights import initiative
+from .field import actions, muster
+from .fights import ending, initiative
 from .formula import FormulaError, split_comment
 from .referee import Referee, Waiting
 from .rules.world import World
 from .rulings import Refusal, Refused, Roll, Ruling
+from .sheet.situation import Situation
 from .state import Question, State
 from .story import options, rests
+from .story.attempts import attempt
 from .story.cards import settle
 from .words.formulas import written
 
@@ -56,6 +58,31 @@ def rule(world: World, state: State, command: Command, dice: Dice) -> Ruled | Re
         return Ruled(state.but(pending=(*state.pending, question)), ())
 
 
+def play_on(world: World, state: State, dice: Dice, *, ending_turn_of: str | None = None) -> Ruled:
+    """Plays every turn that is code's, until a player is up or is asked something.
+
+    First it ends the turn of `ending_turn_of`, if they have spent its main action.
+    """
+    rulings: list[Ruling] = []
+    while not state.pending:
+        situation = Situation(world, state)
+        command: Command | None = initiative.due(situation)
+        if command is None and ending_turn_of and actions.has_acted(situation, ending_turn_of):
+            command = commands.EndTurn(who=ending_turn_of)
+        if command is None:
+            break
+        result = rule(world, state, command, dice)
+        if isinstance(result, Refusal):
+            rulings.append(Ruling(kind="refusal", title="A turn in the fight", refusal=result))
+            # A fault in one creature's rules costs it the turn, and does not stall the fight.
+            result = rule(world, state, command.but(idle=True), dice) if command.do == "proceed" else result
+        if isinstance(result, Refusal):
+            break
+        state = result.state
+        rulings += result.rulings
+    return Ruled(state, tuple(rulings))
+
+
 def _resume(state: State, answer: Answer) -> tuple[State, Command, tuple[str, ...]]:
     question = next((question for question in state.pending if question.who == answer.who), None)
     if question is None:
@@ -69,7 +96,7 @@ def _resume(state: State, answer: Answer) -> tuple[State, Command, tuple[str, ..
 
 def _check_nothing_waits(state: State, command: Command) -> None:
     for question in state.pending:
-        if question.who == getattr(command, "who", None):
+        if question.who == getattr(command, "who", question.who) and not isinstance(command, Harm):
             raise Refused("waiting", f"a question comes first: {question.prompt}")
 
 
@@ -85,6 +112,7 @@ def _run(referee: Referee, command: Command) -> None:
         case commands.Attempt():
             attempt(referee, command)
         case commands.Choose():
+            ending.walk_out(referee, command.who)
             options.choose(referee, command)
         case commands.Begin():
             options.begin(referee, command)
@@ -99,7 +127,22 @@ def _run(referee: Referee, command: Command) -> None:
         case commands.Harm():
             _harm(referee, command)
         case commands.StartFight():
-            initiative.start_fight(referee, command)
+            referee.open("fight", "A fight begins", None, subject="start")
+            muster.start_in_order(referee, command.order)
+        case commands.Ambush():
+            muster.ambush(referee, command)
+        case commands.Proceed():
+            initiative.proceed(referee, command)
+        case commands.Move():
+            initiative.move(referee, command)
+        case commands.Flee():
+            ending.flee(referee, command)
+        case commands.Surrender():
+            ending.surrender(referee, command)
+        case commands.GoOn():
+            ending.go_on(referee, command)
+        case commands.SetHabit():
+            set_habit(referee, command)
         case commands.EndTurn():
             initiative.end_turn(referee, command)
         case commands.Answer():
@@ -109,7 +152,7 @@ def _run(referee: Referee, command: Command) -> None:
         seconds, referee.taking = referee.taking, 0
         pass_time(referee, seconds)
         settle(referee)
-    initiative.end_won_fights(referee)
+    ending.conclude(referee)
 
 
 def _free_roll(referee: Referee, command: FreeRoll) -> None:

@@ -97,6 +97,12 @@ class Arrived(Record):
     ending: bool = False
 
 
+class Moved(Record):
+    step: Literal["moved"] = "moved"
+    who: Who
+    zone: str
+
+
 class Told(Record):
     """Words: the adventure's own (`story`), an effect for the storyteller to `show`, or a rules `note`."""
 
@@ -106,11 +112,13 @@ class Told(Record):
 
 
 Step = Annotated[
-    Roll | Hurt | TrackMoved | ConditionMoved | ItemMoved | UseSpent | FlagSet | TimePassed | Arrived | Told,
+    Roll | Hurt | TrackMoved | ConditionMoved | ItemMoved | UseSpent | FlagSet | TimePassed | Arrived | Moved | Told,
     Field(discriminator="step"),
 ]
 
-RulingKind = Literal["ability", "weapon", "check", "roll", "rest", "story", "card", "harm", "fight", "refusal"]
+RulingKind = Literal[
+    "ability", "weapon", "check", "roll", "rest", "story", "card", "harm", "fight", "upkeep", "refusal"
+]
 
 
 class Refusal(Record):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .abilities.access import Grant
 from .abilities.resolve import check_of
-from .fights.initiative import action_of
+from .field.actions import action_of
 from .formula import Formula, Number
 from .formula.tree import Dice, walk
 from .rules import effects as kinds
@@ -22,6 +22,7 @@ _UNTIL = {
     "healed": "they are healed", "filled": "a track fills", "emptied": "a track empties",
     "gained": "they gain a condition", "lost": "they lose a condition", "rest": "they rest",
     "enter": "the scene changes", "dawn": "dawn",
+    "turn_start": "their next turn", "turn_end": "their turn ends", "fight_end": "the fight ends",
 }  # fmt: skip
 _GROUPS = {"attacks": "attack rolls", "attacked": "attacks against them", "damage": "an attack's damage"}
 _GROWS = {"slot": "more from a higher slot", "level": "more at higher levels", "rank": "more at higher ranks"}
@@ -84,7 +85,8 @@ class _Writer:
             return ""
         count, rest = self.amount(uses.count), self.system.rest.get(uses.per)
         times = {"1": "Once", "2": "Twice", "3": "Three times"}.get(count, f"{count} times")
-        return f"{times} {'a day' if uses.per == 'day' else f'per {rest.name.lower() if rest else uses.per}'}"
+        again = f", or again on {uses.recharge}" if uses.recharge else ""
+        return f"{times} {'a day' if uses.per == 'day' else f'per {rest.name.lower() if rest else uses.per}'}{again}"
 
     def resolution(self) -> str:
         ability, use, check = self.ability, self.ability.use, check_of(self.system, self.ability)
@@ -171,6 +173,7 @@ class _Writer:
             case kinds.GiveCondition():
                 ends = [f"for {effect.duration}"] if effect.duration else []
                 ends += [f"until {listed([_UNTIL[event] for event in effect.until], 'or')}"] if effect.until else []
+                ends += ["until they save at the end of a turn"] if effect.repeat_save else []
                 return f"{world.condition[effect.condition].name}{own}{self.boons(effect)} {' or '.join(ends)}".strip()
             case kinds.Cure():
                 return f"ends {listed([world.condition[name].name for name in effect.conditions])}{own}"
@@ -183,6 +186,17 @@ class _Writer:
                 return f"takes {effect.duration}"
             case kinds.MoveScene():
                 return f"on to {spaced(effect.scene)}"
+            case kinds.CallRoll():
+                results = (f"on a {outcome}: {self.effects(branch)}" for outcome, branch in effect.on.items())
+                check = self.system.check[effect.check].name
+                return f"{article(check)}{own} against {self.amount(effect.against)} ({'; '.join(results)})"
+            case kinds.Summon():
+                name = effect.name or world.creature[effect.creature].name
+                return f"summons {name} × {self.amount(effect.amount)}" + (
+                    f" for {effect.duration}" if effect.duration else ""
+                )
+            case kinds.StartFight():
+                return "a fight begins"
             case kinds.Show():
                 return f"in the story: {effect.text[:1].lower()}{effect.text[1:].rstrip('.')}"
 
@@ -194,7 +208,8 @@ class _Writer:
             amount = self.amount(mod.add).replace("-", "−")
             parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}")
         if mod.edge is not None:
-            parts.append(f"{subject} fail" if mod.edge == "fail" else f"{mod.edge} on {subject}")
+            edges = {"fail": f"{subject} fail", "critical": f"{subject} that hit are critical"}
+            parts.append(edges.get(mod.edge, f"{mod.edge} on {subject}"))
         return listed(parts) + self.proviso(mod.needs)
 
     def proviso(self, needs: Formula | None) -> str:

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from .commands import Command
+from .commands import Command, Habit
 from .record import Record
 from .rules.base import Happening
+from .rules.fighting import Ground
 
 Side = Literal["party", "foe", "neutral"]
+QuestionKind = Literal["throw", "reaction"]
 
 
 class Item(Record):
@@ -24,6 +26,8 @@ class Affliction(Record):
     ends_at: int | None = None
     until: tuple[Happening, ...] = ()
     held_by: str | None = None  # whose concentration keeps it up
+    by: str | None = None  # in a fight, its time runs out as their turn starts
+    save: tuple[str, int] | None = None  # the check that shakes it off, and what that must meet
 
 
 class Focus(Record):
@@ -55,6 +59,21 @@ class Actor(Record):
     focus: Focus | None = None
     spent: Mapping[str, int] = {}
     rested: Mapping[str, int] = {}  # when each kind of rest last began
+    habits: Mapping[str, Habit] = {}  # whether to use each reaction unasked
+    out: Literal["fled", "yielded", "gone"] | None = None  # one who is gone is dropped when the command ends
+    passing: bool = False  # brought in by play, and not one of an adventure's people
+    follows: str | None = None
+    leaves_at: int | None = None
+    held_by: str | None = None  # whose concentration keeps a summons here
+    hand_run: bool = False  # a creature whose turns code does not play
+
+    @property
+    def is_hero(self) -> bool:
+        return self.side == "party" and self.follows is None
+
+    @property
+    def is_run_by_code(self) -> bool:
+        return not (self.is_hero or self.hand_run)
 
 
 class Failure(Record):
@@ -78,6 +97,7 @@ class Story(Record):
     visited: tuple[str, ...] = ()
     done: tuple[str, ...] = ()
     failures: tuple[Failure, ...] = ()
+    defeat: Literal["fallen", "yielded"] | None = None  # until a way on is taken
 
 
 class Fight(Record):
@@ -85,13 +105,21 @@ class Fight(Record):
     turn: int = 0
     round: int = 1
     taken: Mapping[str, tuple[str, ...]] = {}  # the actions that each has used since their turn began
+    ground: Ground | None = None
+    places: Mapping[str, str] = {}
+    moved: Mapping[str, int] = {}
+    shaken: tuple[str, ...] = ()  # whose nerve has been tested
+
+    @property
+    def acting(self) -> str:
+        return self.order[self.turn]
 
 
 class Question(Record):
     """Something that the engine waits for. Answering runs `command` again, with all answers so far."""
 
     who: str
-    kind: Literal["throw"]
+    kind: QuestionKind
     prompt: str
     options: Mapping[str, str]
     default: str
@@ -105,4 +133,5 @@ class State(Record):
     story: Story = Story()
     conflicts: tuple[Fight, ...] = ()
     pending: tuple[Question, ...] = ()
+    heirs: Mapping[str, str] = {}  # who is played now, by the hero that a player began with
     rolls: Mapping[str, int] = {}  # how often each has rolled for each purpose

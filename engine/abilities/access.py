@@ -32,10 +32,10 @@ class Grant:
 def grants(sheet: Sheet) -> dict[str, Grant]:
     """All that they can use, by the id that uses it. What an item lends goes by the item's id."""
     carried = [*sheet.actor.gear]
-    if sheet.system.weapons is not None and sheet.system.weapons.unarmed is not None:
+    if sheet.system.weapons and sheet.system.weapons.unarmed and not (sheet.creature and sheet.creature.actions):
         carried.append(sheet.system.weapons.unarmed)
     actions = (action.id for action in sheet.creature.actions) if sheet.creature else ()
-    found = {name: _own(sheet, name) for name in (*sheet.actor.knows, *actions, *carried)}
+    found = {name: _own(sheet, name) for name in (*sheet.actor.knows, *actions, *carried, *sheet.system.powers.common)}
     return {name: grant for name, grant in found.items() if grant is not None}
 
 
@@ -79,6 +79,8 @@ def _own(sheet: Sheet, name: str) -> Grant | None:
     world, actor, weapons = sheet.world, sheet.actor, sheet.system.weapons
     if name in actor.knows:
         return Grant(world.ability[name], actor.knows[name])
+    if name in sheet.system.powers.common and sheet.creature is None:
+        return Grant(world.ability[name])
     for action in sheet.creature.actions if sheet.creature else ():
         if action.id == name:
             return Grant(action)
@@ -104,6 +106,7 @@ def _swing(sheet: Sheet, gear: Gear) -> Grant:
         description=gear.description,
         when=gear.when,
         target="one",
+        range=sheet.system.fights.close if weapon.range is None else weapon.range,
         use=Resolution(mode="attack", check=rules.attack, stat=max(weapon.stats, key=sheet.read, default=None)),
         on_hit=(Damage(kind="damage", amount=amount, type=weapon.type, source=weapon.source),),
     )

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from ..apply import Cause, Hit, roll_amount
 from ..effects import tracks
-from ..effects.apply import Cause, Hit, roll_amount
 from ..referee import Referee, check_able
 from ..rules.ability import Size
 from ..rulings import Refused, UseSpent

@@ -1,11 +1,13 @@
 """The four ways in which an ability resolves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
+from ..apply import Cause, Hit, land, roll_amount
 from ..checks import sum as summing
 from ..checks.roll import Trial, difficulty, roll, roll_of
 from ..commands import Use
-from ..effects.apply import Cause, Hit, land, roll_amount
 from ..referee import Referee
 from ..rules.ability import Ability
 from ..rules.base import PASSED
@@ -14,6 +16,9 @@ from ..rules.system import Check, System
 from ..rulings import Roll, Told
 
 _WORST_TO_BEST = ("fumble", "failure", "partial", "success", "critical")
+
+Guard = Callable[[str, int], int | None]
+"""Lets a target answer a total that would hit them, and gives their new defence if they do."""
 
 
 def check_of(system: System, ability: Ability) -> Check | None:
@@ -28,7 +33,9 @@ def check_of(system: System, ability: Ability) -> Check | None:
     return next((check for check in system.checks if check.kind == "check"), None)
 
 
-def resolve(referee: Referee, command: Use, ability: Ability, cause: Cause, targets: Sequence[str]) -> Roll | None:
+def resolve(
+    referee: Referee, command: Use, ability: Ability, cause: Cause, targets: Sequence[str], guard: Guard
+) -> Roll | None:
     """Rolls, lands the effects, and returns the user's own best roll."""
     mode = ability.use.mode
     if mode == "auto":
@@ -41,13 +48,16 @@ def resolve(referee: Referee, command: Use, ability: Ability, cause: Cause, targ
         for target in targets:
             against = _against(referee, ability, cause, target)
             save = roll(referee, Trial(target, check, ability.use.stat or check.stat, against, ability.id))
-            _land(referee, ability, cause, Hit(target), hits=save.outcome not in PASSED)
+            _land(referee, ability, cause, Hit(target, save=(check.id, against or 0)), hits=save.outcome not in PASSED)
         return None
     rolls: list[Roll] = []
     for target in targets:
         # A check is rolled once for all that it touches; an attack, once for each.
         if mode == "attack" or not rolls:
-            rolls.append(roll(referee, _own_trial(referee, command, ability, cause, check, target, not rolls)))
+            trial = _own_trial(referee, command, ability, cause, check, target, not rolls)
+            if mode == "attack" and ability.use.against is None:
+                trial = replace(trial, answer=partial(guard, target))
+            rolls.append(roll(referee, trial))
         hit = _strike(referee, cause, check, rolls[-1], target) if mode == "attack" else Hit(target)
         _land(referee, ability, cause, hit, hits=rolls[-1].outcome in PASSED)
     return max(rolls, key=lambda made: _WORST_TO_BEST.index(made.outcome or "failure"))

@@ -1,6 +1,7 @@
 """Whom an ability touches."""
 
 from ..commands import TYPICAL, Use
+from ..field.ground import distance
 from ..referee import Referee
 from ..rules.ability import Ability
 from ..rules.system import Tier
@@ -44,20 +45,16 @@ def pick_targets(referee: Referee, command: Use, ability: Ability, given: Given)
 def _unnamed(referee: Referee, who: str, ability: Ability) -> list[str]:
     if ability.aim == "ally":
         return [who]
-    fight, actors = referee.fight_of(who), referee.state.actors
-    foes = [
-        other
-        for other in (fight.order if fight else ())
-        if actors[other].side != actors[who].side and not referee.sheet(other).is_down
-    ]
-    return foes[: None if ability.aim == "area" else 1] or [TYPICAL]
+    foes = sorted(referee.enemies(who), key=lambda foe: (referee.sheet(foe).is_down, distance(referee, who, foe)))
+    beside = [foe for foe in foes if distance(referee, foes[0], foe) == 0]
+    return beside[: None if ability.aim == "area" else 1] or [TYPICAL]
 
 
 def _find(referee: Referee, user: Sheet, name: str) -> str:
     if name == TYPICAL and name not in referee.state.actors:
         return _stand_in(referee, user)
     target = referee.sheet(name)
-    if referee.adventure is not None and name not in referee.present():
+    if (referee.adventure is not None or target.actor.out) and name not in referee.present():
         raise Refused("not_here", f"{target.actor.name} is not here")
     return name
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from ..commands import TYPICAL
 from ..rules.adventure import Adventure, Scene
+from ..rules.effects import flatten
 from .findings import Findings, Place
-from .parts import check_cards, check_character, check_effects
+from .parts import check_cards, check_character, check_effects, check_ways
 
 
 def check_adventure(found: Findings, place: Place, adventure: Adventure) -> None:
@@ -31,6 +32,7 @@ def _check_scene(found: Findings, place: Place, adventure: Adventure, scene: Sce
     world, system = found.world, found.world.system
     found.all_of((*place, "people"), scene.people, adventure.person, "person")
     check_cards(found, (*place, "cards"), scene.cards)
+    check_ways(found, (*place, "ways"), scene.ways)
     for index, passage in enumerate(scene.more):
         found.formula((*place, "more", index, "needs"), passage.needs)
     taken: list[str] = []
@@ -56,8 +58,8 @@ def _check_scene(found: Findings, place: Place, adventure: Adventure, scene: Sce
 def _leads_to(scene: Scene) -> Iterator[str]:
     yield from (way.to for way in scene.exits)
     results = (result for check in scene.checks for result in (check.success, check.failure))
-    for holder in (*scene.topics, *scene.cards, *results):
-        yield from (effect.scene for effect in holder.effects if effect.kind == "scene")
+    for holder in (*scene.topics, *scene.cards, *scene.ways, *results):
+        yield from (effect.scene for effect in flatten(holder.effects) if effect.kind == "scene")
 
 
 def _reachable(adventure: Adventure) -> set[str]:

@@ -7,16 +7,16 @@ from typing import Any
 
 from ..formula import Formula
 from ..rules.adventure import Adventure
-from ..rules.effects import Effect
+from ..rules.effects import Effect, flatten
 from ..rules.world import World
 
 Place = tuple[str | int, ...]
 """The keys and indexes that lead to a value in the world's JSON."""
 
-BUILT_IN_NAMES = ("level", "hour", "day")
-IN_A_ROLL = frozenset({"stat", "slot", "scale", "rank", "weapon", "proficient", "target"})
+BUILT_IN_NAMES = ("level", "hour", "day", "fighting")
+IN_A_ROLL = frozenset({"stat", "slot", "scale", "rank", "weapon", "proficient", "target", "melee", "engaged"})
 IN_A_MOD = IN_A_ROLL | {"amount", "advantage"}
-IN_A_CARD = frozenset({"amount", "target"})
+IN_A_CARD = frozenset({"amount", "before", "target"})
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ class Findings:
             "condition": world.condition,
             "carries": world.item,
             "wears": gear_words,
-            "is": {*creature_words, *world.hero_class, "hero", "character"},
-            "flag": {effect.flag for effect in _all_effects(world) if effect.kind == "flag"},
+            "is": {*creature_words, *world.hero_class, "hero", "character", "companion"},
+            "flag": {effect.flag for effect in flatten(_all_effects(world)) if effect.kind == "flag"},
             "visited": {scene.id for adventure in world.adventures for scene in adventure.scenes},
             "down": {person.id for adventure in world.adventures for person in adventure.people},
         }
@@ -113,12 +113,13 @@ def _all_effects(world: World) -> Iterator[Effect]:
         yield from (*track.when_full, *track.when_empty)
     for holder in (*system.rests, *system.checking.risks, *(rest.repeat for rest in system.rests if rest.repeat)):
         yield from holder.effects
+    yield from (*system.fights.award, *(effect for way in system.fights.ways for effect in way.effects))
     for adventure in world.adventures:
         cards += adventure.cards
         for scene in adventure.scenes:
             cards += scene.cards
             results = (result for check in scene.checks for result in (check.success, check.failure))
-            for result in (*scene.exits, *scene.topics, *results):
+            for result in (*scene.exits, *scene.topics, *scene.ways, *results):
                 yield from result.effects
     for card in cards:
         yield from card.effects

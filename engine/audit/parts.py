@@ -8,6 +8,7 @@ from ..rules.ability import PERIODS, Ability
 from ..rules.base import Nature
 from ..rules.cast import Character
 from ..rules.effects import ROLL_GROUPS, Card, Effect, Mod
+from ..rules.fighting import Way
 from .findings import IN_A_CARD, IN_A_MOD, Findings, Place
 
 
@@ -39,6 +40,15 @@ def check_effects(found: Findings, place: Place, effects: Sequence[Effect], give
             case kinds.MoveScene():
                 scenes = found.adventure.scene if found.adventure else ()
                 found.one_of((*at, "scene"), effect.scene, scenes, "scene")
+            case kinds.CallRoll():
+                found.one_of((*at, "check"), effect.check, world.system.check, "check")
+                found.formula((*at, "against"), effect.against, given)
+                for outcome, branch in effect.on.items():
+                    check_effects(found, (*at, "on", outcome), branch, given)
+            case kinds.Summon():
+                found.one_of((*at, "creature"), effect.creature, world.creature, "creature")
+            case kinds.StartFight() if world.system.fights.initiative is None:
+                found.add(at, "the system does not say who goes first: add `fights.initiative` to it")
             case _:
                 pass
 
@@ -72,7 +82,8 @@ def check_cards(found: Findings, place: Place, cards: Sequence[Card]) -> None:
         **dict.fromkeys(("gained", "lost"), world.condition),
         "rest": system.rest,
         "enter": found.adventure.scene if found.adventure else (),
-        "dawn": (),
+        **dict.fromkeys(("dawn", "turn_start", "turn_end"), ()),
+        "fight_end": ("won", "escaped", "lost"),
     }
     found.distinct(place, cards)
     for index, card in enumerate(cards):
@@ -102,6 +113,7 @@ def check_ability(found: Findings, place: Place, ability: Ability) -> None:
     if ability.uses is not None:
         found.one_of((*place, "uses", "per"), ability.uses.per, {*PERIODS, *system.rest}, "period or rest")
         found.formula((*place, "uses", "count"), ability.uses.count, {"rank"})
+        found.formula((*place, "uses", "recharge"), ability.uses.recharge, dice=True)
     found.one_of((*place, "use", "check"), use.check, system.check, "check")
     found.one_of((*place, "use", "stat"), use.stat, system.stat, "stat")
     if use.mode in ("check", "attack", "save") and use.check is None and check_of(system, ability) is None:
@@ -112,6 +124,13 @@ def check_ability(found: Findings, place: Place, ability: Ability) -> None:
     check_effects(found, (*place, "onHit"), ability.on_hit, aimed)
     check_effects(found, (*place, "onMiss"), ability.on_miss, aimed)
     check_mods(found, (*place, "mods"), ability.mods)
+
+
+def check_ways(found: Findings, place: Place, ways: Sequence[Way]) -> None:
+    found.distinct(place, ways)
+    for index, way in enumerate(ways):
+        found.formula((*place, index, "needs"), way.needs)
+        check_effects(found, (*place, index, "effects"), way.effects)
 
 
 def check_nature(found: Findings, place: Place, nature: Nature) -> None:

@@ -3,7 +3,7 @@
 from ..rules.effects import ROLL_GROUPS
 from ..sheet.sheet import PASSING
 from .findings import BUILT_IN_NAMES, IN_A_ROLL, Findings, Place
-from .parts import check_effects
+from .parts import check_effects, check_ways
 
 _AT: Place = ("system",)
 
@@ -11,7 +11,7 @@ _AT: Place = ("system",)
 def check_system(found: Findings) -> None:
     system = found.world.system
     # These four lists share the names that a formula reads.
-    taken = [*BUILT_IN_NAMES, *PASSING, *ROLL_GROUPS, "natural", "total", "against"]
+    taken = [*BUILT_IN_NAMES, *PASSING, *ROLL_GROUPS, "natural", "total", "against", "before"]
     for key in ("stats", "values", "tracks", "checks"):
         found.distinct((*_AT, key), getattr(system, key), taken)
         taken += [definition.id for definition in getattr(system, key)]
@@ -20,6 +20,7 @@ def check_system(found: Findings) -> None:
     _check_sheet(found)
     _check_rolls(found)
     _check_powers(found)
+    _check_fights(found)
     for index, rest in enumerate(system.rests):
         at = (*_AT, "rests", index)
         found.all_of((*at, "countsAs"), rest.counts_as, system.rest, "rest")
@@ -79,6 +80,7 @@ def _check_powers(found: Findings) -> None:
     system, at = found.world.system, (*_AT, "powers")
     powers, weapons = system.powers, system.weapons
     found.one_of((*at, "attack"), powers.attack, system.check, "check")
+    found.all_of((*at, "common"), powers.common, found.world.ability, "ability")
     found.one_of((*at, "defence"), powers.defence, found.numbers, "value")
     found.one_of((*at, "saveDc"), powers.save_dc, found.numbers, "value")
     found.one_of((*at, "saveStat"), powers.save_stat, system.stat, "stat")
@@ -96,3 +98,26 @@ def _check_powers(found: Findings) -> None:
         found.one_of((*_AT, "weapons", "attack"), weapons.attack, system.check, "check")
         found.one_of((*_AT, "weapons", "unarmed"), weapons.unarmed, arms, "weapon")
         found.formula((*_AT, "weapons", "damageBonus"), weapons.damage_bonus, IN_A_ROLL, dice=True)
+
+
+def _check_fights(found: Findings) -> None:
+    system, at = found.world.system, (*_AT, "fights")
+    rules = system.fights
+    found.formula((*at, "initiative"), rules.initiative, dice=True)
+    found.formula((*at, "partingBlow"), rules.parting_blow)
+    found.formula((*at, "crowd"), rules.crowd, {"count", "heroes"})
+    found.one_of((*at, "speed"), rules.speed, found.numbers, "value")
+    found.one_of((*at, "worth"), rules.worth, found.numbers, "value")
+    found.one_of((*at, "dying"), rules.dying, found.world.condition, "condition")
+    if rules.nerve is not None:
+        found.one_of((*at, "nerve", "check"), rules.nerve.check, system.check, "check")
+        for key in ("needs", "against", "yields"):
+            found.formula((*at, "nerve", key), getattr(rules.nerve, key))
+    if rules.escape is not None:
+        found.all_of((*at, "escape", "checks"), rules.escape.checks, system.check, "check")
+        found.formula((*at, "escape", "against"), rules.escape.against, {"engaged"})
+    found.distinct((*at, "perils"), rules.perils)
+    for index, peril in enumerate(rules.perils):
+        found.formula((*at, "perils", index, "budget"), peril.budget)
+    check_effects(found, (*at, "award"), rules.award, {"amount"})
+    check_ways(found, (*at, "ways"), rules.ways)

@@ -1,5 +1,6 @@
 """One check, save or attack roll, with all that bears on it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -33,6 +34,7 @@ class Trial:
     advantage: int = 0
     disadvantage: int = 0
     by_hand: bool = False
+    answer: Callable[[int], int | None] | None = None  # told a total that would hit, it may raise what must be met
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Odds:
     advantage: list[str]
     disadvantage: list[str]
     fails: list[str]
+    criticals: list[str] = field(default_factory=list[str])  # any hit is one
 
     @property
     def bonus(self) -> int:
@@ -90,7 +93,8 @@ def _weigh(found: Odds, owner: Sheet, applied: Applied, other: Sheet | None) -> 
     elif mod.add is not None:
         found.modifiers.append(Modifier(source=source, value=owner.whole(mod.add, given, other)))
     if mod.edge is not None:
-        {"advantage": found.advantage, "disadvantage": found.disadvantage, "fail": found.fails}[mod.edge].append(source)
+        edges = {"advantage": found.advantage, "disadvantage": found.disadvantage}
+        {**edges, "fail": found.fails, "critical": found.criticals}[mod.edge].append(source)
 
 
 def roll(referee: Referee, trial: Trial) -> Roll:
@@ -104,8 +108,8 @@ def roll(referee: Referee, trial: Trial) -> Roll:
     read = sheet.reader({**trial.given, **sheet.stat_names(trial.stat)}, target)
     formula = written(referee.world, method.dice, read) if method.dice.names else method.dice.text
     if trial.by_hand:
-        against = "" if trial.against is None else f" against {trial.against}"
-        prompt = f"{label}: {formula} {signed(found.bonus)}{against}"
+        prompt = f"{label}: {formula} {signed(found.bonus)}"
+        prompt += "" if trial.against is None else f" against {trial.against}"
         referee.ask(trial.who, "throw", prompt, {"throw": "Throw the dice"})
 
     draw = referee.draw(trial.who, f"{kind} {trial.purpose}")
@@ -116,8 +120,15 @@ def roll(referee: Referee, trial: Trial) -> Roll:
         value, thrown = mod.add.roll(sheet.reader(given, target), draw)
         found.modifiers.append(Modifier(source=source, value=sheet.rounded(value), dice=thrown))
     total = natural + found.bonus
-    names = {**trial.given, "natural": natural, "total": total, "against": trial.against or 0}
-    outcome: Outcome = "failure" if found.fails else summing.outcome(method, sheet.reader(names, target))
+
+    def outcome_against(number: int | None) -> Outcome:
+        names = {**trial.given, "natural": natural, "total": total, "against": number or 0}
+        return "failure" if found.fails else summing.outcome(method, sheet.reader(names, target))
+
+    against, outcome = trial.against, outcome_against(trial.against)
+    if outcome == "success" and trial.answer is not None and (raised := trial.answer(total)) is not None:
+        against, outcome = raised, outcome_against(raised)
+    outcome = "critical" if outcome == "success" and found.criticals else outcome
     word = method.words.get(outcome, outcome.capitalize())
     made = Roll(
         kind=kind,
@@ -130,7 +141,7 @@ def roll(referee: Referee, trial: Trial) -> Roll:
         advantage=tuple(found.advantage),
         disadvantage=tuple(found.disadvantage),
         total=total,
-        against=trial.against,
+        against=against,
         outcome=outcome,
         word=f"{word} ({found.fails[0]})" if found.fails else word,
     )

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from ..referee import Event, Referee
 from ..rules.base import DAY, HOUR
-from ..rulings import TimePassed
+from ..rulings import TimePassed, Told
 from . import conditions
 
 
@@ -15,8 +15,7 @@ def pass_time(referee: Referee, seconds: int) -> None:
     before = referee.state.clock
     now = before + seconds
     referee.change(clock=now)
-    for who in referee.state.actors:
-        _expire(referee, who, now)
+    expire(referee)
     failures = referee.state.story.failures
     if failures:
         referee.change_story(failures=tuple(failure for failure in failures if failure.ends_at > now))
@@ -27,12 +26,22 @@ def pass_time(referee: Referee, seconds: int) -> None:
             conditions.happen(referee, Event("dawn", who))
 
 
-def _expire(referee: Referee, who: str, now: int) -> None:
-    if referee.state.actors[who].conditions:
-        conditions.end(referee, who, lambda held: held.ends_at is not None and held.ends_at <= now)
-    focus = referee.state.actors[who].focus
-    if focus is not None and focus.ends_at is not None and focus.ends_at <= now:
-        conditions.lose_focus(referee, who)
+def expire(referee: Referee, turn_of: str | None = None) -> None:
+    """Ends what has run its time. What a fighter began runs out only as their own turn starts."""
+    now = referee.state.clock
+    waiting = {who for fight in referee.state.conflicts for who in referee.fighters(fight)} - {turn_of}
+
+    def is_over(ends_at: int | None, by: str | None) -> bool:
+        return ends_at is not None and ends_at <= now and by not in waiting
+
+    for who, actor in referee.state.actors.items():
+        if actor.conditions:
+            conditions.end(referee, who, lambda held: is_over(held.ends_at, held.by))
+        if actor.focus is not None and is_over(actor.focus.ends_at, who):
+            conditions.lose_focus(referee, who)
+        if referee.state.actors[who].out != "gone" and is_over(actor.leaves_at, actor.follows):
+            referee.note(Told(voice="note", text=f"{actor.name} is gone."))
+            conditions.dismiss(referee, who)
 
 
 def refill_uses(referee: Referee, who: str, periods: Collection[str]) -> list[str]:
@@ -40,8 +49,7 @@ def refill_uses(referee: Referee, who: str, periods: Collection[str]) -> list[st
     sheet = referee.sheet(who)
     if not sheet.actor.spent:
         return []
-    own = {action.id: action for action in sheet.creature.actions} if sheet.creature else {}
-    spent = (own.get(name) or referee.world.ability[name] for name in sheet.actor.spent)
+    spent = map(sheet.ability, sheet.actor.spent)
     back = {ability.id: ability.name for ability in spent if ability.uses and ability.uses.per in periods}
     referee.change_actor(who, spent={name: n for name, n in sheet.actor.spent.items() if name not in back})
     return list(back.values())

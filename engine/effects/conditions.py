@@ -42,8 +42,24 @@ def end(referee: Referee, who: str, ending: Callable[[Affliction], bool]) -> Non
     _fit_tracks(referee, who)
     # With nothing left to hold up, concentration is over.
     for holder in dict.fromkeys(held.held_by for held in ended if held.held_by):
-        if not any(held.held_by == holder for a in referee.state.actors.values() for held in a.conditions):
+        if holder in referee.state.actors and not held_up(referee, holder):
             referee.change_actor(holder, focus=None)
+
+
+def held_up(referee: Referee, holder: str) -> list[int | None]:
+    """When each thing that their concentration keeps up would run out."""
+    actors = [actor for actor in referee.state.actors.values() if actor.out != "gone"]
+    ends = [held.ends_at for actor in actors for held in actor.conditions if held.held_by == holder]
+    return [*ends, *(actor.leaves_at for actor in actors if actor.held_by == holder)]
+
+
+def dismiss(referee: Referee, who: str) -> None:
+    """Takes someone out of the story, with whatever they held up or had summoned."""
+    lose_focus(referee, who)
+    referee.change_actor(who, out="gone")
+    for actor in referee.state.actors.values():
+        if actor.follows == who and actor.out != "gone":
+            dismiss(referee, actor.id)
 
 
 def lose_focus(referee: Referee, who: str) -> None:
@@ -54,6 +70,8 @@ def lose_focus(referee: Referee, who: str) -> None:
     referee.note(Told(voice="note", text=f"{actor.name} no longer concentrates on {actor.focus.name}."))
     for other in referee.state.actors:
         end(referee, other, lambda held: held.held_by == who)
+        if referee.state.actors[other].held_by == who:
+            dismiss(referee, other)
 
 
 def happen(referee: Referee, event: Event) -> None:

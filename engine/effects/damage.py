@@ -37,8 +37,9 @@ def hurt(
     referee.note(Hurt(who=sheet.who, type=damage_type, dealt=dealt, taken=taken, why=tuple(why)))
     if taken == 0 or health is None:
         return
+    before = sheet.actor.tracks.get(health.track, 0)
     absorbed = min(sheet.actor.tracks.get(health.buffer or "", 0), taken)
     if health.buffer and absorbed:
         move(referee, who, health.buffer, "-", absorbed)
     move(referee, who, health.track, "-", taken - absorbed)
-    happen(referee, Event("damaged", who, tuple(filter(None, (damage_type, source))), amount=taken))
+    happen(referee, Event("damaged", who, tuple(filter(None, (damage_type, source))), amount=taken, before=before))

@@ -6,7 +6,7 @@ from ..rulings import Arrived, Refused, Told
 from ..sheet.build import build_actor
 from ..sheet.sheet import Sheet
 from .clock import refill_uses
-from .conditions import happen
+from .conditions import dismiss, happen
 
 
 def enter(referee: Referee, who: str, scene_id: str) -> None:
@@ -29,6 +29,10 @@ def enter(referee: Referee, who: str, scene_id: str) -> None:
 
 def arrive(referee: Referee, who: str, scene: str | None, title: str, *, safe: bool, ending: bool) -> None:
     referee.change_story(scene=scene, title=title, safe=safe, ended=ending or referee.state.story.ended)
+    referee.change_story(defeat=None if referee.heroes() else referee.state.story.defeat)
+    for actor in referee.state.actors.values():
+        if actor.passing and actor.side != "party":
+            dismiss(referee, actor.id)
     referee.note(Arrived(title=title, ending=ending))
     for actor in referee.state.actors:
         refill_uses(referee, actor, {"scene"})

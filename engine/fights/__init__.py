@@ -1,1 +1,1 @@
-"""Who may act, and when: one file for each rhythm of conflict."""
+"""Running a fight: one file for each rhythm, and the creatures' tactics and the endings that they share."""

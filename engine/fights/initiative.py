@@ -1,90 +1,99 @@
 """Fights in which everyone takes a turn, in order."""
 
-from ..commands import EndTurn, StartFight
-from ..effects.clock import pass_time, refill_uses
-from ..referee import Referee
-from ..rules.ability import Ability
-from ..rules.system import Action, System
+from ..checks.roll import Trial, roll
+from ..commands import EndTurn, Move, Proceed
+from ..effects import conditions
+from ..effects.clock import expire, pass_time
+from ..field import actions, ground
+from ..referee import Event, Referee
+from ..rules.base import PASSED
 from ..rulings import Refused, Told
-from ..state import Fight
-from ..words.plain import listed
-
-_AN_ABILITY = "an ability"  # kept among the actions taken; no id has a space
-
-
-def action_of(system: System, ability: Ability) -> Action | None:
-    """Which action it takes: the system's first, unless it names another or takes its own time."""
-    if ability.action is not None:
-        return system.action[ability.action]
-    return None if ability.time or ability.use.mode == "passive" else next(iter(system.actions), None)
+from ..sheet.situation import Situation
+from ..story.cards import settle
+from . import tactics
+from .ending import conclude
 
 
-def start_fight(referee: Referee, command: StartFight) -> None:
-    order = tuple(dict.fromkeys(command.order))
-    names = [referee.sheet(who).actor.name for who in order]
-    if len(order) < 2:
-        raise Refused("too_few", "a fight takes at least two")
-    for who, name in zip(order, names, strict=True):
-        if referee.fight_of(who) is not None:
-            raise Refused("in_fight", f"{name} is already in a fight")
-    referee.change(conflicts=(*referee.state.conflicts, Fight(order=order)))
-    referee.open("fight", "A fight begins", None)
-    referee.note(Told(voice="note", text=f"The order is {listed(names)}."))
+def due(situation: Situation) -> Proceed | None:
+    """The turn that code is to play next, if there is one."""
+    for fight in () if situation.state.pending else situation.state.conflicts:
+        sides = {situation.state.actors[who].side == "party" for who in fight.order}
+        away = fight.acting not in situation.fighters(fight)
+        if len(sides) == 2 and (away or situation.state.actors[fight.acting].is_run_by_code):
+            return Proceed(actor=fight.acting)
+    return None
+
+
+def proceed(referee: Referee, command: Proceed) -> None:
+    fight = actions.check_turn(referee, command.actor)
+    if command.actor in referee.fighters(fight) and not command.idle:
+        tactics.take_turn(referee, command.actor)
+    _pass_on(referee, command.actor)
 
 
 def end_turn(referee: Referee, command: EndTurn) -> None:
-    fight = referee.fight_of(command.who)
-    if fight is None:
-        raise Refused("no_fight", f"{referee.sheet(command.who).actor.name} is not in a fight")
-    _check_turn(referee, fight, command.who)
-    referee.open("fight", "End of turn", command.who)
-    size = len(fight.order)
-    living = (n for n in range(fight.turn + 1, fight.turn + size) if not referee.sheet(fight.order[n % size]).is_gone)
-    rounds, turn = divmod(next(living, fight.turn + size), size)
-    taken = {who: actions for who, actions in fight.taken.items() if who != fight.order[turn]}
-    _replace(referee, fight, fight.but(turn=turn, round=fight.round + rounds, taken=taken))
+    actions.check_turn(referee, command.who)
+    _pass_on(referee, command.who)
+
+
+def move(referee: Referee, command: Move) -> None:
+    """Within their speed it is free. Twice as far takes their main action."""
+    who, fight = command.who, actions.check_turn(referee, command.who)
+    sheet, rules = referee.able(who), referee.system.fights
+    ways = fight.ground.distances(fight.places[who]) if fight.ground else {}
+    if fight.ground is None or not ways.get(command.zone):
+        raise Refused("no_such_zone", "that is not another place in this fight")
+    far, left = ways[command.zone], ground.movement_left(referee, who)
+    if far > left:
+        if rules.speed is None or far > left + sheet.read(rules.speed):
+            raise Refused("too_far", f"{fight.ground.name(command.zone)} is {far} {rules.unit} away, which is too far")
+        actions.spend_main_action(referee, who)
+    if tactics.walk_away(referee, who):
+        referee.open("fight", "Move" if far <= left else "Dash", who, subject="move")
+        ground.walk(referee, who, command.zone)
+
+
+def _pass_on(referee: Referee, who: str) -> None:
+    settle(referee)
+    conclude(referee)
+    if referee.fight_of(who) is None:
+        return
+    referee.fresh.clear()  # what lasts until a turn starts or ends is no longer new
+    referee.open("upkeep", "End of turn", who)
+    _save_again(referee, who)
+    conditions.happen(referee, Event("turn_end", who))
+    settle(referee)
+
+    fight = referee.fight_of(who)
+    assert fight is not None
+    size, fighting = len(fight.order), referee.fighters(fight)
+    onward = (n for n in range(fight.turn + 1, fight.turn + size) if fight.order[n % size] in fighting)
+    rounds, turn = divmod(next(onward, fight.turn + size), size)
+    following = fight.order[turn]
+    taken = {other: used for other, used in fight.taken.items() if other != following}
+    referee.change_fight(fight, turn=turn, round=fight.round + rounds, taken=taken, moved={})
+    referee.open("upkeep", "Start of turn", following)
     if rounds:
         pass_time(referee, referee.system.clock.round_seconds)
+    expire(referee, turn_of=following)
+    _recharge(referee, following)
+    conditions.happen(referee, Event("turn_start", following))
 
 
-def take_action(referee: Referee, who: str, ability: Ability, *, is_weapon: bool) -> None:
-    """Counts a use against the turn, in a fight."""
-    fight = referee.fight_of(who)
-    if fight is None:
-        return
-    if ability.time is not None:
-        raise Refused("in_fight", f"{ability.name} takes {ability.time}, which is too long in a fight")
-    action, taken = action_of(referee.system, ability), fight.taken.get(who, ())
-    name = referee.sheet(who).actor.name
-    if action is not None and action.id in taken:
-        raise Refused("action_taken", f"{name} has already used their {action.name}")
-    taking = [] if action is None else [action.id]
-    if action is None or not action.off_turn:
-        _check_turn(referee, fight, who)
-        if not is_weapon and _AN_ABILITY in taken:
-            raise Refused("action_taken", f"{name} has already used an ability this turn")
-        taking += [] if is_weapon else [_AN_ABILITY]
-    _replace(referee, fight, fight.but(taken={**fight.taken, who: (*taken, *taking)}))
+def _save_again(referee: Referee, who: str) -> None:
+    for held in referee.state.actors[who].conditions:
+        if held.save is not None and held in referee.state.actors[who].conditions:
+            check = referee.system.check[held.save[0]]
+            if roll(referee, Trial(who, check, check.stat, held.save[1], held.condition)).outcome in PASSED:
+                conditions.end(referee, who, held.__eq__)
 
 
-def end_won_fights(referee: Referee) -> None:
-    """A fight is over when a whole side has no health left."""
-    health = referee.system.health
-    for fight in referee.state.conflicts if health else ():
-        sheets = [referee.sheet(who) for who in fight.order]
-        standing = {sheet.actor.side for sheet in sheets if health and sheet.read(health.track) > 0}
-        if len(standing) <= 1 and standing != {sheet.actor.side for sheet in sheets}:
-            _replace(referee, fight, None)
-            referee.open("fight", "The fight is over", None)
-            for who in fight.order:
-                refill_uses(referee, who, {"fight"})
-
-
-def _check_turn(referee: Referee, fight: Fight, who: str) -> None:
-    if fight.order[fight.turn] != who:
-        raise Refused("not_their_turn", f"it is {referee.sheet(fight.order[fight.turn]).actor.name}'s turn")
-
-
-def _replace(referee: Referee, old: Fight, new: Fight | None) -> None:
-    fights = (new if fight is old else fight for fight in referee.state.conflicts)
-    referee.change(conflicts=tuple(fight for fight in fights if fight is not None))
+def _recharge(referee: Referee, who: str) -> None:
+    sheet = referee.sheet(who)
+    for name in sheet.actor.spent:
+        ability = sheet.ability(name)
+        test = ability.uses.recharge if ability.uses else None
+        if test is not None and test.roll(sheet.read, referee.draw(who, f"recharge {name}"))[0]:
+            spent = referee.state.actors[who].spent
+            referee.change_actor(who, spent={other: count for other, count in spent.items() if other != name})
+            referee.note(Told(voice="note", text=f"{sheet.actor.name} has {ability.name} ready again."))

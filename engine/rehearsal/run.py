@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import count as counting
 
 from ..audit import audit_additions
 from ..audit.findings import Findings
+from ..commands import Answer
 from ..dice import SecretDice
 from ..formula import Draw, Formula, FormulaError
-from ..rule import rule
+from ..rule import play_on, rule
 from ..rules.world import World
 from ..rulings import Refusal, Ruling
 from ..sheet.build import build_actor
@@ -34,19 +36,25 @@ class LoadedDice:
 
     def __init__(self, faces: Mapping[str, int | tuple[int, ...]]) -> None:
         self.faces = faces
-        self.rolled: Counter[str] = Counter()
+        self._drawn: dict[tuple[str, str, int, int], tuple[str, int]] = {}
+
+    @property
+    def rolled(self) -> Counter[str]:
+        return Counter(die for die, _ in self._drawn.values())
 
     def at(self, who: str, purpose: str, count: int) -> Draw:
-        seeded = _SEEDED.at(who, purpose, count)
+        seeded, places = _SEEDED.at(who, purpose, count), counting()
 
         def draw(sides: int) -> int:
-            die = f"d{sides}"
-            fixed, place = self.faces.get(die, ()), self.rolled[die]
-            self.rolled[die] += 1
-            face = fixed if isinstance(fixed, int) else fixed[place] if place < len(fixed) else seeded(sides)
-            if face > sides:
-                raise ScenarioError(f"a {die} cannot show {face}")
-            return face
+            # A command that waited for an answer runs again, and must see the same faces.
+            die, address, face = f"d{sides}", (who, purpose, count, next(places)), seeded(sides)
+            if address not in self._drawn:
+                fixed, place = self.faces.get(die, ()), self.rolled[die]
+                face = fixed if isinstance(fixed, int) else fixed[place] if place < len(fixed) else face
+                if face > sides:
+                    raise ScenarioError(f"a {die} cannot show {face}")
+                self._drawn[address] = die, face
+            return self._drawn[address][1]
 
         return draw
 
@@ -61,6 +69,9 @@ def rehearse(world: World, scenario: Scenario) -> Rehearsal:
         name: build_actor(world, name, name, "foe" if character.creature else "party", character)
         for name, character in scenario.cast.items()
     }
+    # In a fight code plays the creatures, except those that the scenario has act.
+    scripted = {step.who for step in scenario.steps}
+    actors = {name: actor.but(hand_run=name in scripted) for name, actor in actors.items()}
     history, rehearsal = [State(actors=actors)], Rehearsal()
     for number, step in enumerate(scenario.steps, 1):
         try:
@@ -88,10 +99,11 @@ def _play(world: World, history: list[State], step: Step) -> tuple[dict[str, Val
         result = rule(world, history[-1], command, dice)
         if isinstance(result, Refusal):
             refusal = result
-            dice.rolled.clear()
+            dice = LoadedDice({})
         else:
-            ruling = next(iter(result.rulings), None)
-            history += [result.state] if result.state != history[-1] else []
+            ruling = next((made for made in result.rulings if made.who and made.who.id == step.who), None)
+            state = _play_out(world, result.state, dice, step.react)
+            history += [state] if state != history[-1] else []
     situation = Situation(world, history[-1])
     plain: dict[str, Value] = {
         "refused": refusal.sentence if refusal else False,
@@ -100,6 +112,17 @@ def _play(world: World, history: list[State], step: Step) -> tuple[dict[str, Val
         "scene": situation.state.story.scene,
     }
     return {key: plain[key] if key in plain else _read(situation, dice, key) for key in step.expect}, refusal
+
+
+def _play_out(world: World, state: State, dice: LoadedDice, react: bool) -> State:
+    state = play_on(world, state, dice).state
+    while state.pending:
+        answer = Answer(who=state.pending[0].who, option="yes" if react else None)
+        result = rule(world, state, answer, dice)
+        if isinstance(result, Refusal):
+            raise ScenarioError(result.sentence)
+        state = play_on(world, result.state, dice).state
+    return state
 
 
 def _read(situation: Situation, dice: LoadedDice, key: str) -> Value:

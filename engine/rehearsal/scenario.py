@@ -14,7 +14,7 @@ from ..rules.cast import Character
 Value = bool | int | float | str | None
 Face = Annotated[int, Field(ge=1)]
 
-_VERBS = ("use", "check", "harm", "rest", "wait", "fight", "end_turn", "begin", "choose", "undo")
+_VERBS = ("use", "check", "harm", "rest", "wait", "fight", "end_turn", "flee", "begin", "choose", "undo")
 _NO_ACTOR = ("harm", "fight", "undo")
 
 
@@ -29,6 +29,8 @@ class Step(Definition):
     end_turn: bool = Field(default=False, alias="end_turn")
     begin: str | None = None
     choose: str | None = None
+    flee: bool = False
+    react: bool = False  # take each reaction that is offered in this step
     undo: bool = False
     targets: tuple[str, ...] = ()
     scale: str | None = None
@@ -71,6 +73,8 @@ class Step(Definition):
             return commands.Wait(who=who, duration=self.wait)
         if self.fight is not None:
             return commands.StartFight(order=self.fight)
+        if self.flee:
+            return commands.Flee(who=who)
         if self.begin is not None:
             return commands.Begin(who=who, adventure=self.begin)
         if self.choose is not None:

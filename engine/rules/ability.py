@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from ..formula import Formula
-from .base import ONE, Definition, Duration, Id, Named, Prose, Score, Title
+from .base import ONE, Count, Definition, Duration, Id, Named, Prose, Score, Title
 from .effects import Effects, Mod
 
 
@@ -29,6 +29,7 @@ class Cost(Definition):
 class Uses(Definition):
     count: Formula = ONE
     per: Id = "rest"  # one of PERIODS, or the id of a rest
+    recharge: Formula | None = None  # rolled as each of their turns starts; if it holds, the uses are back
 
 
 PERIODS = ("rest", "fight", "scene", "day")
@@ -63,6 +64,8 @@ class Ability(Named):
     time: Duration | None = None
     concentration: bool = False
     target: Literal["self", "one", "ally", "area"] | None = None
+    range: Count | None = None  # it matters only on a fight's ground
+    trigger: Literal["hit"] | None = None  # offered when an attack would hit its user, if it would turn the blow
     reach: Formula | None = None
     strikes: Formula | None = None
     use: Resolution = Resolution()

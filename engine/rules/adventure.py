@@ -10,6 +10,7 @@ from ..formula import Formula
 from .base import Definition, Duration, Id, Named, Prose, Title, by_id
 from .cast import Character
 from .effects import Card, Effects
+from .fighting import Ground, Way
 
 
 class Passage(Definition):
@@ -75,6 +76,8 @@ class Scene(Definition):
     topics: tuple[Topic, ...] = ()
     checks: tuple[Challenge, ...] = ()
     exits: tuple[Exit, ...] = ()
+    ground: Ground | None = None
+    ways: tuple[Way, ...] = ()
     cards: tuple[Card, ...] = ()
 
     @cached_property

@@ -28,7 +28,7 @@ PASSED: frozenset[Outcome] = frozenset({"partial", "success", "critical"})
 
 Happening = Literal[
     "use", "check", "save", "attack", "attacked", "damaged", "healed",
-    "filled", "emptied", "gained", "lost", "rest", "enter", "dawn",
+    "filled", "emptied", "gained", "lost", "rest", "enter", "dawn", "turn_start", "turn_end", "fight_end",
 ]  # fmt: skip
 
 ZERO = Formula.of("0")

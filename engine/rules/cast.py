@@ -24,6 +24,7 @@ class Weapon(Definition):
     type: Id | None = None
     source: Id | None = None
     stats: tuple[Id, ...] = ()  # the wielder's best of these
+    range: Count | None = None  # melee, if left out
 
 
 class Gear(Named):
@@ -51,6 +52,7 @@ class Creature(Named, Nature):
     max: Mapping[Id, Count] = {}
     immune_conditions: tuple[Id, ...] = ()
     actions: tuple[Ability, ...] = ()
+    multiattack: tuple[Id, ...] = ()
 
 
 class Character(Nature):

@@ -1,11 +1,12 @@
 """The closed set of things that a rule can do, and the rule cards and modifiers built on it."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from ..formula import Formula
-from .base import ONE, Definition, Duration, Happening, Id, Named, Outcome, Prose
+from .base import ONE, Definition, Duration, Happening, Id, Named, Outcome, Prose, Title
 
 Recipient = Literal["self", "target"]
 
@@ -37,6 +38,7 @@ class GiveCondition(BaseEffect):
     duration: Duration | None = None
     until: tuple[Happening, ...] = ()
     amount: Formula | None = None  # what the condition's modifiers read as @amount
+    repeat_save: bool = False  # in a fight, the save is made again as each of their turns ends
     to: Recipient = "target"
 
 
@@ -78,11 +80,58 @@ class Show(BaseEffect):
     text: Prose
 
 
+class CallRoll(BaseEffect):
+    """A further roll, such as a save after a hit. `critical` and `fumble` fall back on success and failure."""
+
+    kind: Literal["roll"]
+    check: Id
+    against: Formula
+    on: Mapping[Outcome, "Effects"]
+    to: Recipient = "target"
+
+
+class Summon(BaseEffect):
+    """With no duration, a companion who stays."""
+
+    kind: Literal["summon"]
+    creature: Id
+    name: Title | None = None
+    amount: Formula = ONE
+    duration: Duration | None = None
+
+
+class StartFight(BaseEffect):
+    """With the hostile people who are present."""
+
+    kind: Literal["fight"]
+
+
 Effect = Annotated[
-    Damage | MoveTrack | GiveCondition | Cure | MoveItem | SetFlag | PassTime | MoveScene | Show,
+    Damage
+    | MoveTrack
+    | GiveCondition
+    | Cure
+    | MoveItem
+    | SetFlag
+    | PassTime
+    | MoveScene
+    | Show
+    | CallRoll
+    | Summon
+    | StartFight,
     Field(discriminator="kind"),
 ]
 Effects = Annotated[tuple[Effect, ...], Field(max_length=40)]
+CallRoll.model_rebuild()
+
+
+def flatten(effects: Iterable[Effect]) -> Iterator[Effect]:
+    """These, and those that hang on a roll among them."""
+    for effect in effects:
+        yield effect
+        if isinstance(effect, CallRoll):
+            yield from flatten(inner for branch in effect.on.values() for inner in branch)
+
 
 ROLL_GROUPS = ("checks", "saves", "attacks", "attacked", "damage")
 
@@ -93,7 +142,7 @@ class Mod(Definition):
     to: Id
     add: Formula | None = None
     base: Formula | None = None  # replaces the usual value; of several, the highest counts
-    edge: Literal["advantage", "disadvantage", "fail"] | None = None
+    edge: Literal["advantage", "disadvantage", "fail", "critical"] | None = None
     needs: Formula | None = None
 
 

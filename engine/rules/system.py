@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ..formula import Formula
-from .ability import Size
+from .ability import Ability, Size
 from .base import ZERO, Definition, Duration, Id, Named, Outcome, Prose, Score, Title, by_id, seconds
 from .effects import Effects
+from .fighting import Fighting
 
 
 class Stat(Named):
@@ -26,6 +27,7 @@ class Track(Named):
     starts: Literal["full", "empty"] = "full"
     slot: Annotated[int, Field(ge=1, le=20)] | None = None
     stacks: bool = True  # when false, a gain replaces what is there if it is larger
+    quiet: bool = False  # left off the sheet while it is empty
     when_full: Effects = ()
     when_empty: Effects = ()
 
@@ -104,6 +106,7 @@ class Powers(Definition):
     called: Title = "abilities"
     rank_word: Title = "Rank"
     lists: tuple[Id, ...] = ()
+    common: tuple[Id, ...] = ()  # abilities that every character has
     attack: Id | None = None
     defence: Id | None = None
     save_dc: Id | None = None
@@ -168,6 +171,7 @@ class System(Definition):
     powers: Powers = Powers()
     weapons: Weapons | None = None
     actions: tuple[Action, ...] = ()
+    fights: Fighting = Fighting()
     rests: tuple[Rest, ...] = ()
     tiers: tuple[Tier, ...] = ()
     clock: Clock = Clock()
@@ -217,6 +221,9 @@ class System(Definition):
     @cached_property
     def rest(self) -> Mapping[str, Rest]:
         return by_id(self.rests)
+
+    def is_melee(self, ability: Ability) -> bool:
+        return ability.range is not None and ability.range <= self.fights.close
 
     def seconds(self, duration: str) -> int:
         return seconds(duration, self.clock.round_seconds)

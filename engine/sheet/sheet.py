@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
 from ..formula import Formula, FormulaError, Number, Read
+from ..rules.ability import Ability
 from ..rules.base import Nature
 from ..rules.cast import Condition, Creature
 from ..rules.effects import Mod
@@ -25,7 +26,9 @@ NOTHING: Given = MappingProxyType({})
 GROUP_OF = {"skill": "checks", "check": "checks", "save": "saves", "attack": "attacks"}
 
 # These have a value only during a roll or an ability, and are 0 at any other time.
-PASSING = frozenset({"slot", "scale", "rank", "stat", "amount", "advantage", "weapon", "proficient", "target"})
+PASSING = frozenset(
+    {"slot", "scale", "rank", "stat", "amount", "advantage", "weapon", "proficient", "target", "melee", "engaged"}
+)
 
 
 class Applied(NamedTuple):
@@ -39,7 +42,7 @@ class Applied(NamedTuple):
 class Sheet:
     """Reads any `@name` for an actor. It remembers what it has worked out, as the actor never changes."""
 
-    def __init__(self, world: World, actor: Actor, story: Read) -> None:
+    def __init__(self, world: World, actor: Actor, story: Callable[[str, str], Number]) -> None:
         self.world = world
         self.system = world.system
         self.actor = actor
@@ -151,9 +154,19 @@ class Sheet:
         return any(condition.final for condition, _ in self.conditions.values())
 
     @property
-    def is_down(self) -> bool:
+    def is_standing(self) -> bool:
+        """Whether they have health left, and have neither fled nor given up."""
         health = self.system.health
-        return self.stopped_by is not None or (health is not None and self.read(health.track) <= 0)
+        return self.actor.out is None and not self.is_gone and (health is None or self.read(health.track) > 0)
+
+    @property
+    def is_down(self) -> bool:
+        return self.stopped_by is not None or not self.is_standing
+
+    def ability(self, name: str) -> Ability:
+        """A creature's own action, or else the catalog's ability."""
+        own = (action for action in (self.creature.actions if self.creature else ()) if action.id == name)
+        return next(own, None) or self.world.ability[name]
 
     def has_nature(self, which: str, tags: set[str | None]) -> bool:
         """Whether they resist, fear or are immune to damage with this type and source."""
@@ -214,7 +227,7 @@ class Sheet:
         value = self._family(family, rest) if rest else None
         if value is not None:
             return value
-        return 0 if family in PASSING or name == "mod.stat" else self._story(name)
+        return 0 if family in PASSING or name == "mod.stat" else self._story(actor.id, name)
 
     def _family(self, family: str, name: str) -> int | None:
         actor = self.actor
@@ -239,7 +252,8 @@ class Sheet:
                 return int(any(name == gear.id or name in gear.tags for gear in worn))
             case "is":
                 kinds = (self.creature.id, *self.creature.tags) if self.creature else ("character",)
-                return int(name in kinds or name in actor.classes or (name == "hero" and actor.side == "party"))
+                kinds += ("hero",) * actor.is_hero + ("companion",) * bool(actor.follows and actor.leaves_at is None)
+                return int(name in kinds or name in actor.classes)
             case "choice":
                 key, _, value = name.partition(".")
                 return int(actor.choices.get(key) == value)

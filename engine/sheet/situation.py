@@ -40,14 +40,38 @@ class Situation:
         here = self.scene.people if self.scene else ()
         return [
             who
-            for who in self.state.actors
-            if who not in people or (who in here and self.sheet(who).holds(people[who].needs))
+            for who, actor in self.state.actors.items()
+            if (actor.out in (None, "yielded") or actor.is_hero)
+            and (who not in people or (who in here and self.sheet(who).holds(people[who].needs)))
         ]
+
+    def heroes(self) -> list[str]:
+        """Those who are alive."""
+        return [who for who, actor in self.state.actors.items() if actor.is_hero and not self.sheet(who).is_gone]
+
+    def fighters(self, fight: Fight) -> list[str]:
+        """Those who still get a turn."""
+        here = self.present() if self.adventure else self.state.actors
+        return [
+            who for who in fight.order if who in here and not (self.state.actors[who].out or self.sheet(who).is_gone)
+        ]
+
+    def enemies(self, who: str) -> list[str]:
+        """Those still standing on the other side of their fight."""
+        fight, actors = self.fight_of(who), self.state.actors
+        return [
+            other
+            for other in (self.fighters(fight) if fight else ())
+            if (actors[other].side == "party") != (actors[who].side == "party") and self.sheet(other).is_standing
+        ]
+
+    def is_unopposed(self, who: str) -> bool:
+        return all(self.sheet(enemy).is_down for enemy in self.enemies(who))
 
     def fight_of(self, who: str) -> Fight | None:
         return next((fight for fight in self.state.conflicts if who in fight.order), None)
 
-    def _read_story(self, name: str) -> Number:
+    def _read_story(self, reader: str, name: str) -> Number:
         story = self.state.story
         match name.split("."):
             case ["flag", flag]:
@@ -56,6 +80,8 @@ class Situation:
                 return int(scene in story.visited)
             case ["down", who]:
                 return int(who in self.state.actors and self.sheet(who).is_down)
+            case ["fighting"]:
+                return int(self.fight_of(reader) is not None)
             case ["hour"]:
                 return self.state.clock % DAY // HOUR
             case ["day"]:

@@ -2,8 +2,8 @@
 
 from collections import deque
 
+from ..apply import Cause, Hit, land
 from ..checks.roll import Trial, roll
-from ..effects.apply import Cause, Hit, land
 from ..effects.conditions import lose_focus
 from ..referee import Event, Referee
 from ..rules.base import PASSED
@@ -72,8 +72,13 @@ def _matches(card: Card, event: Event) -> bool:
 def _play(referee: Referee, key: str, card: Card, event: Event) -> str | None:
     sheet, done = referee.sheet(event.who), referee.state.story.done
     target = next((t for t in event.targets if not card.targets or t in card.targets), event.who)
-    given = {"amount": event.amount}
-    if sheet.actor.typical or key in done or not sheet.holds(card.needs, given, referee.sheet(target)):
+    given = {"amount": event.amount, "before": event.before}
+    if (
+        sheet.actor.typical
+        or sheet.actor.out == "gone"
+        or key in done
+        or not sheet.holds(card.needs, given, referee.sheet(target))
+    ):
         return None
     if card.once:
         referee.change_story(done=(*done, key))

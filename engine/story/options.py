@@ -1,16 +1,16 @@
 """What a scene offers, and taking it up."""
 
-from ..checks.attempt import trial_for, try_once
+from ..apply import Cause, land
 from ..checks.roll import Trial
 from ..commands import Attempt, Begin, Choose, Wander
 from ..effects import scenes
-from ..effects.apply import Cause, land
 from ..effects.clock import pass_time
 from ..referee import Referee
 from ..rules.adventure import Challenge, Exit, Option, Result, Topic
 from ..rules.base import HOUR
 from ..rulings import Refused, Told
 from ..sheet.situation import Situation
+from .attempts import trial_for, try_once
 
 
 def open_options(situation: Situation, who: str) -> list[Option]:
@@ -49,7 +49,6 @@ def begin(referee: Referee, command: Begin) -> None:
 def choose(referee: Referee, command: Choose) -> None:
     who = command.who
     referee.able(who)
-    _check_peace(referee, who)
     option = next((option for option in open_options(referee, who) if option.id == command.option), None)
     if option is None:
         known = referee.scene.option.get(command.option) if referee.scene else None
@@ -58,6 +57,7 @@ def choose(referee: Referee, command: Choose) -> None:
         passed = try_once(referee, challenge_trial(referee, who, option, by_hand=command.by_hand), option.label)
         _follow(referee, who, option, option.success if passed else option.failure, done=passed)
         return
+    _check_peace(referee, who)
     referee.open("story", option.label, who, subject=option.id)
     _follow(referee, who, option, option, done=isinstance(option, Topic) and option.once)
     if isinstance(option, Exit):

@@ -1,8 +1,8 @@
 """Resting and waiting."""
 
+from ..apply import Cause, land
 from ..commands import TakeRest, Wait
 from ..effects import tracks
-from ..effects.apply import Cause, land
 from ..effects.clock import pass_time, refill_uses
 from ..effects.conditions import happen
 from ..referee import Event, Referee, check_able
@@ -46,6 +46,10 @@ def take_rest(referee: Referee, command: TakeRest) -> None:
         if rest.repeat is None or not referee.sheet(who).holds(rest.repeat.needs):
             break
         land(referee, rest.repeat.effects, Cause(who, rest.name, f"rest {rest.id}"))
+    for actor in referee.state.actors.values():
+        if actor.follows == who and referee.system.health is not None and referee.sheet(actor.id).is_standing:
+            track = referee.system.health.track
+            tracks.move(referee, actor.id, track, "=", referee.sheet(actor.id).maximum(track) or 0)
     back = refill_uses(referee, who, {"rest", "fight", rest.id, *rest.counts_as})
     if back:
         referee.note(Told(voice="note", text=f"Ready again: {listed(back)}."))

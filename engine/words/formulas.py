@@ -16,7 +16,13 @@ _COMPARISONS = {
 }  # fmt: skip
 _BINDING = {"or": 1, "and": 2, "not": 3, **dict.fromkeys(_COMPARISONS, 4), "*": 6, "/": 6}
 _SUM, _ATOM = 5, 7
-_PASSING = {"scale": "size", "advantage": "the attack has advantage", "weapon": "a weapon is used"}
+_PASSING = {
+    "scale": "size",
+    "advantage": "the attack has advantage",
+    "weapon": "a weapon is used",
+    "fighting": "they are in a fight",
+    "melee": "the attack is in melee",
+}
 _VERBS = {
     "has": ("know", "knows"),
     "carries": ("carry", "carries"),

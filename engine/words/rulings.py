@@ -9,6 +9,7 @@ from ..rulings import (
     FlagSet,
     Hurt,
     ItemMoved,
+    Moved,
     Roll,
     Ruling,
     Step,
@@ -82,6 +83,8 @@ def step_text(step: Step) -> str:
             return f"Time passes: {span(step.seconds)}"
         case Arrived():
             return f"Arrived: {step.title}"
+        case Moved():
+            return f"{step.who.name} moves: {step.zone}"
         case Told():
             return step.text
 
@@ -125,6 +128,10 @@ def result_text(ruling: Ruling) -> str:
             gains[step.name] = gains.get(step.name, 0) + step.after - step.before
         elif isinstance(step, ConditionMoved) and step.change == "gained":
             parts.append(step.name)
+        elif isinstance(step, ConditionMoved) and ruling.kind == "upkeep":
+            parts.append(f"{step.name} ends")
+        elif isinstance(step, Moved) and ruling.kind == "fight":
+            parts.append(step.zone)
         elif isinstance(step, ItemMoved):
             parts.append(f"{'+' if step.change > 0 else '−'} {_items(step)}")
     parts += [f"{name} {signed(change)}" for name, change in gains.items()]

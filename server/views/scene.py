@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ...engine.abilities.access import grants
-from ...engine.checks.attempt import failure_stands, standing_failure
 from ...engine.effects.scenes import describe
 from ...engine.record import Record
 from ...engine.rules.ability import Ability
@@ -13,6 +12,7 @@ from ...engine.rulings import Refused
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.state import Side
+from ...engine.story.attempts import failure_stands, standing_failure
 from ...engine.story.options import challenge_trial, open_options
 from ...engine.story.rests import check_rest, until_able
 from ...engine.words.plain import capital, mid_sentence, ordinal, signed, span, time_of_day

@@ -1,7 +1,9 @@
 """A check with stakes: failing costs something, and cannot simply be tried again."""
 
+from ..apply import Cause, land
+from ..checks.roll import Trial, difficulty, odds, roll
 from ..commands import Attempt
-from ..effects.apply import Cause, land
+from ..field.actions import spend_main_action
 from ..referee import Referee
 from ..rules.base import PASSED
 from ..rules.system import System
@@ -9,7 +11,6 @@ from ..rulings import Refused, Told
 from ..sheet.situation import Situation
 from ..state import Failure
 from ..words.plain import span
-from .roll import Trial, difficulty, odds, roll
 
 MAX_FAILURES = 20
 
@@ -52,6 +53,8 @@ def try_once(referee: Referee, trial: Trial, aim: str) -> bool:
     """Rolls the check as a ruling of its own, and says whether it passed."""
     if trial.check.kind != "save":
         referee.able(trial.who)
+    if aim and trial.check.kind != "save":
+        spend_main_action(referee, trial.who)
     standing = standing_failure(referee, trial, aim)
     if standing is not None:
         raise Refused("failure_stands", failure_stands(referee, standing))

@@ -1,18 +1,21 @@
 """Landing a list of effects."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from ..formula import Formula, Thrown
-from ..referee import Referee
-from ..rules import effects as kinds
-from ..rules.effects import Effect
-from ..rulings import FlagSet, Modifier, Roll, Told
-from ..sheet.sheet import Applied, Given
-from ..state import Affliction
-from ..words.formulas import written
-from ..words.plain import capital
-from . import clock, conditions, damage, scenes, tracks
+from .checks.roll import Trial, roll
+from .effects import clock, conditions, damage, scenes, tracks
+from .field import muster
+from .formula import Formula, Thrown
+from .referee import Referee
+from .rules import effects as kinds
+from .rules.base import PASSED
+from .rules.effects import Effect
+from .rulings import FlagSet, Modifier, Roll, Told
+from .sheet.sheet import Applied, Given
+from .state import Affliction
+from .words.formulas import written
+from .words.plain import capital
 
 
 @dataclass
@@ -38,6 +41,7 @@ class Hit:
     halved: bool = False
     dice_multiplier: int = 1
     bonuses: Sequence[Applied] = ()  # added to the first damage
+    save: tuple[str, int] | None = None  # the one that the target failed
 
 
 def land(referee: Referee, effects: Sequence[Effect], cause: Cause, hit: Hit | None = None) -> None:
@@ -51,7 +55,7 @@ def land(referee: Referee, effects: Sequence[Effect], cause: Cause, hit: Hit | N
         cause.landed.add(id(effect))
         _land_one(referee, effect, cause, hit, hit.target if aimed else cause.who)
         if aimed and effect.kind == "damage" and hit.bonuses:
-            hit = Hit(hit.target, hit.halved, hit.dice_multiplier)
+            hit = replace(hit, bonuses=())
 
 
 def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str) -> None:
@@ -85,16 +89,38 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
             scenes.enter(referee, on, effect.scene)
         case kinds.Show():
             referee.note(Told(voice="show", text=effect.text))
+        case kinds.CallRoll():
+            _call_roll(referee, effect, cause, hit, on)
+        case kinds.Summon():
+            name = effect.name or referee.world.creature[effect.creature].name
+            many = _amount(referee, effect, effect.amount, name, cause, Hit(hit.target))
+            leaves_at = _end_of(referee, effect.duration)
+            muster.summon(referee, on, effect.creature, name, many, leaves_at, held=cause.concentration)
+        case kinds.StartFight():
+            muster.start_here(referee)
+
+
+def _call_roll(referee: Referee, effect: kinds.CallRoll, cause: Cause, hit: Hit, on: str) -> None:
+    check = referee.system.check[effect.check]
+    against = referee.sheet(cause.who).whole(effect.against, cause.given, referee.sheet(hit.target))
+    outcome = roll(referee, Trial(on, check, check.stat, against, cause.purpose)).outcome or "failure"
+    usual = effect.on.get("success" if outcome in PASSED else "failure", ())
+    land(referee, effect.on.get(outcome, usual), cause, Hit(hit.target, save=(check.id, against)))
+
+
+def _end_of(referee: Referee, duration: str | None) -> int | None:
+    return referee.state.clock + referee.taking + referee.system.seconds(duration) if duration else None
 
 
 def _give_condition(referee: Referee, effect: kinds.GiveCondition, cause: Cause, hit: Hit, on: str) -> None:
     label = referee.world.condition[effect.condition].name
-    start = referee.state.clock + referee.taking
     affliction = Affliction(
         condition=effect.condition,
         cause=cause.name,
         amount=_amount(referee, effect, effect.amount, label, cause, Hit(hit.target)) if effect.amount else 0,
-        ends_at=start + referee.system.seconds(effect.duration) if effect.duration else None,
+        ends_at=_end_of(referee, effect.duration),
+        by=cause.who,
+        save=hit.save if effect.repeat_save else None,
         until=effect.until,
         held_by=cause.who if cause.concentration else None,
     )

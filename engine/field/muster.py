@@ -1,0 +1,114 @@
+"""Bringing people into a fight: starting one, sizing one to the party, and summoning."""
+
+from collections.abc import Sequence
+from itertools import count, cycle, islice
+
+from ..commands import Ambush
+from ..referee import Referee
+from ..rules.cast import Character, Creature
+from ..rules.fighting import Ground
+from ..rulings import Refused, Roll, Told
+from ..sheet.build import build_actor
+from ..sheet.situation import Situation
+from ..state import Fight, Side
+from ..words.formulas import written
+from ..words.plain import listed, mid_sentence
+
+MAX_FOES = 8
+MAX_FOLLOWERS = 12
+
+
+def start_in_order(referee: Referee, order: Sequence[str], ground: Ground | None = None) -> None:
+    sheets = [referee.sheet(who) for who in dict.fromkeys(order)]
+    if len(sheets) < 2:
+        raise Refused("too_few", "a fight takes at least two")
+    for sheet in sheets:
+        if referee.fight_of(sheet.actor.id) is not None:
+            raise Refused("in_fight", f"{sheet.actor.name} is already in a fight")
+    places = {s.actor.id: ground.party if s.actor.side == "party" else ground.foes for s in sheets} if ground else {}
+    fight = Fight(order=tuple(sheet.actor.id for sheet in sheets), ground=ground, places=places)
+    referee.change(conflicts=(*referee.state.conflicts, fight))
+    referee.change_story(defeat=None)
+    referee.note(Told(voice="note", text=f"The order is {listed([mid_sentence(s.actor.name) for s in sheets])}."))
+
+
+def start_here(referee: Referee, first: str | None = None) -> None:
+    """The party against the hostile people present, by initiative. Whoever struck `first` goes first."""
+    rules, scene = referee.system.fights, referee.scene
+    sheets = [referee.sheet(who) for who in referee.present() if referee.fight_of(who) is None]
+    party = [sheet for sheet in sheets if sheet.actor.side == "party" and not sheet.is_gone]
+    foes = [sheet for sheet in sheets if sheet.actor.side == "foe" and sheet.is_standing and not sheet.actor.typical]
+    if rules.initiative is None or not party or not foes:
+        return
+    referee.open("fight", "A fight begins", None, subject="start", targets=tuple(foe.who for foe in foes))
+    totals: dict[str, int] = {}
+    for sheet in (*party, *foes):
+        value, dice = rules.initiative.roll(sheet.read, referee.draw(sheet.actor.id, "initiative"))
+        totals[sheet.actor.id] = total = sheet.rounded(value)
+        text, label = written(referee.world, rules.initiative, sheet.read), f"{sheet.actor.name}: initiative"
+        referee.note(Roll(kind="amount", who=sheet.who, label=label, formula=text, dice=dice, total=total))
+    order = sorted(totals, key=lambda who: (who != first, -totals[who]))
+    start_in_order(referee, order, (scene.ground if scene else None) or rules.ground)
+
+
+def budget(situation: Situation, peril: str) -> int:
+    perils = {each.id: each for each in situation.system.fights.perils}
+    if peril not in perils:
+        raise Refused("no_such_peril", f"“{peril}” is not a kind of fight here: pick {listed(list(perils), 'or')}")
+    return sum(situation.sheet(hero).whole(perils[peril].budget) for hero in situation.heroes())
+
+
+def worth(situation: Situation, creatures: Sequence[Creature]) -> int:
+    """What these weigh against the party's budget, together."""
+    rules, heroes = situation.system.fights, situation.heroes()
+    crowd = rules.crowd.value(situation.sheet(heroes[0]).reader({"count": len(creatures), "heroes": len(heroes)}))
+    return round(crowd * sum(creature.stats.get(rules.worth or "", 0) for creature in creatures))
+
+
+def ambush(referee: Referee, command: Ambush) -> None:
+    """Takes the kinds named in turn, as many as the budget holds."""
+    if referee.fight_of(command.who) is not None:
+        raise Refused("in_fight", "there is already a fight")
+    if referee.system.fights.initiative is None or not referee.heroes():
+        raise Refused("no_fights", "no fight can start here")
+    for foe in command.foes:
+        if foe.creature not in referee.world.creature:
+            raise Refused("no_such_creature", f"there is no creature “{foe.creature}”")
+    limit, chosen = budget(referee, command.peril), list[tuple[Creature, str]]()
+    for foe in islice(cycle(command.foes), MAX_FOES):
+        creature = referee.world.creature[foe.creature]
+        if worth(referee, [*(kind for kind, _ in chosen), creature]) <= limit:
+            chosen.append((creature, foe.name.strip() or creature.name))
+    if not chosen:
+        names = listed([referee.world.creature[foe.creature].name for foe in command.foes], "or")
+        raise Refused("too_strong", f"even one {names} is more than this party's {command.peril} fight")
+    for creature, name in dict.fromkeys((creature.id, name) for creature, name in chosen):
+        many = sum((kind.id, called) == (creature, name) for kind, called in chosen)
+        _spawn(referee, creature, name, many, "foe")
+    start_here(referee)
+
+
+def summon(
+    referee: Referee, who: str, creature: str, name: str, many: int, leaves_at: int | None, *, held: bool
+) -> None:
+    """They follow `who`, and join any fight that `who` is in."""
+    room = MAX_FOLLOWERS - sum(actor.follows == who for actor in referee.state.actors.values())
+    side = referee.state.actors[who].side
+    for new in _spawn(referee, creature, name, min(many, room), side):
+        referee.change_actor(new, follows=who, leaves_at=leaves_at, held_by=who if held else None)
+        referee.note(Told(voice="note", text=f"{referee.sheet(new).actor.name} joins in."))
+        fight = referee.fight_of(who)
+        if fight is not None:
+            at = fight.turn + 1
+            places = {**fight.places, new: fight.places[who]} if fight.ground else fight.places
+            referee.change_fight(fight, order=(*fight.order[:at], new, *fight.order[at:]), places=places)
+
+
+def _spawn(referee: Referee, creature: str, name: str, many: int, side: Side) -> list[str]:
+    taken = {*referee.state.actors, *(referee.adventure.person if referee.adventure else ())}
+    ids = list(islice((f"{creature}_{n}" for n in count(1) if f"{creature}_{n}" not in taken), max(many, 0)))
+    for number, new in enumerate(ids, 1):
+        called = name if many == 1 else f"{name} {number}"
+        actor = build_actor(referee.world, new, called, side, Character(creature=creature))
+        referee.change(actors={**referee.state.actors, new: actor.but(passing=True)})
+    return ids

@@ -1,0 +1,149 @@
+"""How a fight ends: won, escaped or lost; and the ways on after a defeat."""
+
+from typing import Literal
+
+from ..apply import Cause, land
+from ..checks.roll import Trial, roll
+from ..commands import Flee, GoOn, Surrender
+from ..effects import conditions
+from ..effects.clock import refill_uses
+from ..field import actions, ground
+from ..referee import Event, Referee
+from ..rules.base import PASSED
+from ..rules.fighting import Way
+from ..rulings import Refused, Told
+from ..sheet.build import build_actor
+from ..sheet.sheet import Sheet
+from ..sheet.situation import Situation
+from ..state import Fight
+from ..story.cards import settle
+
+MAX_ROUNDS = 100  # then neither side can finish the other, and they part
+
+Ending = Literal["won", "escaped", "lost"]
+_TITLES = {"won": "The fight is won", "escaped": "The fight is broken off", "lost": "The fight is lost"}
+
+
+def conclude(referee: Referee) -> None:
+    """Ends each fight that is decided, with no word from anyone."""
+    for fight in referee.state.conflicts:
+        ending = _ending(referee, fight)
+        if ending is not None:
+            _end(referee, fight, ending)
+    heroes = [actor.id for actor in referee.state.actors.values() if actor.is_hero]
+    if heroes and not referee.heroes() and referee.state.story.defeat is None:
+        referee.change_story(defeat="fallen")
+
+
+def walk_out(referee: Referee, who: str) -> None:
+    """With every foe asleep or held, the party can simply leave off fighting."""
+    fight = referee.fight_of(who)
+    if fight is not None and referee.is_unopposed(who):
+        _end(referee, fight, "won")
+
+
+def flee(referee: Referee, command: Flee) -> None:
+    who, escape = command.who, referee.system.fights.escape
+    actions.check_turn(referee, who)
+    sheet = referee.able(who)
+    if referee.is_unopposed(who):
+        walk_out(referee, who)
+        return
+    if referee.system.fights.speed is not None and sheet.read(referee.system.fights.speed) <= 0:
+        raise Refused("held_fast", f"{sheet.actor.name} is held fast, and cannot run")
+    actions.spend_main_action(referee, who)
+    referee.open("check", "Escape", who, subject="flee")
+    if escape is not None:
+        check = referee.system.check[max(escape.checks, key=sheet.read)]
+        against = sheet.whole(escape.against, {"engaged": len(ground.engaged_with(referee, who))})
+        made = roll(referee, Trial(who, check, check.stat, against, "escape", by_hand=command.by_hand))
+        referee.amend(outcome=made.outcome, word=made.word, total=made.total)
+        if made.outcome not in PASSED:
+            referee.note(Told(voice="show", text="The way out is cut off, and the fight goes on."))
+            return
+    referee.change_actor(who, out="fled")
+
+
+def surrender(referee: Referee, command: Surrender) -> None:
+    actions.check_turn(referee, command.who)
+    referee.able(command.who)
+    referee.change_actor(command.who, out="yielded")
+
+
+def ways_on(situation: Situation, who: str) -> list[Way]:
+    """A scene's own ways take the place of the system's, except for bringing in a new hero."""
+    usual, own = situation.system.fights.ways, situation.scene.ways if situation.scene else ()
+    ways = (*own, *(way for way in usual if way.new_hero or not own)) if situation.state.story.defeat else ()
+    sheet = situation.sheet(who)
+    return [way for way in ways if sheet.holds(way.needs) and (way.new_hero or not sheet.is_gone)]
+
+
+def go_on(referee: Referee, command: GoOn) -> None:
+    who = command.who
+    way = next((way for way in ways_on(referee, who) if way.id == command.way), None)
+    if way is None:
+        raise Refused("not_open", "that is not a way on from here")
+    if way.new_hero:
+        who = _hand_over(referee, who, command.hero)
+    referee.change_story(defeat=None)
+    referee.open("story", way.label, who, subject=way.id)
+    if way.text:
+        referee.note(Told(voice="story", text=way.text))
+    land(referee, way.effects, Cause(who, way.label, f"way {way.id}"))
+
+
+def _hand_over(referee: Referee, old: str, new: str | None) -> str:
+    """The newcomer takes up what the story gave the fallen hero, and whoever followed them."""
+    world, actors = referee.world, dict(referee.state.actors)
+    if new is None or new not in world.hero or new in actors:
+        raise Refused("no_such_hero", "pick a ready hero who is not in this story")
+    fallen, heir = actors.pop(old), build_actor(world, new, world.hero[new].name, "party", world.hero[new])
+    brought = world.hero[old].gear if old in world.hero else ()
+    found = {gear: item for gear, item in fallen.gear.items() if gear not in brought}
+    actors = {name: actor.but(follows=new) if actor.follows == old else actor for name, actor in actors.items()}
+    heirs = {seat: new if hero == old else hero for seat, hero in referee.state.heirs.items()}
+    heirs = heirs if old in referee.state.heirs.values() else {**heirs, old: new}
+    referee.change(actors={**actors, new: heir.but(gear={**found, **heir.gear})}, heirs=heirs)
+    return new
+
+
+def _ending(situation: Situation, fight: Fight) -> Ending | None:
+    everyone, dying = [situation.sheet(who) for who in fight.order], situation.system.fights.dying
+    left = [situation.sheet(who) for who in situation.fighters(fight)]
+    heroes = [sheet for sheet in everyone if sheet.actor.is_hero]
+
+    def is_foe(sheet: Sheet) -> bool:
+        return sheet.actor.side != "party"
+
+    if any(map(is_foe, everyone)) and not any(is_foe(sheet) and sheet.is_standing for sheet in left):
+        return "won"
+    holding_out = any(not is_foe(sheet) and (sheet.is_standing or dying in sheet.conditions) for sheet in left)
+    if heroes and not (holding_out and any(sheet.actor.is_hero for sheet in left)):
+        return "escaped" if any(hero.actor.out == "fled" for hero in heroes) else "lost"
+    return "escaped" if fight.round > MAX_ROUNDS else None
+
+
+def _end(referee: Referee, fight: Fight, ending: Ending) -> None:
+    rules, sheets = referee.system.fights, [referee.sheet(who) for who in fight.order]
+    heroes = [sheet.actor for sheet in sheets if sheet.actor.is_hero and not sheet.is_gone]
+    referee.change(conflicts=tuple(other for other in referee.state.conflicts if other.order != fight.order))
+    referee.open("fight", _TITLES[ending], None, subject=ending)
+    if ending == "lost":
+        referee.change_story(defeat="yielded" if any(hero.out == "yielded" for hero in heroes) else "fallen")
+    beaten = [sheet for sheet in sheets if sheet.actor.side != "party" and not sheet.actor.follows]
+    if ending == "won" and rules.worth is not None:
+        share = sum(sheet.read(rules.worth) for sheet in beaten) // max(len(heroes), 1)
+        for hero in heroes:
+            land(referee, rules.award, Cause(hero.id, "Victory", "award", {"amount": share}))
+    for sheet in sheets:
+        actor = sheet.actor
+        refill_uses(referee, actor.id, {"fight"})
+        conditions.happen(referee, Event("fight_end", actor.id, (ending,)))
+        if actor.side == "party":
+            referee.change_actor(actor.id, out=None)
+        elif actor.out == "yielded":
+            referee.change_actor(actor.id, side="neutral")
+        stays = not sheet.is_gone and (actor.side == "party" or (ending == "won" and actor.out != "fled"))
+        if actor.passing and not stays:
+            conditions.dismiss(referee, actor.id)
+    settle(referee)
