@@ -5,13 +5,16 @@ The names below, and the commands in `commands`, are the public surface.
 
 from . import commands
 from .dice import Dice, SecretDice
-from .rule import Ruled, play_on, rule
+from .rounds import declare, play_on
+from .rule import Ruled, rule
 from .rules.world import World
 from .rulings import Refusal, Ruling
 from .sheet.build import build_actor
-from .state import State
+from .state import Declaration, Deed, State
 
 __all__ = [
+    "Declaration",
+    "Deed",
     "Dice",
     "Refusal",
     "Ruled",
@@ -21,6 +24,7 @@ __all__ = [
     "World",
     "build_actor",
     "commands",
+    "declare",
     "play_on",
     "rule",
 ]

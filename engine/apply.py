@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from .checks.roll import Trial, roll
 from .effects import clock, conditions, damage, scenes, tracks
 from .field import muster
-from .formula import Formula, Thrown
-from .referee import Referee
+from .formula import Draw, Formula, Thrown
+from .referee import Referee, Threat
 from .rules import effects as kinds
 from .rules.base import PASSED
-from .rules.effects import Effect
-from .rulings import FlagSet, Modifier, Roll, Told
+from .rules.effects import Effect, ProgressClock
+from .rulings import ClockMoved, FlagSet, Modifier, Roll, Told
 from .sheet.sheet import Applied, Given
 from .state import Affliction
 from .words.formulas import written
-from .words.plain import capital
+from .words.plain import capital, sentence
 
 
 @dataclass
@@ -28,6 +28,7 @@ class Cause:
     given: Given = field(default_factory=dict[str, int])
     source: str | None = None
     concentration: bool = False
+    foe: str | None = None  # whom they face, and a risk comes from
     took_hold: bool = False  # on at least one target
     amounts: dict[int, int] = field(default_factory=dict[int, int])  # one roll serves every target
     landed: set[int] = field(default_factory=set[int])  # what is not aimed at a target lands once
@@ -39,6 +40,7 @@ class Hit:
 
     target: str
     halved: bool = False
+    aimless: bool = False  # there is no target, and what is meant for one is left out
     dice_multiplier: int = 1
     bonuses: Sequence[Applied] = ()  # added to the first damage
     save: tuple[str, int] | None = None  # the one that the target failed
@@ -48,7 +50,7 @@ def land(referee: Referee, effects: Sequence[Effect], cause: Cause, hit: Hit | N
     hit = hit or Hit(cause.who)
     for effect in effects:
         aimed = getattr(effect, "to", "self") == "target"
-        if not aimed and id(effect) in cause.landed:
+        if hit.aimless if aimed else id(effect) in cause.landed:
             continue
         if not referee.sheet(cause.who).holds(effect.needs, cause.given, referee.sheet(hit.target)):
             continue
@@ -64,7 +66,8 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
             label = capital(f"{effect.type or ''} damage".strip())
             blow = hit if effect.to == "target" else Hit(hit.target)
             amount = _amount(referee, effect, effect.amount, label, cause, blow)
-            damage.hurt(referee, on, amount, effect.type, effect.source or cause.source, halved=blow.halved)
+            source = effect.source or cause.source
+            damage.hurt(referee, on, amount, effect.type, source, halved=blow.halved, pierces=effect.pierces)
         case kinds.MoveTrack():
             label = referee.system.track[effect.track].name
             amount = _amount(referee, effect, effect.amount, label, cause, Hit(hit.target))
@@ -98,14 +101,65 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
             muster.summon(referee, on, effect.creature, name, many, leaves_at, held=cause.concentration)
         case kinds.StartFight():
             muster.start_here(referee)
+        case kinds.Choice():
+            _choose(referee, effect, cause, hit)
+        case kinds.Threaten():
+            referee.threats.append(Threat(on, effect.risk, cause.foe, cause.given, effect.severity))
+        case kinds.Tick():
+            amount = max(_amount(referee, effect, effect.amount, cause.name, cause, Hit(hit.target)), 0)
+            tick(referee, on, effect.clock, amount if effect.op == "+" else -amount)
+
+
+def _choose(referee: Referee, effect: kinds.Choice, cause: Cause, hit: Hit) -> None:
+    sheet, target = referee.sheet(cause.who), referee.sheet(hit.target)
+    count, taken = sheet.whole(effect.count, cause.given, target), set[str]()
+    while len(taken) < count:
+        sheet = referee.sheet(cause.who)
+        left = {o.id: o for o in effect.options if o.id not in taken and sheet.holds(o.needs, cause.given, target)}
+        if not left:
+            return
+        prompt = effect.prompt if count == 1 else f"{effect.prompt} ({len(taken) + 1} of {count})"
+        labels = {option.id: option.label for option in left.values()}
+        picked = left[referee.ask(cause.who, "choice", prompt, labels) if len(left) > 1 else next(iter(left))]
+        taken.add(picked.id)
+        referee.note(Told(voice="note", text=f"Chosen: {sentence(picked.label)}"))
+        land(referee, picked.effects, cause, hit)
+
+
+def tick(referee: Referee, who: str, name: str | None, amount: int) -> bool:
+    """Moves a clock, or with no `name` the nearest danger that is not yet upon them. Says whether that filled it."""
+    filled, adventure = referee.state.story.clocks, referee.adventure
+    clock: ProgressClock | None = adventure.clock.get(name or "") if adventure else None
+    for near in () if clock else referee.clocks():
+        if near.id == name or (name is None and near.danger and filled.get(near.id, 0) < near.size):
+            clock = near
+            break
+    if clock is None:
+        return False
+    before = filled.get(clock.id, 0)
+    after = max(min(before + amount, clock.size), 0)
+    if after == before:
+        return False
+    is_full = after == clock.size
+    referee.change_story(clocks={**filled, clock.id: 0 if is_full and clock.repeats else after})
+    referee.note(ClockMoved(name=clock.name, before=before, after=after, size=clock.size, danger=clock.danger))
+    if is_full:
+        referee.filled.append((who, clock))
+    return is_full
 
 
 def _call_roll(referee: Referee, effect: kinds.CallRoll, cause: Cause, hit: Hit, on: str) -> None:
     check = referee.system.check[effect.check]
-    against = referee.sheet(cause.who).whole(effect.against, cause.given, referee.sheet(hit.target))
+    user, target = referee.sheet(cause.who), referee.sheet(hit.target)
+    against = None if effect.against is None else user.whole(effect.against, cause.given, target)
     outcome = roll(referee, Trial(on, check, check.stat, against, cause.purpose)).outcome or "failure"
     usual = effect.on.get("success" if outcome in PASSED else "failure", ())
-    land(referee, effect.on.get(outcome, usual), cause, Hit(hit.target, save=(check.id, against)))
+    land(
+        referee,
+        effect.on.get(outcome, usual),
+        cause,
+        Hit(hit.target, aimless=hit.aimless, save=(check.id, against or 0)),
+    )
 
 
 def _end_of(referee: Referee, duration: str | None) -> int | None:
@@ -142,23 +196,24 @@ def roll_amount(referee: Referee, formula: Formula, label: str, cause: Cause, hi
     if not formula.has_dice and not hit.bonuses:
         return sheet.whole(formula, cause.given, target)
     draw = referee.draw(cause.who, f"amount {cause.purpose}")
-
-    def throw(part: Formula, given: Given) -> tuple[int, tuple[Thrown, ...]]:
-        value, dice = part.roll(sheet.reader(given, target), draw, hit.dice_multiplier)
-        return sheet.rounded(value), dice
-
-    total, dice = throw(formula, cause.given)
-    modifiers: list[Modifier] = []
-    for mod, source, given in hit.bonuses:
-        if mod.add is not None:
-            value, thrown = throw(mod.add, given)
-            modifiers.append(Modifier(source=source, value=value, dice=thrown))
-            total += value
     text = written(referee.world, formula, sheet.reader(cause.given, target))
-    text += f", dice ×{hit.dice_multiplier}" if hit.dice_multiplier > 1 and dice else ""
-    referee.note(
-        Roll(
-            kind="amount", who=sheet.who, label=label, formula=text, dice=dice, modifiers=tuple(modifiers), total=total
-        )
+    text += f", dice ×{hit.dice_multiplier}" if hit.dice_multiplier > 1 and formula.has_dice else ""
+
+    def throw(draw: Draw) -> tuple[int, tuple[Thrown, ...], list[Modifier]]:
+        value, dice = formula.roll(sheet.reader(cause.given, target), draw, hit.dice_multiplier)
+        modifiers: list[Modifier] = []
+        for mod, source, given in hit.bonuses:
+            if mod.add is not None:
+                bonus, thrown = mod.add.roll(sheet.reader(given, target), draw, hit.dice_multiplier)
+                modifiers.append(Modifier(source=source, value=sheet.rounded(bonus), dice=thrown))
+        return sheet.rounded(value) + sum(modifier.value for modifier in modifiers), dice, modifiers
+
+    if cause.who in referee.real_dice and formula.has_dice:
+        more = "".join(f" + {source}" for mod, source, _ in hit.bonuses if mod.add and mod.add.has_dice)
+        _, draw = referee.by_hand(cause.who, f"{label}: {text}{more}", draw, throw)
+    total, dice, modifiers = throw(draw)
+    made = Roll(
+        kind="amount", who=sheet.who, label=label, formula=text, dice=dice, modifiers=tuple(modifiers), total=total
     )
+    referee.note(made.but(real=formula.has_dice and cause.who in referee.real_dice))
     return total

@@ -1,11 +1,13 @@
 """What can be asked of the engine."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from .record import Record
 from .rules.base import Count, Duration
+from .rules.effects import Effects
 
 Habit = Literal["ask", "always", "never"]
 
@@ -13,25 +15,33 @@ TYPICAL = "typical"
 """As a target: someone who has no sheet, for whom a typical foe of the actor's tier stands in."""
 
 
-class Use(Record):
+class Rolled(Record):
+    """A command that may have its actor roll."""
+
+    who: str
+    by_hand: bool = False  # wait for the player to throw the dice
+    hasty: bool = False  # offer nothing before the roll
+
+
+class Use(Rolled):
     """Use an ability, a weapon or an item. With no `ability`, reach for a power that has no name."""
 
     do: Literal["use"] = "use"
-    who: str
     ability: str | None
     targets: tuple[str, ...] = ()
     slot: int | None = None
     scale: str | None = None
     advantage: Count = 0
     disadvantage: Count = 0
-    by_hand: bool = False  # wait for the player to throw the dice
+    terms: Mapping[str, str] = {}
+    alone: bool = False  # in a fight by consequences, the fight's roll does not follow it
+    waived: bool = False  # the GM allows it: it need not be known, paid for, in range or in turn
 
 
-class Attempt(Record):
+class Attempt(Rolled):
     """Roll a check. With an `aim` it has stakes: failing has a consequence, and the failure stands."""
 
     do: Literal["check"] = "check"
-    who: str
     check: str
     stat: str | None = None
     against: int | str | None = None  # a number, or a difficulty's id
@@ -39,16 +49,16 @@ class Attempt(Record):
     risk: str | None = None
     advantage: Count = 0
     disadvantage: Count = 0
-    by_hand: bool = False
+    terms: Mapping[str, str] = {}
+    target: str | None = None  # the foe whom it is against
+    waived: bool = False  # the GM calls for it: it takes no turn, and no earlier failure bars it
 
 
-class Choose(Record):
+class Choose(Rolled):
     """Take one of the scene's exits, topics or checks."""
 
     do: Literal["choose"] = "choose"
-    who: str
     option: str
-    by_hand: bool = False
 
 
 class Begin(Record):
@@ -72,6 +82,7 @@ class TakeRest(Record):
     do: Literal["rest"] = "rest"
     who: str
     rest: str
+    waived: bool = False  # the GM allows it, however unsafe or soon
 
 
 class Wait(Record):
@@ -100,6 +111,29 @@ class Harm(Record):
     do: Literal["harm"] = "harm"
     targets: tuple[str, ...]
     blows: tuple[Blow, ...]
+
+
+class Decree(Record):
+    """The GM lands effects on someone."""
+
+    do: Literal["decree"] = "decree"
+    on: str
+    effects: Effects
+
+
+class HandRun(Record):
+    """The GM takes a creature's turns over from code, or gives them back."""
+
+    do: Literal["hand_run"] = "hand_run"
+    actor: str
+    by_hand: bool
+
+
+class CallOff(Record):
+    """The GM ends the fight that someone is in."""
+
+    do: Literal["call_off"] = "call_off"
+    who: str
 
 
 class StartFight(Record):
@@ -140,10 +174,8 @@ class Move(Record):
     zone: str
 
 
-class Flee(Record):
+class Flee(Rolled):
     do: Literal["flee"] = "flee"
-    who: str
-    by_hand: bool = False
 
 
 class Surrender(Record):
@@ -175,6 +207,7 @@ class Answer(Record):
     do: Literal["answer"] = "answer"
     who: str
     option: str | None = None
+    faces: tuple[int, ...] = ()  # for a throw: what real dice showed
 
 
 Command = Annotated[
@@ -187,6 +220,9 @@ Command = Annotated[
     | Wait
     | FreeRoll
     | Harm
+    | Decree
+    | HandRun
+    | CallOff
     | StartFight
     | EndTurn
     | Ambush

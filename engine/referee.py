@@ -1,17 +1,18 @@
 """The working copy of a state while one command is ruled on."""
 
 from collections import deque
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from .dice import Dice
-from .formula import Draw
+from .formula import Draw, Formula
 from .rules.base import Happening, Outcome
+from .rules.effects import ProgressClock
 from .rules.world import World
 from .rulings import Refused, Ruling, RulingKind, Step
-from .sheet.sheet import Sheet
+from .sheet.sheet import Given, Sheet
 from .sheet.situation import Situation
 from .state import Fight, QuestionKind, State
 
@@ -29,15 +30,26 @@ class Event:
     before: int = 0  # of damage: the health that it found
 
 
+@dataclass(frozen=True, slots=True)
+class Threat:
+    """A risk that is about to come down on `who`."""
+
+    who: str
+    risk: str | None
+    foe: str | None
+    given: Given
+    severity: Formula | None = None
+
+
 class Waiting(Exception):
     """Unwinds a command that needs an answer. It never leaves the engine."""
 
-    def __init__(self, who: str, kind: QuestionKind, prompt: str, options: Mapping[str, str]) -> None:
-        super().__init__(prompt)
-        self.who = who
-        self.kind: QuestionKind = kind
-        self.prompt = prompt
-        self.options = options
+    def __init__(self, **question: Any) -> None:
+        super().__init__(question["prompt"])
+        self.question = question
+
+
+THROW = "throw"
 
 
 class Referee(Situation):
@@ -46,6 +58,9 @@ class Referee(Situation):
     def __init__(self, world: World, state: State, dice: Dice, answers: tuple[str, ...] = ()) -> None:
         super().__init__(world, state)
         self.events: deque[Event] = deque()
+        self.threats: deque[Threat] = deque()
+        self.filled: deque[tuple[str, ProgressClock]] = deque()  # each with who filled it
+        self.real_dice: set[str] = set()  # who has typed in real dice during this command
         self.taking = 0  # how long the action under way lasts; what it starts counts from its end
         self.fresh: set[tuple[str, str]] = set()  # conditions that this command gave, by who and id
         self._dice = dice
@@ -86,16 +101,44 @@ class Referee(Situation):
         return sheet
 
     def draw(self, who: str, purpose: str) -> Draw:
-        key = f"{who} {purpose}"
-        count = self._rolls.get(key, 0)
-        self._rolls[key] = count + 1
-        return self._dice.at(who, purpose, count)
+        draw = self.peek(who, purpose)
+        self.count_roll(who, purpose)
+        return draw
 
-    def ask(self, who: str, kind: QuestionKind, prompt: str, options: Mapping[str, str]) -> str:
+    def peek(self, who: str, purpose: str) -> Draw:
+        """The dice of their next roll for this purpose, which stay the same until it is counted."""
+        return self._dice.at(who, purpose, self._rolls.get(f"{who} {purpose}", 0))
+
+    def count_roll(self, who: str, purpose: str) -> None:
+        key = f"{who} {purpose}"
+        self._rolls[key] = self._rolls.get(key, 0) + 1
+
+    def ask(
+        self, who: str, kind: QuestionKind, prompt: str, options: Mapping[str, str], dice: tuple[int, ...] = ()
+    ) -> str:
         """The answer, once given. Dice are addressed, so running the command again gets this far unchanged."""
-        if not self._answers:
-            raise Waiting(who, kind, prompt, options)
-        return self._answers.popleft()
+        if self.state.actors[who].is_run_by_code:
+            return next(iter(options))
+        answer = self._answers.popleft() if self._answers else None
+        # Someone may have joined or left since it was asked, and then it is asked afresh.
+        if answer is None or not (answer in options or (dice and len(answer.split()) == len(dice))):
+            made = tuple(Ruling(**fields) for fields in self._rulings if fields["steps"] or fields.get("paid"))
+            raise Waiting(who=who, kind=kind, prompt=prompt, options=options, dice=dice, so_far=made)
+        return answer
+
+    def by_hand(
+        self, who: str, prompt: str, draw: Draw, throw: Callable[[Draw], object], more: Mapping[str, str] | None = None
+    ) -> tuple[str, Draw]:
+        """Waits for a throw, or for one of `more`. With faces typed in, gives dice that show those."""
+        needed: list[int] = []
+        throw(lambda sides: needed.append(sides) or 1)
+        answer = self.ask(who, "throw", prompt, {THROW: "Throw the dice", **(more or {})}, tuple(needed))
+        if not answer[:1].isdecimal():
+            self.real_dice.discard(who)
+            return answer, draw
+        self.real_dice.add(who)
+        faces = iter(answer.split())
+        return THROW, lambda sides: min(int(next(faces, 0)), sides) or draw(sides)
 
     def open(self, kind: RulingKind, title: str, who: str | None, **fields: Any) -> None:
         """Starts a ruling; the steps that follow belong to it."""

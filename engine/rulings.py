@@ -35,6 +35,9 @@ class Roll(Record):
     against: int | None = None
     outcome: Outcome | None = None
     word: str = ""
+    pooled: bool = False  # its modifiers are dice, and are not added to the total
+    terms: tuple[str, ...] = ()
+    real: bool = False  # thrown with real dice, and typed in
 
 
 class Hurt(Record):
@@ -43,7 +46,7 @@ class Hurt(Record):
     type: str | None
     dealt: int
     taken: int
-    why: tuple[Literal["halved", "resists", "fears", "immune"], ...] = ()
+    why: tuple[Literal["halved", "resists", "fears", "immune", "armour"], ...] = ()
 
 
 class TrackMoved(Record):
@@ -54,7 +57,7 @@ class TrackMoved(Record):
     before: int
     after: int
     max: int | None
-    role: Literal["health", "buffer", "slot", "other"] = "other"
+    role: Literal["health", "clock", "buffer", "slot", "other"] = "other"  # a clock is health that all can see
 
 
 class ConditionMoved(Record):
@@ -86,6 +89,15 @@ class FlagSet(Record):
     value: int
 
 
+class ClockMoved(Record):
+    step: Literal["clock"] = "clock"
+    name: str
+    before: int
+    after: int
+    size: int
+    danger: bool = False
+
+
 class TimePassed(Record):
     step: Literal["time"] = "time"
     seconds: int
@@ -112,12 +124,23 @@ class Told(Record):
 
 
 Step = Annotated[
-    Roll | Hurt | TrackMoved | ConditionMoved | ItemMoved | UseSpent | FlagSet | TimePassed | Arrived | Moved | Told,
+    Roll
+    | Hurt
+    | TrackMoved
+    | ConditionMoved
+    | ItemMoved
+    | UseSpent
+    | FlagSet
+    | ClockMoved
+    | TimePassed
+    | Arrived
+    | Moved
+    | Told,
     Field(discriminator="step"),
 ]
 
 RulingKind = Literal[
-    "ability", "weapon", "check", "roll", "rest", "story", "card", "harm", "fight", "upkeep", "refusal"
+    "ability", "weapon", "check", "risk", "roll", "rest", "story", "card", "harm", "gm", "fight", "upkeep", "refusal"
 ]
 
 

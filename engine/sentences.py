@@ -26,6 +26,9 @@ _UNTIL = {
 }  # fmt: skip
 _GROUPS = {"attacks": "attack rolls", "attacked": "attacks against them", "damage": "an attack's damage"}
 _GROWS = {"slot": "more from a higher slot", "level": "more at higher levels", "rank": "more at higher ranks"}
+_TRIGGERS = {
+    "hit": "Offered when it would turn a blow", "roll": "Offered before a roll", "risk": "Offered against a consequence"
+}  # fmt: skip
 _MISS = {"save": "save", "attack": "miss", "check": "failure"}
 _ON_THE_SHEET = ("level", "mod", "max", "rank", "stat")
 
@@ -55,6 +58,9 @@ class _Writer:
         parts = [self.costs(), self.uses()]
         if ability.needs is not None:
             parts.append(f"Needs: {written(self.world, ability.needs)}")
+        parts.append(_TRIGGERS.get(ability.trigger or "", ""))
+        if ability.softens is not None:
+            parts.append(f"Lowers its severity by {self.amount(ability.softens)}")
         parts += [action.name if action else "", f"Takes {ability.time}" if ability.time else ""]
         parts.append("Concentration" if ability.concentration else "")
         if ability.scale:
@@ -95,7 +101,8 @@ class _Writer:
             if use.pool is not None:
                 whom += f", weakest first, up to {self.amount(use.pool)} health in all"
             only_shown = not whom and all(effect.kind == "show" for effect in ability.on_hit)
-            return f"{capital(whom)} → {hit}".strip() if hit and not only_shown else hit or whom
+            arrow = whom or any(effect.kind == "track" for effect in ability.on_hit[:1])
+            return f"{capital(whom)} → {hit}".strip() if hit and arrow and not only_shown else hit or whom
         if use.mode == "save":
             stat = self.system.stat.get(use.stat or check.stat or "")
             save = article(f"{stat.name} {self.system.powers.save_word}" if stat else check.name)
@@ -189,7 +196,16 @@ class _Writer:
             case kinds.CallRoll():
                 results = (f"on a {outcome}: {self.effects(branch)}" for outcome, branch in effect.on.items())
                 check = self.system.check[effect.check].name
-                return f"{article(check)}{own} against {self.amount(effect.against)} ({'; '.join(results)})"
+                against = f" against {self.amount(effect.against)}" if effect.against else ""
+                return f"{article(check)}{own}{against} ({'; '.join(results)})"
+            case kinds.Choice():
+                labels = [option.label[:1].lower() + option.label[1:] for option in effect.options]
+                return f"choose {self.amount(effect.count)}: {' / '.join(labels)}"
+            case kinds.Threaten():
+                return f"brings on {self.system.risk[effect.risk].name.lower() if effect.risk else 'a consequence'}"
+            case kinds.Tick():
+                clock = f"the clock “{spaced(effect.clock)}”" if effect.clock else "the clock of danger"
+                return f"{clock} {'+' if effect.op == '+' else '−'}{self.amount(effect.amount)}"
             case kinds.Summon():
                 name = effect.name or world.creature[effect.creature].name
                 return f"summons {name} × {self.amount(effect.amount)}" + (
@@ -209,6 +225,8 @@ class _Writer:
             parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}")
         if mod.edge is not None:
             edges = {"fail": f"{subject} fail", "critical": f"{subject} that hit are critical"}
+            if self.system.rolls[0].method == "highest":
+                edges |= {"advantage": f"+1d to {subject}", "disadvantage": f"−1d to {subject}"}
             parts.append(edges.get(mod.edge, f"{mod.edge} on {subject}"))
         return listed(parts) + self.proviso(mod.needs)
 

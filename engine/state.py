@@ -6,10 +6,11 @@ from typing import Literal
 from .commands import Command, Habit
 from .record import Record
 from .rules.base import Happening
-from .rules.fighting import Ground
+from .rules.fighting import Ground, Rhythm
+from .rulings import Ruling
 
 Side = Literal["party", "foe", "neutral"]
-QuestionKind = Literal["throw", "reaction"]
+QuestionKind = Literal["throw", "reaction", "choice"]
 
 
 class Item(Record):
@@ -42,6 +43,7 @@ class Actor(Record):
     name: str
     side: Side
     creature: str | None = None
+    ready: str | None = None  # the ready hero whom they were made from
     typical: bool = False  # a stand-in that lasts for one command
     level: int = 1
     classes: Mapping[str, int] = {}
@@ -94,6 +96,7 @@ class Story(Record):
     safe: bool = True
     ended: bool = False
     flags: Mapping[str, int] = {}
+    clocks: Mapping[str, int] = {}
     visited: tuple[str, ...] = ()
     done: tuple[str, ...] = ()
     failures: tuple[Failure, ...] = ()
@@ -102,6 +105,7 @@ class Story(Record):
 
 class Fight(Record):
     order: tuple[str, ...]
+    rhythm: Rhythm = "initiative"
     turn: int = 0
     round: int = 1
     taken: Mapping[str, tuple[str, ...]] = {}  # the actions that each has used since their turn began
@@ -111,8 +115,9 @@ class Fight(Record):
     shaken: tuple[str, ...] = ()  # whose nerve has been tested
 
     @property
-    def acting(self) -> str:
-        return self.order[self.turn]
+    def acting(self) -> str | None:
+        """Whose turn it is, in a fight that has turns."""
+        return self.order[self.turn] if self.rhythm == "initiative" else None
 
 
 class Question(Record):
@@ -125,6 +130,21 @@ class Question(Record):
     default: str
     command: Command
     answers: tuple[str, ...] = ()
+    dice: tuple[int, ...] = ()  # of a throw: the sides of each die, whose faces can be given as the answer
+    so_far: tuple[Ruling, ...] = ()  # what led up to it, which is not yet in the state
+
+
+class Deed(Record):
+    command: Command
+    title: str  # for its refusal
+
+
+class Declaration(Record):
+    """What someone means to do when their moment comes. Nothing is paid before then."""
+
+    who: str
+    deeds: tuple[Deed, ...] = ()
+    whole_turn: bool = False  # their turn ends with it, whatever is left of it
 
 
 class State(Record):
@@ -133,5 +153,7 @@ class State(Record):
     story: Story = Story()
     conflicts: tuple[Fight, ...] = ()
     pending: tuple[Question, ...] = ()
+    declared: tuple[Declaration, ...] = ()
+    benched: Mapping[str, Actor] = {}  # heroes whom nobody plays for now
     heirs: Mapping[str, str] = {}  # who is played now, by the hero that a player began with
     rolls: Mapping[str, int] = {}  # how often each has rolled for each purpose

@@ -39,7 +39,7 @@ def grants(sheet: Sheet) -> dict[str, Grant]:
     return {name: grant for name, grant in found.items() if grant is not None}
 
 
-def grant_for(sheet: Sheet, name: str | None) -> Grant:
+def grant_for(sheet: Sheet, name: str | None, aimed: bool = False) -> Grant:
     world, powers = sheet.world, sheet.system.powers
     if name is not None:
         lenders = (_own(sheet, gear) for gear in sheet.actor.gear if world.item[gear].lends == name)
@@ -50,11 +50,24 @@ def grant_for(sheet: Sheet, name: str | None) -> Grant:
             raise _not_usable(sheet, name)
     title = None if name is None else world.ability[name].name
     if powers.loose is not None:
-        return Grant(working(powers.loose, title))
+        return Grant(working(powers.loose, title, aimed))
     raise Refused("not_known", f"{title or 'that power'} is not one of their {powers.called}")
 
 
-def working(loose: Loose, title: str | None = None) -> Ability:
+def waived_grant(sheet: Sheet, name: str | None, aimed: bool = False) -> Grant:
+    """What the GM allows, theirs or not."""
+    world = sheet.world
+    if name is not None and _own(sheet, name) is None:
+        gear = world.item.get(name)
+        if gear is not None and gear.weapon is not None:
+            return _swing(sheet, gear)
+        ability = world.ability.get((gear.lends if gear else None) or name)
+        if ability is not None:
+            return Grant(ability)
+    return grant_for(sheet, name, aimed)
+
+
+def working(loose: Loose, title: str | None = None, aimed: bool = False) -> Ability:
     """What a loose system makes of a power that is not theirs."""
     return Ability(
         id="working",
@@ -62,7 +75,11 @@ def working(loose: Loose, title: str | None = None) -> Ability:
         cost=(Cost(track=loose.track, op=loose.op, amount=loose.cost),),
         scale=loose.sizes,
         use=Resolution(mode="check", check=loose.check) if loose.check else Resolution(),
-        on_hit=(Show(kind="show", text="It does what was meant, and no more than its size."),),
+        target="one" if aimed and loose.on_target else "self",
+        on_hit=(
+            Show(kind="show", text="It does what was meant, and no more than its size."),
+            *(loose.on_target if aimed else ()),
+        ),
     )
 
 

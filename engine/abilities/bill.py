@@ -7,8 +7,8 @@ from ..apply import Cause, Hit, roll_amount
 from ..effects import tracks
 from ..referee import Referee, check_able
 from ..rules.ability import Size
-from ..rulings import Refused, UseSpent
-from ..sheet.sheet import Given, Sheet
+from ..rulings import Refused, Told, UseSpent
+from ..sheet.sheet import NOTHING, Given, Sheet
 from ..words.formulas import written
 from ..words.plain import listed, ordinal
 from .access import Grant
@@ -21,17 +21,30 @@ class Bill:
     size: Size | None
     spends: Counter[str]
     uses: tuple[int, int] | None  # left, and out of how many
+    waived: bool = False
 
 
-def draw_up(sheet: Sheet, grant: Grant, slot: int | None = None, scale: str | None = None) -> Bill:
+def draw_up(
+    sheet: Sheet,
+    grant: Grant,
+    slot: int | None = None,
+    scale: str | None = None,
+    given: Given = NOTHING,
+    *,
+    waived: bool = False,
+) -> Bill:
     """Raises `Refused` with the first reason why it cannot be used."""
     ability = grant.ability
     if ability.use.mode == "passive":
         raise Refused("passive", f"{ability.name} is always on, and is not something to use")
-    check_able(sheet)
+    if ability.trigger == "risk" and "severity" not in given:
+        raise Refused("not_now", f"{ability.name} is offered when there is something to use it against")
     size = _size(grant, scale)
-    given = {**grant.given, **sheet.stat_names(ability.use.stat), "rank": grant.rank}
+    given = {**given, **grant.given, **sheet.stat_names(ability.use.stat), "rank": grant.rank}
     given |= {"scale": size.value if size else 0, "slot": ability.base_slot or 0}
+    if waived:
+        return Bill({**given, "slot": slot or given["slot"]}, None, size, Counter(), None, waived=True)
+    check_able(sheet)
     if ability.needs is not None and not sheet.holds(ability.needs, given):
         raise Refused("needs_unmet", f"{ability.name} needs: {written(sheet.world, ability.needs)}")
     uses = uses_left(sheet, grant)
@@ -54,6 +67,9 @@ def draw_up(sheet: Sheet, grant: Grant, slot: int | None = None, scale: str | No
 
 def pay(referee: Referee, cause: Cause, grant: Grant, bill: Bill) -> None:
     who, ability = cause.who, grant.ability
+    if bill.waived:
+        referee.note(Told(voice="note", text="The GM allows it, at no cost."))
+        return
     if grant.consumes is not None:
         tracks.count_item(referee, who, grant.consumes.id, -1)
         return

@@ -5,15 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from ..apply import Cause, Hit, land, roll_amount
-from ..checks import sum as summing
-from ..checks.roll import Trial, difficulty, roll, roll_of
+from ..checks.roll import Trial, difficulty, net_edge, roll, roll_of
 from ..commands import Use
 from ..referee import Referee
 from ..rules.ability import Ability
 from ..rules.base import PASSED
+from ..rules.checking import Check
 from ..rules.effects import Damage
-from ..rules.system import Check, System
+from ..rules.system import System
 from ..rulings import Roll, Told
+from .reactions import User
+from .stakes import Stakes, follow_through, outcome_names, roll_at_stake
 
 _WORST_TO_BEST = ("fumble", "failure", "partial", "success", "critical")
 
@@ -34,7 +36,7 @@ def check_of(system: System, ability: Ability) -> Check | None:
 
 
 def resolve(
-    referee: Referee, command: Use, ability: Ability, cause: Cause, targets: Sequence[str], guard: Guard
+    use: User, referee: Referee, command: Use, ability: Ability, cause: Cause, targets: Sequence[str], guard: Guard
 ) -> Roll | None:
     """Rolls, lands the effects, and returns the user's own best roll."""
     mode = ability.use.mode
@@ -50,6 +52,8 @@ def resolve(
             save = roll(referee, Trial(target, check, ability.use.stat or check.stat, against, ability.id))
             _land(referee, ability, cause, Hit(target, save=(check.id, against or 0)), hits=save.outcome not in PASSED)
         return None
+    if mode == "check" and referee.system.fights.rhythm == "consequences" and ability.trigger is None:
+        return _at_stake(use, referee, command, ability, cause, check, targets)
     rolls: list[Roll] = []
     for target in targets:
         # A check is rolled once for all that it touches; an attack, once for each.
@@ -58,9 +62,23 @@ def resolve(
             if mode == "attack" and ability.use.against is None:
                 trial = replace(trial, answer=partial(guard, target))
             rolls.append(roll(referee, trial))
+            cause.given = {**cause.given, **outcome_names(rolls[-1])}
         hit = _strike(referee, cause, check, rolls[-1], target) if mode == "attack" else Hit(target)
         _land(referee, ability, cause, hit, hits=rolls[-1].outcome in PASSED)
     return max(rolls, key=lambda made: _WORST_TO_BEST.index(made.outcome or "failure"))
+
+
+def _at_stake(
+    use: User, referee: Referee, command: Use, ability: Ability, cause: Cause, check: Check, targets: Sequence[str]
+) -> Roll:
+    """Where the world acts only through consequences, an ability's check carries them like any other."""
+    trial = _own_trial(referee, command, ability, cause, check, targets[0], first=True)
+    made, cause.given = roll_at_stake(use, referee, trial, Stakes(command.terms, hasty=command.hasty))
+    cause.foe = targets[0] if targets[0] in referee.enemies(cause.who) else cause.foe
+    follow_through(referee, trial, made, cause.given, ability.use.risk, risky=True)
+    for target in targets:
+        _land(referee, ability, cause, Hit(target), hits=made.outcome in PASSED)
+    return made
 
 
 def _own_trial(
@@ -94,7 +112,7 @@ def _against(referee: Referee, ability: Ability, cause: Cause, target: str) -> i
 
 def _strike(referee: Referee, cause: Cause, check: Check, attack: Roll, target: str) -> Hit:
     method = roll_of(referee.system, check)
-    edge = summing.net_edge(method, len(attack.advantage), len(attack.disadvantage))
+    edge = net_edge(method, len(attack.advantage), len(attack.disadvantage))
     given = {**cause.given, "advantage": int(edge > 0)}
     bonuses = list(referee.sheet(cause.who).in_force("damage", given=given, target=referee.sheet(target)))
     multiplier = method.critical_dice if attack.outcome == "critical" else 1

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ..commands import TYPICAL
 from ..rules.adventure import Adventure, Scene
 from ..rules.effects import flatten
-from .findings import Findings, Place
-from .parts import check_cards, check_character, check_effects, check_ways
+from .findings import AFTER_A_ROLL, Findings, Place
+from .parts import check_cards, check_character, check_clocks, check_effects, check_ways
 
 
 def check_adventure(found: Findings, place: Place, adventure: Adventure) -> None:
@@ -17,10 +17,14 @@ def check_adventure(found: Findings, place: Place, adventure: Adventure) -> None
         check_character(found, (*place, "people", index), person)
         found.formula((*place, "people", index, "needs"), person.needs)
     check_cards(found, (*place, "cards"), adventure.cards)
+    check_clocks(found, (*place, "clocks"), adventure.clocks, found.clocks)
+    clocks = {*found.clocks, *(clock.id for clock in adventure.clocks)}
     reached = _reachable(adventure)
     for index, scene in enumerate(adventure.scenes):
         at = (*place, "scenes", index)
         _check_scene(found, at, adventure, scene)
+        check_clocks(found, (*at, "clocks"), scene.clocks, clocks)
+        clocks |= {clock.id for clock in scene.clocks}
         if scene.id not in reached:
             found.add(at, "nothing leads to this scene")
         if not scene.ending and not any(_leads_to(scene)):
@@ -51,19 +55,25 @@ def _check_scene(found: Findings, place: Place, adventure: Adventure, scene: Sce
         found.one_of((*at, "stat"), check.stat, system.stat, "stat")
         found.one_of((*at, "difficulty"), check.difficulty, system.difficulty, "difficulty")
         found.all_of((*at, "abilities"), check.abilities, world.ability, "ability")
-        check_effects(found, (*at, "success", "effects"), check.success.effects)
-        check_effects(found, (*at, "failure", "effects"), check.failure.effects)
+        found.one_of((*at, "risk"), check.risk, system.risk, "risk")
+        found.one_of((*at, "clock"), check.clock, adventure.clock, "clock")
+        found.all_of((*at, "terms"), check.terms, system.term, "term")
+        for term in filter(None, map(system.term.get, check.terms)):
+            found.one_of((*at, "terms", term.id), check.terms[term.id], [word.id for word in term.words], "word")
+        for key, result in zip(("success", "failure", "partial"), check.results, strict=False):
+            check_effects(found, (*at, key, "effects"), result.effects, AFTER_A_ROLL)
 
 
 def _leads_to(scene: Scene) -> Iterator[str]:
     yield from (way.to for way in scene.exits)
-    results = (result for check in scene.checks for result in (check.success, check.failure))
-    for holder in (*scene.topics, *scene.cards, *scene.ways, *results):
+    results = (result for check in scene.checks for result in check.results)
+    for holder in (*scene.topics, *scene.cards, *scene.ways, *scene.clocks, *results):
         yield from (effect.scene for effect in flatten(holder.effects) if effect.kind == "scene")
 
 
 def _reachable(adventure: Adventure) -> set[str]:
-    waiting = [effect.scene for card in adventure.cards for effect in card.effects if effect.kind == "scene"]
+    anywhere = flatten(effect for holder in (*adventure.cards, *adventure.clocks) for effect in holder.effects)
+    waiting = [effect.scene for effect in anywhere if effect.kind == "scene"]
     waiting.append(adventure.scenes[0].id)
     reached: set[str] = set()
     while waiting:

@@ -14,6 +14,7 @@ Place = tuple[str | int, ...]
 """The keys and indexes that lead to a value in the world's JSON."""
 
 BUILT_IN_NAMES = ("level", "hour", "day", "fighting")
+AFTER_A_ROLL = frozenset({"partial", "critical", "total"})
 IN_A_ROLL = frozenset({"stat", "slot", "scale", "rank", "weapon", "proficient", "target", "melee", "engaged"})
 IN_A_MOD = IN_A_ROLL | {"amount", "advantage"}
 IN_A_CARD = frozenset({"amount", "before", "target"})
@@ -34,8 +35,9 @@ class Findings:
         gear_words = {word for gear in world.gear for word in (gear.id, *gear.tags)}
         creature_words = {word for creature in world.bestiary for word in (creature.id, *creature.tags)}
         self.numbers = {*system.number, *system.check}
+        self.clocks = {clock.id for clock in system.clocks}
         self.training = {*system.check, *gear_words}
-        self._bare = {*self.numbers, *system.track, *BUILT_IN_NAMES}
+        self._bare = {*self.numbers, *system.track, *system.term, *BUILT_IN_NAMES}
         self._families: dict[str, Collection[str]] = {
             "mod": system.stat,
             "max": system.track,
@@ -47,6 +49,9 @@ class Findings:
             "wears": gear_words,
             "is": {*creature_words, *world.hero_class, "hero", "character", "companion"},
             "flag": {effect.flag for effect in flatten(_all_effects(world)) if effect.kind == "flag"},
+            "clock": {*self.clocks, *(name for adventure in world.adventures for name in adventure.clock)},
+            "rolling": system.check,
+            "risk": system.risk,
             "visited": {scene.id for adventure in world.adventures for scene in adventure.scenes},
             "down": {person.id for adventure in world.adventures for person in adventure.people},
         }
@@ -113,12 +118,16 @@ def _all_effects(world: World) -> Iterator[Effect]:
         yield from (*track.when_full, *track.when_empty)
     for holder in (*system.rests, *system.checking.risks, *(rest.repeat for rest in system.rests if rest.repeat)):
         yield from holder.effects
+    for check in (system.checking, *system.checks):
+        yield from (*(check.on_hit or ()), *(check.on_miss or ()))
+    clocks = (clock for adventure in world.adventures for clock in adventure.clock.values())
+    yield from (effect for clock in (*system.clocks, *clocks) for effect in clock.effects)
     yield from (*system.fights.award, *(effect for way in system.fights.ways for effect in way.effects))
     for adventure in world.adventures:
         cards += adventure.cards
         for scene in adventure.scenes:
             cards += scene.cards
-            results = (result for check in scene.checks for result in (check.success, check.failure))
+            results = (result for check in scene.checks for result in check.results)
             for result in (*scene.exits, *scene.topics, *scene.ways, *results):
                 yield from result.effects
     for card in cards:

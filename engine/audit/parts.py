@@ -7,9 +7,9 @@ from ..rules import effects as kinds
 from ..rules.ability import PERIODS, Ability
 from ..rules.base import Nature
 from ..rules.cast import Character
-from ..rules.effects import ROLL_GROUPS, Card, Effect, Mod
+from ..rules.effects import ROLL_GROUPS, Card, Effect, Mod, ProgressClock
 from ..rules.fighting import Way
-from .findings import IN_A_CARD, IN_A_MOD, Findings, Place
+from .findings import AFTER_A_ROLL, IN_A_CARD, IN_A_MOD, Findings, Place
 
 
 def check_damage_words(found: Findings, place: Place, damage_type: str | None, source: str | None) -> None:
@@ -47,17 +47,36 @@ def check_effects(found: Findings, place: Place, effects: Sequence[Effect], give
                     check_effects(found, (*at, "on", outcome), branch, given)
             case kinds.Summon():
                 found.one_of((*at, "creature"), effect.creature, world.creature, "creature")
-            case kinds.StartFight() if world.system.fights.initiative is None:
+            case kinds.StartFight() if not world.system.fights.can_start:
                 found.add(at, "the system does not say who goes first: add `fights.initiative` to it")
+            case kinds.Choice():
+                found.formula((*at, "count"), effect.count, given)
+                found.distinct((*at, "options"), effect.options)
+                for number, option in enumerate(effect.options):
+                    found.formula((*at, "options", number, "needs"), option.needs, given)
+                    check_effects(found, (*at, "options", number, "effects"), option.effects, given)
+            case kinds.Threaten():
+                found.one_of((*at, "risk"), effect.risk, world.system.risk, "risk")
+                found.formula((*at, "severity"), effect.severity, {*given, "target"}, dice=True)
+            case kinds.Tick():
+                clocks = {*found.clocks, *(found.adventure.clock if found.adventure else ())}
+                found.one_of((*at, "clock"), effect.clock, clocks, "clock")
             case _:
                 pass
+
+
+def check_clocks(found: Findings, place: Place, clocks: Sequence[ProgressClock], taken: Collection[str]) -> None:
+    found.distinct(place, clocks, taken)
+    for index, clock in enumerate(clocks):
+        check_effects(found, (*place, index, "effects"), clock.effects)
 
 
 def check_mods(found: Findings, place: Place, mods: Sequence[Mod]) -> None:
     system = found.world.system
     for index, mod in enumerate(mods):
         at, rolled = (*place, index), mod.to in ROLL_GROUPS or mod.to in system.check
-        found.one_of((*at, "to"), mod.to, {*found.numbers, *system.track, *ROLL_GROUPS}, "number, track or roll")
+        subjects = {*found.numbers, *system.track, *system.term, *ROLL_GROUPS}
+        found.one_of((*at, "to"), mod.to, subjects, "number, track or roll")
         found.formula((*at, "add"), mod.add, IN_A_MOD, dice=rolled)
         found.formula((*at, "base"), mod.base, IN_A_MOD)
         found.formula((*at, "needs"), mod.needs, IN_A_MOD)
@@ -99,7 +118,10 @@ def check_ability(found: Findings, place: Place, ability: Ability) -> None:
     system, use = found.world.system, ability.use
     own = {"rank", *(["slot"] if ability.base_slot else []), *(["scale"] if ability.scale else [])}
     own |= {"stat"} if use.stat else set[str]()
-    aimed = {*own, "target"}
+    own |= {"severity"} if ability.trigger == "risk" else set[str]()
+    aimed = {*own, "target", *(AFTER_A_ROLL if use.mode in ("check", "attack") else ())}
+    found.formula((*place, "softens"), ability.softens, own)
+    found.one_of((*place, "use", "risk"), use.risk, system.risk, "risk")
     found.all_of((*place, "lists"), ability.lists, system.powers.lists, "ability list")
     found.one_of((*place, "action"), ability.action, system.action, "action")
     found.distinct((*place, "scale"), ability.scale)

@@ -2,19 +2,22 @@
 
 from ..rules.effects import ROLL_GROUPS
 from ..sheet.sheet import PASSING
-from .findings import BUILT_IN_NAMES, IN_A_ROLL, Findings, Place
-from .parts import check_effects, check_ways
+from .findings import AFTER_A_ROLL, BUILT_IN_NAMES, IN_A_ROLL, Findings, Place
+from .parts import check_clocks, check_effects, check_mods, check_ways
 
 _AT: Place = ("system",)
+_AT_STAKE = AFTER_A_ROLL | {"target"}
 
 
 def check_system(found: Findings) -> None:
     system = found.world.system
     # These four lists share the names that a formula reads.
-    taken = [*BUILT_IN_NAMES, *PASSING, *ROLL_GROUPS, "natural", "total", "against", "before"]
+    taken = [*BUILT_IN_NAMES, *PASSING, *ROLL_GROUPS, "natural", "matches", "against", "before"]
     for key in ("stats", "values", "tracks", "checks"):
         found.distinct((*_AT, key), getattr(system, key), taken)
         taken += [definition.id for definition in getattr(system, key)]
+    found.distinct((*_AT, "checking", "terms"), system.checking.terms, taken)
+    check_clocks(found, (*_AT, "clocks"), system.clocks, ())
     for key in ("rolls", "actions", "rests"):
         found.distinct((*_AT, key), getattr(system, key))
     _check_sheet(found)
@@ -43,6 +46,7 @@ def _check_sheet(found: Findings) -> None:
     for index, track in enumerate(system.tracks):
         at = (*_AT, "tracks", index)
         found.formula((*at, "max"), track.max)
+        check_mods(found, (*at, "mods"), track.mods)
         check_effects(found, (*at, "whenFull"), track.when_full, {"amount"})
         check_effects(found, (*at, "whenEmpty"), track.when_empty, {"amount"})
         if track.slot is not None and system.slots[track.slot] is not track:
@@ -50,18 +54,23 @@ def _check_sheet(found: Findings) -> None:
     if system.health is not None:
         found.one_of((*_AT, "health", "track"), system.health.track, system.track, "track")
         found.one_of((*_AT, "health", "buffer"), system.health.buffer, system.track, "track")
+        found.one_of((*_AT, "health", "armour"), system.health.armour, system.number, "value")
 
 
 def _check_rolls(found: Findings) -> None:
     system, checking = found.world.system, found.world.system.checking
     for index, roll in enumerate(system.rolls):
-        found.formula((*_AT, "rolls", index, "dice"), roll.dice, IN_A_ROLL, dice=True)
+        if roll.method == "sum":
+            found.formula((*_AT, "rolls", index, "dice"), roll.dice, IN_A_ROLL, dice=True)
         for place, band in enumerate(roll.bands):
             at = (*_AT, "rolls", index, "bands", place, "needs")
-            found.formula(at, band.needs, {*IN_A_ROLL, "natural", "total", "against"} - {"stat"})
+            found.formula(at, band.needs, {*IN_A_ROLL, "natural", "total", "matches", "against"} - {"stat"})
     for index, check in enumerate(system.checks):
         at = (*_AT, "checks", index)
         found.one_of((*at, "stat"), check.stat, system.stat, "stat")
+        found.all_of((*at, "stats"), check.stats, system.stat, "stat")
+        check_effects(found, (*at, "onHit"), check.on_hit or (), _AT_STAKE)
+        check_effects(found, (*at, "onMiss"), check.on_miss or (), _AT_STAKE)
         found.one_of((*at, "roll"), check.roll, system.roll, "roll")
         found.one_of((*at, "risk"), check.risk, system.risk, "risk")
         found.formula((*at, "value"), check.value, IN_A_ROLL - {"target"})
@@ -73,7 +82,11 @@ def _check_rolls(found: Findings) -> None:
     if checking.difficulties and checking.usual is None:
         found.add((*at, "usual"), "name the difficulty that holds when none is given")
     for index, risk in enumerate(checking.risks):
-        check_effects(found, (*at, "risks", index, "effects"), risk.effects)
+        found.formula((*at, "risks", index, "severity"), risk.severity, _AT_STAKE, dice=True)
+        check_effects(found, (*at, "risks", index, "effects"), risk.effects, _AT_STAKE | {"severity"})
+    check_effects(found, (*at, "onHit"), checking.on_hit, _AT_STAKE)
+    check_effects(found, (*at, "onMiss"), checking.on_miss, _AT_STAKE)
+    found.formula((*at, "progress"), checking.progress, AFTER_A_ROLL)
 
 
 def _check_powers(found: Findings) -> None:
@@ -90,6 +103,7 @@ def _check_powers(found: Findings) -> None:
         found.one_of((*at, "loose", "track"), powers.loose.track, system.track, "track")
         found.one_of((*at, "loose", "check"), powers.loose.check, system.check, "check")
         found.formula((*at, "loose", "cost"), powers.loose.cost, {"scale"}, dice=powers.loose.op == "+")
+        check_effects(found, (*at, "loose", "onTarget"), powers.loose.on_target, _AT_STAKE | {"scale"})
     if powers.concentration is not None:
         found.one_of((*at, "concentration", "check"), powers.concentration.check, system.check, "check")
         found.formula((*at, "concentration", "against"), powers.concentration.against, {"amount"})
@@ -104,6 +118,10 @@ def _check_fights(found: Findings) -> None:
     system, at = found.world.system, (*_AT, "fights")
     rules = system.fights
     found.formula((*at, "initiative"), rules.initiative, dice=True)
+    found.all_of((*at, "rolls"), rules.rolls, system.check, "check")
+    found.one_of((*at, "risk"), rules.risk, system.risk, "risk")
+    if rules.rhythm == "consequences" and not rules.rolls:
+        found.add((*at, "rolls"), "name the checks that a hero fights with")
     found.formula((*at, "partingBlow"), rules.parting_blow)
     found.formula((*at, "crowd"), rules.crowd, {"count", "heroes"})
     found.one_of((*at, "speed"), rules.speed, found.numbers, "value")

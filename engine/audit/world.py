@@ -85,6 +85,7 @@ def _check_classes_and_creatures(found: Findings) -> None:
         found.all_of((*at, "max"), creature.max, world.system.track, "track")
         found.all_of((*at, "immuneConditions"), creature.immune_conditions, world.condition, "condition")
         check_nature(found, at, creature)
+        found.one_of((*at, "risk"), creature.risk, world.system.risk, "risk")
         found.all_of((*at, "multiattack"), creature.multiattack, [action.id for action in creature.actions], "action")
         found.distinct((*at, "actions"), creature.actions)
         for place, action in enumerate(creature.actions):

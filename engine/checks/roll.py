@@ -1,20 +1,23 @@
 """One check, save or attack roll, with all that bears on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ..effects.conditions import happen
-from ..formula import Formula
-from ..referee import Event, Referee
+from ..formula import Draw, Formula
+from ..referee import THROW, Event, Referee
 from ..rules.base import Outcome
-from ..rules.system import Check, SumRoll, System
+from ..rules.checking import Check, Method
+from ..rules.system import System
 from ..rulings import Modifier, Refused, Roll
 from ..sheet.sheet import GROUP_OF, Applied, Given, Sheet
 from ..sheet.situation import Situation
 from ..words.formulas import written
 from ..words.plain import listed, signed
+from . import highest
 from . import sum as summing
+from .throw import Throw
 
 MAX_EDGE = 20
 
@@ -33,6 +36,7 @@ class Trial:
     given: Given = field(default_factory=dict[str, int])
     advantage: int = 0
     disadvantage: int = 0
+    terms: tuple[str, ...] = ()  # their words; their values are in `given`
     by_hand: bool = False
     answer: Callable[[int], int | None] | None = None  # told a total that would hit, it may raise what must be met
 
@@ -53,8 +57,12 @@ class Odds:
         return sum(modifier.value for modifier in self.modifiers)
 
 
-def roll_of(system: System, check: Check) -> SumRoll:
+def roll_of(system: System, check: Check) -> Method:
     return system.roll[check.roll] if check.roll else system.rolls[0]
+
+
+def net_edge(method: Method, advantage: int, disadvantage: int) -> int:
+    return summing.net_edge(method, advantage, disadvantage) if method.method == "sum" else advantage - disadvantage
 
 
 def difficulty(system: System, against: int | str | None) -> int | None:
@@ -97,53 +105,98 @@ def _weigh(found: Odds, owner: Sheet, applied: Applied, other: Sheet | None) -> 
         {**edges, "fail": found.fails, "critical": found.criticals}[mod.edge].append(source)
 
 
+class Cast:
+    """A trial made ready: the dice are in the hand, and not yet thrown."""
+
+    def __init__(self, situation: Situation, trial: Trial) -> None:
+        self.trial, self.sheet, check = trial, situation.sheet(trial.who), trial.check
+        self.target = situation.sheet(trial.target) if trial.target else None
+        self.method, self.odds = roll_of(situation.system, check), odds(situation, trial)
+        self.edge = net_edge(self.method, len(self.odds.advantage), len(self.odds.disadvantage))
+        self.read = self.sheet.reader({**trial.given, **self.sheet.stat_names(trial.stat)}, self.target)
+        self.label = check.name
+        if trial.stat is not None and trial.stat != check.stat and check.kind in ("skill", "check"):
+            self.label = f"{check.name} ({situation.system.stat[trial.stat].name})"
+        if self.method.method == "highest":
+            self.formula = highest.written(self.method, self.odds.bonus + self.edge)
+        else:
+            dice = self.method.dice
+            self.formula = written(situation.world, dice, self.read) if dice.names else dice.text
+
+    @property
+    def sum_up(self) -> str:
+        """The dice and the terms, as a player hears them before throwing."""
+        text = self.formula
+        if self.method.method == "sum":
+            text += f" {signed(self.odds.bonus)}"
+            text += f" with {'advantage' if self.edge > 0 else 'disadvantage'}" if self.edge else ""
+        text += "".join(f" + {source}" for _, source, _ in self.odds.dice_bonuses)
+        text += "" if self.trial.against is None else f" against {self.trial.against}"
+        return " · ".join((text, *self.trial.terms))
+
+    def throw(self, draw: Draw) -> tuple[Throw, list[Modifier]]:
+        sheet, method, bonus = self.sheet, self.method, self.odds.bonus
+        if method.method == "highest":
+            thrown = highest.throw(method, bonus + self.edge, draw)
+        else:
+            thrown = summing.throw(method, bonus, self.edge, self.read, draw)
+        extra: list[Modifier] = []
+        for mod, source, given in self.odds.dice_bonuses:
+            assert mod.add is not None
+            value, dice = mod.add.roll(sheet.reader(given, self.target), draw)
+            extra.append(Modifier(source=source, value=sheet.rounded(value), dice=dice))
+        total = thrown.names["total"] + sum(modifier.value for modifier in extra)
+        return Throw(thrown.dice, {**thrown.names, "total": total}), [*self.odds.modifiers, *extra]
+
+    def outcome(self, thrown: Throw, against: int | None) -> Outcome:
+        read = self.sheet.reader({**self.trial.given, **thrown.names, "against": against or 0}, self.target)
+        for band in () if self.odds.fails else self.method.bands:
+            if band.needs.value(read):
+                return band.outcome
+        return "failure"
+
+
 def roll(referee: Referee, trial: Trial) -> Roll:
-    sheet, check = referee.sheet(trial.who), trial.check
-    target = referee.sheet(trial.target) if trial.target else None
-    method, found = roll_of(referee.system, check), odds(referee, trial)
+    made = roll_or_answer(referee, trial, {})
+    assert isinstance(made, Roll)
+    return made
+
+
+def roll_or_answer(referee: Referee, trial: Trial, offers: Mapping[str, str]) -> Roll | str:
+    """With `offers`, the player may take one of them instead of throwing, and then nothing is rolled."""
+    cast, check = Cast(referee, trial), trial.check
     kind: Literal["check", "attack", "save"] = "check" if check.kind == "skill" else check.kind
-    label = check.name
-    if trial.stat is not None and trial.stat != check.stat and kind == "check":
-        label = f"{check.name} ({referee.system.stat[trial.stat].name})"
-    read = sheet.reader({**trial.given, **sheet.stat_names(trial.stat)}, target)
-    formula = written(referee.world, method.dice, read) if method.dice.names else method.dice.text
-    if trial.by_hand:
-        prompt = f"{label}: {formula} {signed(found.bonus)}"
-        prompt += "" if trial.against is None else f" against {trial.against}"
-        referee.ask(trial.who, "throw", prompt, {"throw": "Throw the dice"})
-
-    draw = referee.draw(trial.who, f"{kind} {trial.purpose}")
-    edge = summing.net_edge(method, len(found.advantage), len(found.disadvantage))
-    natural, dice = summing.throw(method, edge, read, draw)
-    for mod, source, given in found.dice_bonuses:
-        assert mod.add is not None
-        value, thrown = mod.add.roll(sheet.reader(given, target), draw)
-        found.modifiers.append(Modifier(source=source, value=sheet.rounded(value), dice=thrown))
-    total = natural + found.bonus
-
-    def outcome_against(number: int | None) -> Outcome:
-        names = {**trial.given, "natural": natural, "total": total, "against": number or 0}
-        return "failure" if found.fails else summing.outcome(method, sheet.reader(names, target))
-
-    against, outcome = trial.against, outcome_against(trial.against)
+    purpose, asks = f"{kind} {trial.purpose}", trial.by_hand or bool(offers)
+    draw = referee.peek(trial.who, purpose)
+    if asks:
+        answer, draw = referee.by_hand(trial.who, f"{cast.label}: {cast.sum_up}", draw, cast.throw, offers)
+        if answer != THROW:
+            return answer
+    referee.count_roll(trial.who, purpose)
+    thrown, modifiers = cast.throw(draw)
+    found, total = cast.odds, thrown.names["total"]
+    against, outcome = trial.against, cast.outcome(thrown, trial.against)
     if outcome == "success" and trial.answer is not None and (raised := trial.answer(total)) is not None:
-        against, outcome = raised, outcome_against(raised)
+        against, outcome = raised, cast.outcome(thrown, raised)
     outcome = "critical" if outcome == "success" and found.criticals else outcome
-    word = method.words.get(outcome, outcome.capitalize())
+    word = cast.method.words.get(outcome, outcome.capitalize())
     made = Roll(
         kind=kind,
-        who=sheet.who,
-        label=label,
-        target=target.who if target and kind == "attack" else None,
-        formula=formula,
-        dice=tuple(dice),
-        modifiers=tuple(modifier for modifier in found.modifiers if modifier.value or modifier.dice),
+        who=cast.sheet.who,
+        label=cast.label,
+        target=cast.target.who if cast.target and kind == "attack" else None,
+        formula=cast.formula,
+        dice=tuple(thrown.dice),
+        modifiers=tuple(modifier for modifier in modifiers if modifier.value or modifier.dice),
         advantage=tuple(found.advantage),
         disadvantage=tuple(found.disadvantage),
         total=total,
         against=against,
         outcome=outcome,
         word=f"{word} ({found.fails[0]})" if found.fails else word,
+        pooled=cast.method.method == "highest",
+        terms=trial.terms,
+        real=asks and trial.who in referee.real_dice,
     )
     referee.note(made)
     subjects = (check.id, trial.purpose)

@@ -1,11 +1,10 @@
 """Dice plus a bonus."""
 
 import math
-from collections.abc import Sequence
 
 from ..formula import Draw, Read, Thrown
-from ..rules.base import Outcome
-from ..rules.system import SumRoll
+from ..rules.checking import SumRoll
+from .throw import Throw
 
 
 def net_edge(roll: SumRoll, advantage: int, disadvantage: int) -> int:
@@ -15,7 +14,7 @@ def net_edge(roll: SumRoll, advantage: int, disadvantage: int) -> int:
     return (advantage > 0) - (disadvantage > 0)
 
 
-def throw(roll: SumRoll, edge: int, read: Read, draw: Draw) -> tuple[int, Sequence[Thrown]]:
+def throw(roll: SumRoll, bonus: int, edge: int, read: Read, draw: Draw) -> Throw:
     throws = [roll.dice.roll(read, draw) for _ in range(1 + abs(edge))]
     kept = (max if edge > 0 else min)(throws, key=lambda one: one[0])
     dice = [
@@ -23,11 +22,5 @@ def throw(roll: SumRoll, edge: int, read: Read, draw: Draw) -> tuple[int, Sequen
         for one in throws
         for thrown in one[1]
     ]
-    return math.floor(kept[0]), dice
-
-
-def outcome(roll: SumRoll, read: Read) -> Outcome:
-    for band in roll.bands:
-        if band.needs.value(read):
-            return band.outcome
-    return "failure"
+    natural = math.floor(kept[0])
+    return Throw(dice, {"natural": natural, "total": natural + bonus, "matches": 1})

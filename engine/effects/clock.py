@@ -29,7 +29,7 @@ def pass_time(referee: Referee, seconds: int) -> None:
 def expire(referee: Referee, turn_of: str | None = None) -> None:
     """Ends what has run its time. What a fighter began runs out only as their own turn starts."""
     now = referee.state.clock
-    waiting = {who for fight in referee.state.conflicts for who in referee.fighters(fight)} - {turn_of}
+    waiting = {who for fight in referee.state.conflicts if fight.acting for who in referee.fighters(fight)} - {turn_of}
 
     def is_over(ends_at: int | None, by: str | None) -> bool:
         return ends_at is not None and ends_at <= now and by not in waiting

@@ -104,5 +104,6 @@ def track_step(referee: Referee, who: str, track: str, before: int, after: int, 
     role = "other" if definition.slot is None else "slot"
     if health is not None and track in (health.track, health.buffer):
         role = "health" if track == health.track else "buffer"
+        role = "clock" if role == "health" and health.as_clock else role
     actor = referee.sheet(who).who
     return TrackMoved(who=actor, track=track, name=definition.name, before=before, after=after, max=limit, role=role)

@@ -10,7 +10,14 @@ from .tracks import move
 
 
 def hurt(
-    referee: Referee, who: str, amount: int, damage_type: str | None, source: str | None, *, halved: bool = False
+    referee: Referee,
+    who: str,
+    amount: int,
+    damage_type: str | None,
+    source: str | None,
+    *,
+    halved: bool = False,
+    pierces: bool = False,
 ) -> None:
     sheet, health = referee.sheet(who), referee.system.health
     if sheet.is_gone:
@@ -19,7 +26,7 @@ def hurt(
         source = health.sources[0]
     tags = {damage_type, source}
     dealt = taken = max(amount, 0)
-    why: list[Literal["halved", "resists", "fears", "immune"]] = []
+    why: list[Literal["halved", "resists", "fears", "immune", "armour"]] = []
     if halved:
         taken = sheet.rounded(Fraction(taken, 2))
         why.append("halved")
@@ -34,6 +41,10 @@ def hurt(
         if fears:
             taken *= 2
             why.append("fears")
+    armour = sheet.rounded(sheet.read(health.armour)) if health and health.armour and not pierces else 0
+    if taken and armour > 0:
+        taken = max(taken - armour, 0)
+        why.append("armour")
     referee.note(Hurt(who=sheet.who, type=damage_type, dealt=dealt, taken=taken, why=tuple(why)))
     if taken == 0 or health is None:
         return

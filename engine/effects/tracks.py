@@ -25,7 +25,7 @@ def move(referee: Referee, who: str, track: str, op: Literal["+", "-", "="], amo
     step = track_step(referee, who, track, before, after, limit)
     referee.note(step)
     referee.change_actor(who, tracks={**sheet.actor.tracks, track: after})
-    if after > before and step.role == "health":
+    if after > before and step.role in ("health", "clock"):
         happen(referee, Event("healed", who, (track,), amount=after - before))
     # A mark on a track that is already full sets it off again.
     if wanted > before and after == limit:

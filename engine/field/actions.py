@@ -14,7 +14,7 @@ def action_of(system: System, ability: Ability) -> Action | None:
     """Which action it takes: the system's first, unless it names another or takes its own time."""
     if ability.action is not None:
         return system.action[ability.action]
-    return None if ability.time or ability.use.mode == "passive" else main_action(system)
+    return None if ability.time or ability.free or ability.use.mode == "passive" else main_action(system)
 
 
 def main_action(system: System) -> Action | None:
@@ -25,15 +25,15 @@ def check_turn(situation: Situation, who: str) -> Fight:
     fight = situation.fight_of(who)
     if fight is None:
         raise Refused("no_fight", f"{situation.sheet(who).actor.name} is not in a fight")
-    if fight.acting != who:
-        raise Refused("not_their_turn", f"it is {situation.sheet(fight.acting).actor.name}'s turn")
+    if fight.acting not in (who, None):
+        raise Refused("not_their_turn", f"it is {situation.sheet(fight.order[fight.turn]).actor.name}'s turn")
     return fight
 
 
 def check_action(situation: Situation, who: str, action: Action | None, *, is_ability: bool = False) -> list[str]:
     """Raises `Refused` if the turn does not allow it, and otherwise gives what it would use up."""
     fight, name = situation.fight_of(who), situation.sheet(who).actor.name
-    if fight is None:
+    if fight is None or fight.acting is None:
         return []
     taken = fight.taken.get(who, ())
     if action is not None and action.id in taken:
@@ -49,7 +49,8 @@ def check_action(situation: Situation, who: str, action: Action | None, *, is_ab
 def check_use(situation: Situation, who: str, ability: Ability, *, is_weapon: bool) -> list[str]:
     if ability.time is not None and situation.fight_of(who) is not None:
         raise Refused("in_fight", f"{ability.name} takes {ability.time}, which is too long in a fight")
-    return check_action(situation, who, action_of(situation.system, ability), is_ability=not is_weapon)
+    action = action_of(situation.system, ability)
+    return check_action(situation, who, action, is_ability=not (is_weapon or ability.free))
 
 
 def spend(referee: Referee, who: str, used: list[str]) -> None:

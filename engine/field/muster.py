@@ -26,10 +26,20 @@ def start_in_order(referee: Referee, order: Sequence[str], ground: Ground | None
         if referee.fight_of(sheet.actor.id) is not None:
             raise Refused("in_fight", f"{sheet.actor.name} is already in a fight")
     places = {s.actor.id: ground.party if s.actor.side == "party" else ground.foes for s in sheets} if ground else {}
-    fight = Fight(order=tuple(sheet.actor.id for sheet in sheets), ground=ground, places=places)
+    rhythm = referee.system.fights.rhythm
+    fight = Fight(order=tuple(sheet.actor.id for sheet in sheets), rhythm=rhythm, ground=ground, places=places)
     referee.change(conflicts=(*referee.state.conflicts, fight))
     referee.change_story(defeat=None)
-    referee.note(Told(voice="note", text=f"The order is {listed([mid_sentence(s.actor.name) for s in sheets])}."))
+    if rhythm == "initiative":
+        referee.note(Told(voice="note", text=f"The order is {listed([mid_sentence(s.actor.name) for s in sheets])}."))
+
+
+def provoke(referee: Referee, who: str, targets: Sequence[str]) -> None:
+    """Striking at someone hostile in a story starts a fight, of which this is the first blow."""
+    actors, people = referee.state.actors, referee.adventure.person if referee.adventure else ()
+    struck = (actors[name] for name in targets if name in actors and referee.fight_of(who) is None)
+    if any(actor.side == "foe" and (actor.passing or actor.id in people) for actor in struck):
+        start_here(referee, first=who)
 
 
 def start_here(referee: Referee, first: str | None = None) -> None:
@@ -38,9 +48,12 @@ def start_here(referee: Referee, first: str | None = None) -> None:
     sheets = [referee.sheet(who) for who in referee.present() if referee.fight_of(who) is None]
     party = [sheet for sheet in sheets if sheet.actor.side == "party" and not sheet.is_gone]
     foes = [sheet for sheet in sheets if sheet.actor.side == "foe" and sheet.is_standing and not sheet.actor.typical]
-    if rules.initiative is None or not party or not foes:
+    if not rules.can_start or not party or not foes:
         return
     referee.open("fight", "A fight begins", None, subject="start", targets=tuple(foe.who for foe in foes))
+    if rules.initiative is None or rules.rhythm == "consequences":
+        start_in_order(referee, [sheet.actor.id for sheet in (*party, *foes)])
+        return
     totals: dict[str, int] = {}
     for sheet in (*party, *foes):
         value, dice = rules.initiative.roll(sheet.read, referee.draw(sheet.actor.id, "initiative"))
@@ -69,7 +82,7 @@ def ambush(referee: Referee, command: Ambush) -> None:
     """Takes the kinds named in turn, as many as the budget holds."""
     if referee.fight_of(command.who) is not None:
         raise Refused("in_fight", "there is already a fight")
-    if referee.system.fights.initiative is None or not referee.heroes():
+    if not referee.system.fights.can_start or not referee.heroes():
         raise Refused("no_fights", "no fight can start here")
     for foe in command.foes:
         if foe.creature not in referee.world.creature:

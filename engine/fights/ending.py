@@ -2,12 +2,15 @@
 
 from typing import Literal
 
+from ..abilities.stakes import Stakes, follow_through, roll_at_stake
+from ..abilities.use import use
 from ..apply import Cause, land
-from ..checks.roll import Trial, roll
-from ..commands import Flee, GoOn, Surrender
+from ..checks.roll import Trial
+from ..commands import CallOff, Flee, GoOn, Surrender
 from ..effects import conditions
 from ..effects.clock import refill_uses
 from ..field import actions, ground
+from ..field.party import new_hero_id, new_hero_name
 from ..referee import Event, Referee
 from ..rules.base import PASSED
 from ..rules.fighting import Way
@@ -55,26 +58,40 @@ def flee(referee: Referee, command: Flee) -> None:
     referee.open("check", "Escape", who, subject="flee")
     if escape is not None:
         check = referee.system.check[max(escape.checks, key=sheet.read)]
-        against = sheet.whole(escape.against, {"engaged": len(ground.engaged_with(referee, who))})
-        made = roll(referee, Trial(who, check, check.stat, against, "escape", by_hand=command.by_hand))
+        engaged = {"engaged": len(ground.engaged_with(referee, who))}
+        against = None if escape.against is None else sheet.whole(escape.against, engaged)
+        stat = check.stat or max(check.stats, key=sheet.read, default=None)
+        trial = Trial(who, check, stat, against, "escape", by_hand=command.by_hand)
+        made, given = roll_at_stake(use, referee, trial, Stakes(hasty=command.hasty))
         referee.amend(outcome=made.outcome, word=made.word, total=made.total)
+        follow_through(referee, trial, made, given, None, risky=referee.system.fights.rhythm == "consequences")
         if made.outcome not in PASSED:
             referee.note(Told(voice="show", text="The way out is cut off, and the fight goes on."))
             return
     referee.change_actor(who, out="fled")
 
 
+def call_off(referee: Referee, command: CallOff) -> None:
+    fight = referee.fight_of(command.who)
+    if fight is None:
+        raise Refused("no_fight", "there is no fight to end")
+    _end(referee, fight, "escaped")
+
+
 def surrender(referee: Referee, command: Surrender) -> None:
     actions.check_turn(referee, command.who)
     referee.able(command.who)
+    referee.open("fight", "Surrender", command.who, subject="surrender")
     referee.change_actor(command.who, out="yielded")
 
 
 def ways_on(situation: Situation, who: str) -> list[Way]:
     """A scene's own ways take the place of the system's, except for bringing in a new hero."""
     usual, own = situation.system.fights.ways, situation.scene.ways if situation.scene else ()
-    ways = (*own, *(way for way in usual if way.new_hero or not own)) if situation.state.story.defeat else ()
-    sheet = situation.sheet(who)
+    sheet, ways = situation.sheet(who), (*own, *(way for way in usual if way.new_hero or not own))
+    # One who dies while the others win needs no defeat to be followed by a new hero.
+    if not (situation.state.story.defeat or sheet.is_gone) or situation.fight_of(who) is not None:
+        return []
     return [way for way in ways if sheet.holds(way.needs) and (way.new_hero or not sheet.is_gone)]
 
 
@@ -85,23 +102,29 @@ def go_on(referee: Referee, command: GoOn) -> None:
         raise Refused("not_open", "that is not a way on from here")
     if way.new_hero:
         who = _hand_over(referee, who, command.hero)
-    referee.change_story(defeat=None)
     referee.open("story", way.label, who, subject=way.id)
     if way.text:
         referee.note(Told(voice="story", text=way.text))
+    # A defeat is the whole party's, and so is the way on: what lands on a hero lands on each.
+    others = [] if way.new_hero else [hero for hero in referee.heroes() if hero != who]
+    referee.change_story(defeat=None)
+    for hero in others:
+        own = [effect for effect in way.effects if effect.kind in ("track", "condition", "cure")]
+        land(referee, own, Cause(hero, way.label, f"way {way.id}"))
     land(referee, way.effects, Cause(who, way.label, f"way {way.id}"))
 
 
-def _hand_over(referee: Referee, old: str, new: str | None) -> str:
+def _hand_over(referee: Referee, old: str, ready: str | None) -> str:
     """The newcomer takes up what the story gave the fallen hero, and whoever followed them."""
     world, actors = referee.world, dict(referee.state.actors)
-    if new is None or new not in world.hero or new in actors:
-        raise Refused("no_such_hero", "pick a ready hero who is not in this story")
-    fallen, heir = actors.pop(old), build_actor(world, new, world.hero[new].name, "party", world.hero[new])
-    brought = world.hero[old].gear if old in world.hero else ()
+    if ready is None or ready not in world.hero:
+        raise Refused("no_such_hero", "pick one of this world's ready heroes")
+    new, hero = new_hero_id(referee.state, ready), world.hero[ready]
+    fallen, heir = actors.pop(old), build_actor(world, new, new_hero_name(referee.state, hero.name), "party", hero)
+    brought = world.hero[fallen.ready].gear if fallen.ready in world.hero else ()
     found = {gear: item for gear, item in fallen.gear.items() if gear not in brought}
     actors = {name: actor.but(follows=new) if actor.follows == old else actor for name, actor in actors.items()}
-    heirs = {seat: new if hero == old else hero for seat, hero in referee.state.heirs.items()}
+    heirs = {seat: new if played == old else played for seat, played in referee.state.heirs.items()}
     heirs = heirs if old in referee.state.heirs.values() else {**heirs, old: new}
     referee.change(actors={**actors, new: heir.but(gear={**found, **heir.gear})}, heirs=heirs)
     return new

@@ -17,10 +17,11 @@ from .ending import conclude
 def due(situation: Situation) -> Proceed | None:
     """The turn that code is to play next, if there is one."""
     for fight in () if situation.state.pending else situation.state.conflicts:
-        sides = {situation.state.actors[who].side == "party" for who in fight.order}
-        away = fight.acting not in situation.fighters(fight)
-        if len(sides) == 2 and (away or situation.state.actors[fight.acting].is_run_by_code):
-            return Proceed(actor=fight.acting)
+        who, sides = fight.acting, {situation.state.actors[who].side == "party" for who in fight.order}
+        if who is not None and len(sides) == 2:
+            actor = situation.state.actors[who]
+            if actor.is_run_by_code or who not in situation.fighters(fight):
+                return Proceed(actor=who)
     return None
 
 
@@ -32,8 +33,8 @@ def proceed(referee: Referee, command: Proceed) -> None:
 
 
 def end_turn(referee: Referee, command: EndTurn) -> None:
-    actions.check_turn(referee, command.who)
-    _pass_on(referee, command.who)
+    if actions.check_turn(referee, command.who).acting is not None:
+        _pass_on(referee, command.who)
 
 
 def move(referee: Referee, command: Move) -> None:

@@ -7,10 +7,11 @@ from itertools import count as counting
 
 from ..audit import audit_additions
 from ..audit.findings import Findings
-from ..commands import Answer
+from ..commands import Answer, Command
 from ..dice import SecretDice
+from ..fights.initiative import due
 from ..formula import Draw, Formula, FormulaError
-from ..rule import play_on, rule
+from ..rule import Ruled, rule
 from ..rules.world import World
 from ..rulings import Refusal, Ruling
 from ..sheet.build import build_actor
@@ -101,8 +102,9 @@ def _play(world: World, history: list[State], step: Step) -> tuple[dict[str, Val
             refusal = result
             dice = LoadedDice({})
         else:
-            ruling = next((made for made in result.rulings if made.who and made.who.id == step.who), None)
-            state = _play_out(world, result.state, dice, step.react)
+            state, rulings = _play_out(world, result, dice, step)
+            own = [made for made in rulings if made.who and made.who.id == step.who]
+            ruling = next((made for made in own if made.outcome), next(iter(own), None))
             history += [state] if state != history[-1] else []
     situation = Situation(world, history[-1])
     plain: dict[str, Value] = {
@@ -114,15 +116,24 @@ def _play(world: World, history: list[State], step: Step) -> tuple[dict[str, Val
     return {key: plain[key] if key in plain else _read(situation, dice, key) for key in step.expect}, refusal
 
 
-def _play_out(world: World, state: State, dice: LoadedDice, react: bool) -> State:
-    state = play_on(world, state, dice).state
-    while state.pending:
-        answer = Answer(who=state.pending[0].who, option="yes" if react else None)
-        result = rule(world, state, answer, dice)
+def _play_out(world: World, ruled: Ruled, dice: LoadedDice, step: Step) -> tuple[State, list[Ruling]]:
+    """Answers what is asked, by default unless the step says otherwise, and plays the turns that are code's."""
+    state, rulings, answers = ruled.state, list(ruled.rulings), list(step.answers)
+    while True:
+        command: Command | None = due(Situation(world, state))
+        if state.pending:
+            question = state.pending[0]
+            option = answers.pop(0) if answers and answers[0] in question.options else None
+            command = Answer(who=question.who, option="yes" if step.react and "yes" in question.options else option)
+        if command is None:
+            break
+        result = rule(world, state, command, dice)
         if isinstance(result, Refusal):
             raise ScenarioError(result.sentence)
-        state = play_on(world, result.state, dice).state
-    return state
+        state, rulings = result.state, [*rulings, *result.rulings]
+    if answers:
+        raise ScenarioError(f"nothing was asked that “{answers[0]}” answers")
+    return state, rulings
 
 
 def _read(situation: Situation, dice: LoadedDice, key: str) -> Value:

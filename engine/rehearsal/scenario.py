@@ -31,6 +31,8 @@ class Step(Definition):
     choose: str | None = None
     flee: bool = False
     react: bool = False  # take each reaction that is offered in this step
+    answers: tuple[str, ...] = ()  # in order, each for the first question that offers it
+    terms: Mapping[str, str] = {}
     undo: bool = False
     targets: tuple[str, ...] = ()
     scale: str | None = None
@@ -58,12 +60,12 @@ class Step(Definition):
         if self.use is not None:
             return commands.Use(
                 who=who, ability=self.use, targets=self.targets, slot=self.slot, scale=self.scale,
-                advantage=up, disadvantage=down,
+                advantage=up, disadvantage=down, terms=self.terms,
             )  # fmt: skip
         if self.check is not None:
             return commands.Attempt(
                 who=who, check=self.check, stat=self.stat, against=self.against, aim=self.aim, risk=self.risk,
-                advantage=up, disadvantage=down,
+                advantage=up, disadvantage=down, terms=self.terms, target=next(iter(self.targets), None),
             )  # fmt: skip
         if self.harm is not None:
             return commands.Harm(targets=self.targets, blows=self.harm)

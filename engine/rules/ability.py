@@ -45,6 +45,7 @@ class Resolution(Definition):
     stat: Id | None = None
     bonus: Formula | None = None  # replaces the sheet's number, as in a creature's stat block
     against: Formula | None = None
+    risk: Id | None = None
     pool: Formula | None = None  # reaches the weakest targets first, until their health uses it up
 
 
@@ -65,7 +66,9 @@ class Ability(Named):
     concentration: bool = False
     target: Literal["self", "one", "ally", "area"] | None = None
     range: Count | None = None  # it matters only on a fight's ground
-    trigger: Literal["hit"] | None = None  # offered when an attack would hit its user, if it would turn the blow
+    free: bool = False  # it takes none of a turn, and no roll follows it
+    trigger: Literal["hit", "roll", "risk"] | None = None  # when it is offered to its user
+    softens: Formula | None = None  # what it takes off the severity of a risk
     reach: Formula | None = None
     strikes: Formula | None = None
     use: Resolution = Resolution()
@@ -95,6 +98,8 @@ class Ability(Named):
             raise ValueError("a passive ability is never used, so it has mods and no cost or effects")
         if self.use.pool is not None and self.use.mode != "auto":
             raise ValueError("a pool goes with the mode auto")
+        if (self.trigger == "risk") != (self.softens is not None):
+            raise ValueError("the trigger risk and `softens` go together")
         if self.on_miss and self.use.mode == "auto":
             raise ValueError("an ability that just happens never misses, so it has no onMiss")
         return self

@@ -9,7 +9,7 @@ from pydantic import Field
 from ..formula import Formula
 from .base import Definition, Duration, Id, Named, Prose, Title, by_id
 from .cast import Character
-from .effects import Card, Effects
+from .effects import Card, Effects, ProgressClock
 from .fighting import Ground, Way
 
 
@@ -46,10 +46,18 @@ class Challenge(BaseOption):
     check: Id
     stat: Id | None = None
     difficulty: Id | None = None
+    terms: Mapping[Id, Id] = {}
+    risk: Id | None = None
+    clock: Id | None = None  # it succeeds only once passed checks have filled this
     who: Id | None = None
     success: Result
+    partial: Result | None = None  # in place of `success`
     failure: Result
     abilities: Mapping[Id, Prose] = {}  # those that pass it with no roll, each with how that looks
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return self.success, self.failure, *filter(None, [self.partial])
 
 
 Option = Exit | Topic | Challenge
@@ -78,6 +86,7 @@ class Scene(Definition):
     exits: tuple[Exit, ...] = ()
     ground: Ground | None = None
     ways: tuple[Way, ...] = ()
+    clocks: tuple[ProgressClock, ...] = ()
     cards: tuple[Card, ...] = ()
 
     @cached_property
@@ -93,6 +102,7 @@ class Adventure(Named):
     start_hour: Annotated[int, Field(ge=0, le=23)] = 9
     people: tuple[Person, ...] = ()
     scenes: Annotated[tuple[Scene, ...], Field(min_length=1)]
+    clocks: tuple[ProgressClock, ...] = ()
     cards: tuple[Card, ...] = ()
 
     @cached_property
@@ -102,3 +112,7 @@ class Adventure(Named):
     @cached_property
     def person(self) -> Mapping[str, Person]:
         return by_id(self.people)
+
+    @cached_property
+    def clock(self) -> Mapping[str, ProgressClock]:
+        return by_id((*self.clocks, *(clock for scene in self.scenes for clock in scene.clocks)))

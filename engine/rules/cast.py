@@ -16,7 +16,8 @@ class Condition(Named, Nature):
     includes: tuple[Id, ...] = ()
     mods: tuple[Mod, ...] = ()
     stops: bool = False  # they cannot act
-    final: bool = False  # nor be healed
+    downs: bool = False  # they are out of any fight, as if they had no health left
+    final: bool = False  # they cannot be healed
 
 
 class Weapon(Definition):
@@ -53,6 +54,8 @@ class Creature(Named, Nature):
     immune_conditions: tuple[Id, ...] = ()
     actions: tuple[Ability, ...] = ()
     multiattack: tuple[Id, ...] = ()
+    risk: Id | None = None  # in a fight by consequences, what facing it can cost
+    threats: tuple[Prose, ...] = ()  # and how that looks
 
 
 class Character(Nature):

@@ -21,6 +21,7 @@ class Damage(BaseEffect):
     type: Id | None = None
     source: Id | None = None
     half: bool = False  # half of it still lands on a miss or a made save
+    pierces: bool = False  # armour takes nothing off it
     to: Recipient = "target"
 
 
@@ -85,7 +86,7 @@ class CallRoll(BaseEffect):
 
     kind: Literal["roll"]
     check: Id
-    against: Formula
+    against: Formula | None = None
     on: Mapping[Outcome, "Effects"]
     to: Recipient = "target"
 
@@ -106,6 +107,37 @@ class StartFight(BaseEffect):
     kind: Literal["fight"]
 
 
+class Pick(Definition):
+    id: Id
+    label: Title
+    needs: Formula | None = None
+    effects: "Effects" = ()
+
+
+class Choice(BaseEffect):
+    """The player picks `count` of these. Whoever is not asked takes the first."""
+
+    kind: Literal["choice"]
+    prompt: Title
+    count: Formula = ONE
+    options: Annotated[tuple[Pick, ...], Field(min_length=2, max_length=12)]
+
+
+class Threaten(BaseEffect):
+    """Brings on one of the system's risks, which a reaction may soften."""
+
+    kind: Literal["risk"]
+    risk: Id | None = None  # that of the foe they face, or else the system's first
+    severity: Formula | None = None
+
+
+class Tick(BaseEffect):
+    kind: Literal["clock"]
+    clock: Id | None = None  # the nearest clock of danger
+    op: Literal["+", "-"] = "+"
+    amount: Formula = ONE
+
+
 Effect = Annotated[
     Damage
     | MoveTrack
@@ -118,19 +150,25 @@ Effect = Annotated[
     | Show
     | CallRoll
     | Summon
-    | StartFight,
+    | StartFight
+    | Choice
+    | Threaten
+    | Tick,
     Field(discriminator="kind"),
 ]
 Effects = Annotated[tuple[Effect, ...], Field(max_length=40)]
-CallRoll.model_rebuild()
+for _nesting in (CallRoll, Pick, Choice):
+    _nesting.model_rebuild()
 
 
 def flatten(effects: Iterable[Effect]) -> Iterator[Effect]:
-    """These, and those that hang on a roll among them."""
+    """These, and those that hang on a roll or a choice among them."""
     for effect in effects:
         yield effect
         if isinstance(effect, CallRoll):
             yield from flatten(inner for branch in effect.on.values() for inner in branch)
+        elif isinstance(effect, Choice):
+            yield from flatten(inner for option in effect.options for inner in option.effects)
 
 
 ROLL_GROUPS = ("checks", "saves", "attacks", "attacked", "damage")
@@ -156,4 +194,14 @@ class Card(Named):
     needs: Formula | None = None
     once: bool = False
     text: Prose = ""
+    effects: Effects = ()
+
+
+class ProgressClock(Named):
+    """A circle of segments that fills towards something."""
+
+    size: Annotated[int, Field(ge=2, le=12)]
+    danger: bool = False
+    repeats: bool = False  # once full, it starts again
+    text: Prose = ""  # told when it fills
     effects: Effects = ()

@@ -1,7 +1,7 @@
 """How a system's fights run, and the ground that they are fought on."""
 
 from collections.abc import Mapping
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -63,7 +63,7 @@ class Nerve(Definition):
 
 class Escape(Definition):
     checks: Annotated[tuple[Id, ...], Field(min_length=1)]  # their best of these
-    against: Formula
+    against: Formula | None = None
 
 
 class Way(Definition):
@@ -77,7 +77,13 @@ class Way(Definition):
     new_hero: bool = False
 
 
+Rhythm = Literal["initiative", "consequences"]
+
+
 class Fighting(Definition):
+    rhythm: Rhythm = "initiative"
+    rolls: tuple[Id, ...] = ()  # by consequences: the checks to fight with, of which the first is the usual one
+    risk: Id | None = None  # and what they risk, against a creature that names none
     initiative: Formula | None = None  # without it, a fight starts only in an order that is given
     ground: Ground | None = None
     speed: Id | None = None
@@ -92,3 +98,7 @@ class Fighting(Definition):
     perils: tuple[Peril, ...] = ()
     award: Effects = ()
     ways: tuple[Way, ...] = ()
+
+    @property
+    def can_start(self) -> bool:
+        return self.rhythm == "consequences" or self.initiative is not None

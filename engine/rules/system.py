@@ -8,8 +8,9 @@ from pydantic import Field
 
 from ..formula import Formula
 from .ability import Ability, Size
-from .base import ZERO, Definition, Duration, Id, Named, Outcome, Prose, Score, Title, by_id, seconds
-from .effects import Effects
+from .base import ZERO, Definition, Duration, Id, Named, Prose, Score, Title, by_id, seconds
+from .checking import Check, Checking, Difficulty, Method, Risk, Term
+from .effects import Effects, Mod, ProgressClock
 from .fighting import Fighting
 
 
@@ -28,59 +29,16 @@ class Track(Named):
     slot: Annotated[int, Field(ge=1, le=20)] | None = None
     stacks: bool = True  # when false, a gain replaces what is there if it is larger
     quiet: bool = False  # left off the sheet while it is empty
+    mods: tuple[Mod, ...] = ()  # in force while it is above 0
     when_full: Effects = ()
     when_empty: Effects = ()
-
-
-class Band(Definition):
-    outcome: Outcome
-    needs: Formula
-
-
-class SumRoll(Definition):
-    """Dice plus the check's number. The first band that holds is the outcome, and with none it fails."""
-
-    id: Id
-    method: Literal["sum"] = "sum"
-    dice: Formula
-    advantage: Literal["once", "stacks"] = "once"
-    bands: tuple[Band, ...] = (Band(outcome="success", needs=Formula.of("@total >= @against")),)
-    words: Mapping[Outcome, Title] = {}
-    critical_dice: Annotated[int, Field(ge=1, le=10)] = 1
-
-
-class Check(Named):
-    kind: Literal["skill", "check", "save", "attack"] = "skill"
-    when: Prose = ""
-    stat: Id | None = None
-    value: Formula | None = None
-    roll: Id | None = None
-    risk: Id | None = None
-
-
-class Difficulty(Named):
-    value: Score
-
-
-class Risk(Named):
-    """What a failed check can cost."""
-
-    when: Prose = ""
-    text: Prose
-    effects: Effects = ()
-
-
-class Checking(Definition):
-    value: Formula = Formula.of("@mod.stat")
-    difficulties: tuple[Difficulty, ...] = ()
-    usual: Id | None = None
-    risks: tuple[Risk, ...] = ()
-    retry_after: Duration = "1 hour"
 
 
 class Health(Definition):
     track: Id
     buffer: Id | None = None
+    armour: Id | None = None  # a number that comes off all damage which does not pierce
+    as_clock: bool = False  # a foe's is open to all, as a clock that fills
     types: tuple[Id, ...] = ()
     sources: tuple[Id, ...] = ()
     resists_and_fears: Literal["both", "cancel"] = "both"
@@ -95,6 +53,7 @@ class Loose(Definition):
     cost: Formula = Formula.of("@scale")
     sizes: Annotated[tuple[Size, ...], Field(min_length=1)]
     check: Id | None = None
+    on_target: Effects = ()  # what one that is aimed at someone does to them
 
 
 class Concentration(Definition):
@@ -165,7 +124,7 @@ class System(Definition):
     values: tuple[Stat, ...] = ()
     tracks: tuple[Track, ...] = ()
     health: Health | None = None
-    rolls: Annotated[tuple[SumRoll, ...], Field(min_length=1)]
+    rolls: Annotated[tuple[Method, ...], Field(min_length=1)]
     checks: tuple[Check, ...] = ()
     checking: Checking = Checking()
     powers: Powers = Powers()
@@ -175,6 +134,7 @@ class System(Definition):
     rests: tuple[Rest, ...] = ()
     tiers: tuple[Tier, ...] = ()
     clock: Clock = Clock()
+    clocks: tuple[ProgressClock, ...] = ()
 
     @cached_property
     def stat(self) -> Mapping[str, Stat]:
@@ -195,7 +155,7 @@ class System(Definition):
         return dict(sorted(levels.items()))
 
     @cached_property
-    def roll(self) -> Mapping[str, SumRoll]:
+    def roll(self) -> Mapping[str, Method]:
         return by_id(self.rolls)
 
     @cached_property
@@ -209,6 +169,10 @@ class System(Definition):
     @cached_property
     def difficulty(self) -> Mapping[str, Difficulty]:
         return by_id(self.checking.difficulties)
+
+    @cached_property
+    def term(self) -> Mapping[str, Term]:
+        return by_id(self.checking.terms)
 
     @cached_property
     def risk(self) -> Mapping[str, Risk]:

@@ -59,6 +59,10 @@ class World(Definition):
     def adventure(self) -> Mapping[str, Adventure]:
         return by_id(self.adventures)
 
+    @cached_property
+    def triggers(self) -> frozenset[str | None]:
+        return frozenset(ability.trigger for ability in self.abilities)
+
     def with_abilities(self, extra: tuple[Ability, ...]) -> "World":
         """This world with `extra` added, each replacing any ability with its id."""
         fields: dict[str, Any] = {name: getattr(self, name) for name in World.model_fields}

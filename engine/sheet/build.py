@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ..rules.cast import Character
+from ..rules.cast import Character, Hero
 from ..rules.world import World
 from ..state import Actor, Item, Side, State
 from .situation import Situation
@@ -15,6 +15,7 @@ def build_actor(world: World, actor_id: str, name: str, side: Side, character: C
         name=name,
         side=side,
         creature=character.creature,
+        ready=character.id if isinstance(character, Hero) else None,
         level=character.level,
         classes={character.hero_class: character.level} if character.hero_class else {},
         stats=character.stats,

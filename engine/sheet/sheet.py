@@ -11,8 +11,8 @@ from ..formula import Formula, FormulaError, Number, Read
 from ..rules.ability import Ability
 from ..rules.base import Nature
 from ..rules.cast import Condition, Creature
+from ..rules.checking import Check, Degree, Term
 from ..rules.effects import Mod
-from ..rules.system import Check
 from ..rules.world import World
 from ..rulings import Modifier, Who
 from ..state import Actor
@@ -26,9 +26,10 @@ NOTHING: Given = MappingProxyType({})
 GROUP_OF = {"skill": "checks", "check": "checks", "save": "saves", "attack": "attacks"}
 
 # These have a value only during a roll or an ability, and are 0 at any other time.
-PASSING = frozenset(
-    {"slot", "scale", "rank", "stat", "amount", "advantage", "weapon", "proficient", "target", "melee", "engaged"}
-)
+PASSING = frozenset({
+    "slot", "scale", "rank", "stat", "amount", "advantage", "weapon", "proficient", "target", "melee", "engaged",
+    "partial", "critical", "total", "severity", "rolling", "risk",
+})  # fmt: skip
 
 
 class Applied(NamedTuple):
@@ -122,6 +123,11 @@ class Sheet:
         base = sum(part.value for part in self.check_parts(check, stat, given))
         return self._modified(base, check.id, GROUP_OF[check.kind], given=given)
 
+    def degree(self, term: Term, word: Degree, given: Given = NOTHING, target: "Sheet | None" = None) -> Degree:
+        """The word that holds for them, once their modifiers have shifted it."""
+        shifts = self.in_force(term.id, given=given, target=target)
+        return term.nearest(word.value + sum(self.whole(m.add, names, target) for m, _, names in shifts if m.add))
+
     def in_force(self, *subjects: str, given: Given = NOTHING, target: "Sheet | None" = None) -> Iterator[Applied]:
         for subject in subjects:
             for mod, source, own in self._mods.get(subject, ()):
@@ -157,7 +163,9 @@ class Sheet:
     def is_standing(self) -> bool:
         """Whether they have health left, and have neither fled nor given up."""
         health = self.system.health
-        return self.actor.out is None and not self.is_gone and (health is None or self.read(health.track) > 0)
+        if self.actor.out or any(condition.final or condition.downs for condition, _ in self.conditions.values()):
+            return False
+        return health is None or self.read(health.track) > 0 or not self.maximum(health.track)
 
     @property
     def is_down(self) -> bool:
@@ -185,6 +193,9 @@ class Sheet:
                 sources.append((self.world.item[name].mods, self.world.item[name].name, {}))
         for condition, amount in self.conditions.values():
             sources.append((condition.mods, condition.name, {"amount": amount}))
+        for track in self.system.tracks:
+            if track.mods and (amount := self.actor.tracks.get(track.id)):
+                sources.append((track.mods, track.name, {"amount": amount}))
         index: defaultdict[str, list[Applied]] = defaultdict(list)
         for mods, source, given in sources:
             for mod in mods:
@@ -221,6 +232,9 @@ class Sheet:
             return value if least is None else max(value, least)
         if name in system.check:
             return self.check_value(system.check[name], system.check[name].stat)
+        if name in system.term:
+            term = system.term[name]
+            return next(word.value for word in term.words if word.id == term.usual)
         if name == "level":
             return actor.level
         family, _, rest = name.partition(".")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from ..formula import FormulaError, Number
 from ..rules.adventure import Adventure, Person, Scene
 from ..rules.base import DAY, HOUR
+from ..rules.effects import ProgressClock
 from ..rules.world import World
 from ..rulings import Refused
 from ..state import Fight, State
@@ -33,6 +34,11 @@ class Situation:
     def scene(self) -> Scene | None:
         adventure = self.adventure
         return adventure.scene.get(self.state.story.scene or "") if adventure else None
+
+    def clocks(self) -> list[ProgressClock]:
+        """Those that can be ticked here, the nearest first."""
+        holders = (self.scene, self.adventure, self.system)
+        return [clock for holder in holders if holder is not None for clock in holder.clocks]
 
     def present(self) -> list[str]:
         """Everyone who is here. An adventure's people are only in their own scenes."""
@@ -76,6 +82,8 @@ class Situation:
         match name.split("."):
             case ["flag", flag]:
                 return story.flags.get(flag, 0)
+            case ["clock", clock]:
+                return story.clocks.get(clock, 0)
             case ["visited", scene]:
                 return int(scene in story.visited)
             case ["down", who]:

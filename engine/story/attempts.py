@@ -1,13 +1,18 @@
 """A check with stakes: failing costs something, and cannot simply be tried again."""
 
-from ..apply import Cause, land
+from dataclasses import replace
+
+from ..abilities.stakes import Stakes, faced, follow_through, roll_at_stake
+from ..abilities.use import use
 from ..checks.roll import Trial, difficulty, odds, roll
 from ..commands import Attempt
 from ..field.actions import spend_main_action
+from ..field.muster import provoke
 from ..referee import Referee
 from ..rules.base import PASSED
 from ..rules.system import System
-from ..rulings import Refused, Told
+from ..rulings import Refused, Roll
+from ..sheet.sheet import Given
 from ..sheet.situation import Situation
 from ..state import Failure
 from ..words.plain import span
@@ -27,7 +32,7 @@ def trial_for(system: System, command: Attempt) -> Trial:
     return Trial(
         who=command.who,
         check=check,
-        stat=stat or check.stat,
+        stat=stat or check.stat or next(iter(check.stats), None),
         against=difficulty(system, command.against),
         purpose=check.id,
         advantage=command.advantage,
@@ -37,20 +42,27 @@ def trial_for(system: System, command: Attempt) -> Trial:
 
 
 def attempt(referee: Referee, command: Attempt) -> None:
-    system = referee.system
+    system, who = referee.system, command.who
     trial = trial_for(system, command)
-    risk_id = command.risk or trial.check.risk or next(iter(system.risk), None)
-    if risk_id is not None and risk_id not in system.risk:
-        raise Refused("no_such_risk", f"there is no risk called “{risk_id}”")
-    if try_once(referee, trial, command.aim) or risk_id is None or not (command.aim or command.risk):
+    if command.risk is not None and command.risk not in system.risk:
+        raise Refused("no_such_risk", f"there is no risk called “{command.risk}”")
+    if command.target is not None:
+        if command.target not in referee.present():
+            raise Refused("not_here", f"{referee.sheet(command.target).actor.name} is not here")
+        provoke(referee, who, [command.target] if trial.check.id in system.fights.rolls else [])
+    foe = None if trial.check.kind == "save" else faced(referee, who)
+    if foe is not None:
+        trial = replace(trial, target=command.target if command.target in referee.enemies(who) else foe)
+    if not (foe or command.aim or command.risk):
+        try_once(referee, trial, "", None)
         return
-    risk = system.risk[risk_id]
-    referee.note(Told(voice="show", text=risk.text))
-    land(referee, risk.effects, Cause(command.who, risk.name, f"risk {risk.id}"))
+    stakes = Stakes(command.terms, hasty=command.hasty)
+    made, given = try_once(referee, trial, "" if foe or command.waived else command.aim, stakes)
+    follow_through(referee, trial, made, given, command.risk, risky=True)
 
 
-def try_once(referee: Referee, trial: Trial, aim: str) -> bool:
-    """Rolls the check as a ruling of its own, and says whether it passed."""
+def try_once(referee: Referee, trial: Trial, aim: str, stakes: Stakes | None) -> tuple[Roll, Given]:
+    """Rolls the check as a ruling of its own. With an `aim` it takes their action, and a failure stands."""
     if trial.check.kind != "save":
         referee.able(trial.who)
     if aim and trial.check.kind != "save":
@@ -58,9 +70,9 @@ def try_once(referee: Referee, trial: Trial, aim: str) -> bool:
     standing = standing_failure(referee, trial, aim)
     if standing is not None:
         raise Refused("failure_stands", failure_stands(referee, standing))
-    edge = _edge(referee, trial)
-    referee.open("check", trial.check.name, trial.who, subject=trial.check.id)
-    made = roll(referee, trial)
+    edge, targets = _edge(referee, trial), (referee.sheet(trial.target).who,) if trial.target else ()
+    referee.open("check", trial.check.name, trial.who, subject=trial.check.id, targets=targets)
+    made, given = roll_at_stake(use, referee, trial, stakes) if stakes else (roll(referee, trial), trial.given)
     referee.amend(title=made.label, outcome=made.outcome, word=made.word, total=made.total)
     story = referee.state.story
     failures = [failure for failure in story.failures if not _is_same(referee, failure, trial, aim)]
@@ -70,7 +82,7 @@ def try_once(referee: Referee, trial: Trial, aim: str) -> bool:
             Failure(who=trial.who, check=trial.check.id, aim=aim, place=story.title, edge=edge, ends_at=ends_at)
         )
     referee.change_story(failures=tuple(failures[-MAX_FAILURES:]))
-    return made.outcome in PASSED
+    return made, given
 
 
 def standing_failure(situation: Situation, trial: Trial, aim: str) -> Failure | None:

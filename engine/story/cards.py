@@ -1,13 +1,15 @@
-"""The aftermath of a command: full and empty tracks, concentration, and rule cards."""
+"""The aftermath of a command: full and empty tracks, concentration, risks, full clocks, and rule cards."""
 
 from collections import deque
 
+from ..abilities.stakes import face
+from ..abilities.use import use
 from ..apply import Cause, Hit, land
 from ..checks.roll import Trial, roll
 from ..effects.conditions import lose_focus
 from ..referee import Event, Referee
 from ..rules.base import PASSED
-from ..rules.effects import Card
+from ..rules.effects import Card, ProgressClock
 from ..rulings import Refused, Told
 
 MAX_CHAIN = 500
@@ -17,12 +19,16 @@ def settle(referee: Referee) -> None:
     """Answers every event, and those that the answers set off."""
     due: deque[tuple[str, Card, Event]] = deque()
     answers = 0
-    while referee.events or due:
+    while referee.events or referee.threats or referee.filled or due:
         # What a track or a wound does by itself belongs to the ruling that caused it, so it comes first.
         if referee.events:
             event = referee.events.popleft()
             name = _reflex(referee, event)
             due.extend((key, card, event) for key, card in _cards(referee) if _matches(card, event))
+        elif referee.threats:
+            name = face(use, referee, referee.threats.popleft())
+        elif referee.filled:
+            name = _strike(referee, *referee.filled.popleft())
         else:
             name = _play(referee, *due.popleft())
         answers += name is not None
@@ -39,6 +45,15 @@ def _reflex(referee: Referee, event: Event) -> str | None:
     effects = track.when_full if event.happening == "filled" else track.when_empty
     land(referee, effects, Cause(event.who, track.name, f"track {track.id}", {"amount": event.amount}))
     return track.name if effects else None
+
+
+def _strike(referee: Referee, who: str, clock: ProgressClock) -> str:
+    if clock.text or clock.effects:
+        referee.open("card", clock.name, who, subject=clock.id)
+    if clock.text:
+        referee.note(Told(voice="story", text=clock.text))
+    land(referee, clock.effects, Cause(who, clock.name, f"clock {clock.id}"))
+    return clock.name
 
 
 def _hold_focus(referee: Referee, event: Event) -> None:

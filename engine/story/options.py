@@ -1,14 +1,16 @@
 """What a scene offers, and taking it up."""
 
-from ..apply import Cause, land
+from ..abilities.stakes import Stakes, faced, follow_through
+from ..apply import Cause, land, tick
 from ..checks.roll import Trial
 from ..commands import Attempt, Begin, Choose, Wander
 from ..effects import scenes
 from ..effects.clock import pass_time
 from ..referee import Referee
 from ..rules.adventure import Challenge, Exit, Option, Result, Topic
-from ..rules.base import HOUR
+from ..rules.base import HOUR, PASSED
 from ..rulings import Refused, Told
+from ..sheet.sheet import NOTHING, Given
 from ..sheet.situation import Situation
 from .attempts import trial_for, try_once
 
@@ -54,8 +56,7 @@ def choose(referee: Referee, command: Choose) -> None:
         known = referee.scene.option.get(command.option) if referee.scene else None
         raise Refused("not_open", f"“{known.label if known else command.option}” is not possible here and now")
     if isinstance(option, Challenge):
-        passed = try_once(referee, challenge_trial(referee, who, option, by_hand=command.by_hand), option.label)
-        _follow(referee, who, option, option.success if passed else option.failure, done=passed)
+        _take_on(referee, command, option)
         return
     _check_peace(referee, who)
     referee.open("story", option.label, who, subject=option.id)
@@ -63,6 +64,23 @@ def choose(referee: Referee, command: Choose) -> None:
     if isinstance(option, Exit):
         pass_time(referee, referee.system.seconds(option.time) if option.time else 0)
         scenes.enter(referee, who, option.to)
+
+
+def _take_on(referee: Referee, command: Choose, challenge: Challenge) -> None:
+    who = command.who
+    trial = challenge_trial(referee, who, challenge, by_hand=command.by_hand)
+    # Work on a clock can go on after a bad roll: its risk is the price.
+    aim = "" if challenge.clock else challenge.label
+    made, given = try_once(referee, trial, aim, Stakes(challenge.terms, hasty=command.hasty))
+    passed, partly = made.outcome in PASSED, made.outcome == "partial"
+    written_out = not passed or (partly and challenge.partial is not None)
+    follow_through(referee, trial, made, given, challenge.risk, risky=bool(challenge.risk) or not written_out)
+    if passed and challenge.clock is not None:
+        progress = referee.sheet(who).whole(referee.system.checking.progress, given)
+        if not tick(referee, who, challenge.clock, progress):
+            return
+    result = (challenge.partial if partly else None) or (challenge.success if passed else challenge.failure)
+    _follow(referee, who, challenge, result, done=passed, given=given)
 
 
 def solve_with(referee: Referee, who: str, ability: str, were_open: list[Option]) -> None:
@@ -82,13 +100,13 @@ def wander(referee: Referee, command: Wander) -> None:
     scenes.arrive(referee, command.who, None, command.title, safe=command.safe, ending=False)
 
 
-def _follow(referee: Referee, who: str, option: Option, result: Result, *, done: bool) -> None:
+def _follow(referee: Referee, who: str, option: Option, result: Result, *, done: bool, given: Given = NOTHING) -> None:
     key = _key(referee, option)
     if done:
         referee.change_story(done=(*referee.state.story.done, key))
     if result.text:
         referee.note(Told(voice="story", text=result.text))
-    land(referee, result.effects, Cause(who, option.label, key))
+    land(referee, result.effects, Cause(who, option.label, key, given, foe=faced(referee, who)))
 
 
 def _key(situation: Situation, option: Option) -> str:

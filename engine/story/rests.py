@@ -22,12 +22,9 @@ def check_rest(situation: Situation, who: str, rest: Rest) -> None:
     if not state.story.safe:
         raise Refused("unsafe", "this place is not safe enough to rest in")
     check_able(sheet)
-    last = sheet.actor.rested.get(rest.id)
-    if last is not None and rest.once_every is not None:
-        left = last + situation.system.seconds(rest.once_every) - state.clock
-        if left > 0:
-            limit = f"{article(rest.name.lower())} can be taken once every {rest.once_every}"
-            raise Refused("too_soon", f"{limit}, and the next is {span(left)} away")
+    if left := _too_soon(situation, who, rest):
+        limit = f"{article(rest.name.lower())} can be taken once every {rest.once_every}"
+        raise Refused("too_soon", f"{limit}, and the next is {span(left)} away")
 
 
 def take_rest(referee: Referee, command: TakeRest) -> None:
@@ -35,10 +32,32 @@ def take_rest(referee: Referee, command: TakeRest) -> None:
     if rest is None:
         known = listed(list(referee.system.rest), "or") or "none"
         raise Refused("no_such_rest", f"“{command.rest}” is not a rest here: pick {known}")
-    check_rest(referee, who, rest)
+    if not command.waived or referee.fight_of(who) is not None:
+        check_rest(referee, who, rest)
+    party = [who, *(hero for hero in _party(referee, who) if command.waived or not _too_soon(referee, hero, rest))]
     referee.open("rest", rest.name, who, subject=rest.id, description=rest.text)
-    referee.change_actor(who, rested={**referee.state.actors[who].rested, rest.id: referee.state.clock})
+    for each in party:
+        referee.change_actor(each, rested={**referee.state.actors[each].rested, rest.id: referee.state.clock})
     pass_time(referee, referee.system.seconds(rest.time))
+    for each in party:
+        _recover(referee, each, rest)
+
+
+def _party(situation: Situation, who: str) -> list[str]:
+    """The others who rest with them. A scenario's cast is no party, and each of it rests alone."""
+    heroes = situation.heroes() if situation.state.actors[who].ready else ()
+    return [hero for hero in heroes if hero != who and situation.state.actors[hero].ready]
+
+
+def _too_soon(situation: Situation, who: str, rest: Rest) -> int:
+    """How long it is until they can have this rest again."""
+    last = situation.state.actors[who].rested.get(rest.id)
+    if last is None or rest.once_every is None:
+        return 0
+    return max(last + situation.system.seconds(rest.once_every) - situation.state.clock, 0)
+
+
+def _recover(referee: Referee, who: str, rest: Rest) -> None:
     for track in rest.refills:
         tracks.move(referee, who, track, "=", referee.sheet(who).maximum(track) or 0)
     land(referee, rest.effects, Cause(who, rest.name, f"rest {rest.id}"))

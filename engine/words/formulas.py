@@ -22,6 +22,9 @@ _PASSING = {
     "weapon": "a weapon is used",
     "fighting": "they are in a fight",
     "melee": "the attack is in melee",
+    "partial": "it is a partial success",
+    "critical": "it is a critical",
+    "total": "the roll",
 }
 _VERBS = {
     "has": ("know", "knows"),
@@ -35,9 +38,14 @@ _VERBS = {
 def label(world: World, name: str) -> str:
     """What the sheet calls an `@name`. One that is true or false reads as a clause: “they know Water”."""
     family, _, rest = name.partition(".")
+    system = world.system
     if not rest:
-        found = world.system.number.get(name) or world.system.track.get(name) or world.system.check.get(name)
+        found = system.number.get(name) or system.track.get(name) or system.check.get(name) or system.term.get(name)
         return found.name if found else _PASSING.get(name, spaced(name))
+    if family == "rolling" and rest in system.check:
+        return f"the roll is {system.check[rest].name}"
+    if family == "risk" and rest in system.risk:
+        return f"it is {system.risk[rest].name.lower()}"
     phrases = {"mod": "{} modifier", "max": "maximum {}", "target": "the target's {}", "rank": "rank in {}"}
     clause = _clause(world, name)
     if clause is None and family in phrases:
@@ -149,4 +157,4 @@ def _write(world: World, node: Node, around: int) -> str:
 
 def _same_family(first: str, second: str) -> bool:
     family = first.rpartition(".")[0]
-    return family.removeprefix("target.") in _VERBS and family == second.rpartition(".")[0]
+    return family.removeprefix("target.") in (*_VERBS, "rolling", "risk") and family == second.rpartition(".")[0]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from ..formula import Thrown
 from ..rulings import (
     Arrived,
+    ClockMoved,
     ConditionMoved,
     FlagSet,
     Hurt,
@@ -20,7 +21,10 @@ from ..rulings import (
 )
 from .plain import capital, listed, mid_sentence, ordinal, signed, span
 
-_WHY = {"halved": "halved", "resists": "resisted", "fears": "doubled by a weakness", "immune": "immune"}
+_WHY = {
+    "halved": "halved", "resists": "resisted", "fears": "doubled by a weakness", "immune": "immune",
+    "armour": "less armour",
+}  # fmt: skip
 
 
 def health_word(value: int, limit: int | None) -> str:
@@ -48,7 +52,8 @@ def roll_title(roll: Roll) -> str:
 
 
 def edges(roll: Roll) -> str:
-    sides = (("advantage", roll.advantage), ("disadvantage", roll.disadvantage))
+    names = ("a die more", "a die less") if roll.pooled else ("advantage", "disadvantage")
+    sides = zip(names, (roll.advantage, roll.disadvantage), strict=True)
     return "; ".join(f"{name} from {listed(list(dict.fromkeys(sources)))}" for name, sources in sides if sources)
 
 
@@ -79,6 +84,8 @@ def step_text(step: Step) -> str:
             return f"Uses left: {step.left} of {step.of}"
         case FlagSet():
             return f"The story marks {step.flag} as {step.value}"
+        case ClockMoved():
+            return f"{step.name}: {step.before} → {step.after} of {step.size}"
         case TimePassed():
             return f"Time passes: {span(step.seconds)}"
         case Arrived():
@@ -116,7 +123,7 @@ def result_text(ruling: Ruling) -> str:
     if len(attacks) > 1:
         parts.append(f"{sum(a.outcome not in ('failure', 'fumble') for a in attacks)} of {len(attacks)} hit")
     elif ruling.word:
-        parts.append(f"{ruling.total} · {ruling.word}")
+        parts.append(ruling.word if ruling.total is None else f"{ruling.total} · {ruling.word}")
     hurts = [step for step in ruling.steps if isinstance(step, Hurt)]
     damage = sum(hurt.taken for hurt in hurts)
     for own in sorted({hurt.who == ruling.who for hurt in hurts}):
@@ -130,6 +137,8 @@ def result_text(ruling: Ruling) -> str:
             parts.append(step.name)
         elif isinstance(step, ConditionMoved) and ruling.kind == "upkeep":
             parts.append(f"{step.name} ends")
+        elif isinstance(step, ClockMoved):
+            parts.append(f"{step.name} {step.after}/{step.size}")
         elif isinstance(step, Moved) and ruling.kind == "fight":
             parts.append(step.zone)
         elif isinstance(step, ItemMoved):
@@ -149,8 +158,9 @@ def _items(step: ItemMoved) -> str:
 def _roll_text(roll: Roll) -> str:
     text = f"{roll_title(roll)}: {roll.formula}"
     text += f" [{dice_text(roll.dice)}]" if dice_text(roll.dice) else ""
-    text += "".join(f" {signed(modifier.value)} {modifier.source}" for modifier in roll.modifiers)
+    text += "" if roll.pooled else "".join(f" {signed(mod.value)} {mod.source}" for mod in roll.modifiers)
     text += f" = {roll.total}"
     text += "" if roll.against is None else f" against {roll.against}"
     text += f", {roll.word}" if roll.word else ""
-    return text + (f" ({edges(roll)})" if edges(roll) else "")
+    notes = "; ".join(filter(None, (", ".join(roll.terms), edges(roll), "real dice" * roll.real)))
+    return f"{text} ({notes})" if notes else text

@@ -13,7 +13,7 @@ from rulebard.server.settings import Settings
 from support import TOKEN
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def chromium():
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     path = os.environ.get("CHROMIUM") or next(found, None)

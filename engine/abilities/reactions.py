@@ -1,0 +1,86 @@
+"""Abilities that are offered when their moment comes: as a blow lands, before a roll, and against a risk."""
+
+from collections.abc import Collection
+from typing import Protocol
+
+from ..commands import Habit, SetHabit, Use
+from ..referee import Referee
+from ..rules.ability import Ability
+from ..rulings import Refused, Told
+from ..sheet.sheet import NOTHING, Given, Sheet
+from ..words.plain import capital
+from .access import Grant, grant_for, grants
+from .bill import draw_up
+
+_HABITS = {
+    "ask": "It is offered when its moment comes.",
+    "always": "It is used whenever it can be.",
+    "never": "It is never offered.",
+}
+
+
+class User(Protocol):
+    """`use`, which in turn offers these."""
+
+    def __call__(self, referee: Referee, command: Use, *, given: Given = NOTHING) -> object: ...
+
+
+def habit_of(sheet: Sheet, name: str) -> Habit:
+    return sheet.actor.habits.get(name, "always" if sheet.actor.is_run_by_code else "ask")
+
+
+def on_offer(sheet: Sheet, trigger: str, given: Given, taken: Collection[str] = ()) -> dict[str, Grant]:
+    """What they could use on this trigger, and have not sworn off."""
+    found: dict[str, Grant] = {}
+    for name, grant in grants(sheet).items() if trigger in sheet.world.triggers or sheet.creature else ():
+        if grant.ability.trigger == trigger and name not in taken and habit_of(sheet, name) != "never":
+            try:
+                draw_up(sheet, grant, given=given)
+            except Refused:
+                continue
+            found[name] = grant
+    return found
+
+
+def offer_label(sheet: Sheet, grant: Grant) -> str:
+    costs = [
+        f"{'+' if cost.op == '+' else ''}{cost.amount} {sheet.system.track[cost.track].name}"
+        for cost in grant.ability.cost
+        if cost.track is not None and not cost.amount.names
+    ]
+    return (grant.consumes or grant.ability).name + (f" ({', '.join(costs)})" if costs else "")
+
+
+def guard(use: User, referee: Referee, attacker: str, attack: Ability, who: str, total: int) -> int | None:
+    """Offers each reaction that would turn the blow, and gives their new defence if one is used."""
+    sheet, defence = referee.sheet(who), referee.system.powers.defence
+    if defence is None or referee.fight_of(who) is None:
+        return None
+    for name, grant in on_offer(sheet, "hit", NOTHING).items():
+        trial, reaction = referee.fork(), Use(who=who, ability=name)
+        try:
+            use(trial, reaction)
+        except Refused:
+            continue
+        if trial.sheet(who).read(defence) <= total:
+            continue
+        if habit_of(sheet, name) == "ask":
+            blow = capital(f"{referee.sheet(attacker).actor.name}'s {attack.name}")
+            prompt = f"{blow} is about to hit, with {total}. {grant.ability.name} would turn it."
+            options = {"no": "Take the blow", "yes": f"Use {grant.ability.name}"}
+            if referee.ask(who, "reaction", prompt, options) == "no":
+                continue
+        with referee.aside():
+            use(referee, reaction)
+        return sheet.rounded(referee.sheet(who).read(defence))
+    return None
+
+
+def set_habit(referee: Referee, command: SetHabit) -> None:
+    sheet = referee.sheet(command.who)
+    ability = grant_for(sheet, command.ability).ability
+    if ability.trigger is None:
+        raise Refused("no_trigger", f"{ability.name} is not a reaction that is offered")
+    referee.change_actor(command.who, habits={**sheet.actor.habits, command.ability: command.habit})
+    referee.open("upkeep", ability.name, command.who, subject="habit")
+    referee.note(Told(voice="note", text=_HABITS[command.habit]))

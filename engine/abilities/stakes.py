@@ -1,0 +1,135 @@
+"""A roll with something at stake: its terms, what is offered before it, and the risk that may follow."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from ..apply import Cause, Hit, land, roll_amount
+from ..checks.roll import Trial, roll_or_answer
+from ..commands import Use
+from ..referee import Referee, Threat
+from ..rules.base import PASSED
+from ..rules.checking import Risk
+from ..rulings import Refused, Roll, Told
+from ..sheet.sheet import Given
+from ..sheet.situation import Situation
+from ..words.plain import listed
+from .reactions import User, habit_of, offer_label, on_offer
+
+
+@dataclass(frozen=True)
+class Stakes:
+    terms: Mapping[str, str] = field(default_factory=dict[str, str])
+    hasty: bool = False
+
+
+def with_terms(situation: Situation, trial: Trial, words: Mapping[str, str]) -> Trial:
+    """The trial with its terms settled, as modifiers leave them."""
+    sheet, terms = situation.sheet(trial.who), situation.system.term
+    foe = trial.target or faced(situation, trial.who)
+    given, names = {**trial.given, f"rolling.{trial.check.id}": 1}, list[str]()
+    for name in words.keys() - terms.keys():
+        raise Refused("no_such_term", f"a roll here has no “{name}”")
+    for term in terms.values():
+        word = next((word for word in term.words if word.id == words.get(term.id, term.usual)), None)
+        if word is None:
+            known = listed([word.id for word in term.words], "or")
+            raise Refused("no_such_term", f"“{words[term.id]}” is not a {term.name.lower()}: pick {known}")
+        word = sheet.degree(term, word, given, situation.sheet(foe) if foe else None)
+        given[term.id] = word.value
+        names.append(word.name)
+    return replace(trial, given=given, terms=tuple(names))
+
+
+def faced(situation: Situation, who: str) -> str | None:
+    """The foe that a roll is against when none is named, in a fight by consequences."""
+    fight = situation.fight_of(who)
+    enemies = situation.enemies(who) if fight and fight.rhythm == "consequences" else ()
+    return min(enemies, key=lambda enemy: situation.sheet(enemy).is_down, default=None)
+
+
+def roll_at_stake(use: User, referee: Referee, trial: Trial, stakes: Stakes) -> tuple[Roll, Given]:
+    """Gives the roll, and the names that its effects read."""
+    taken: list[str] = []
+    while True:
+        ready, sheet = with_terms(referee, trial, stakes.terms), referee.sheet(trial.who)
+        offers = on_offer(sheet, "roll", ready.given, taken)
+        labels = {} if stakes.hasty else {name: offer_label(sheet, grant) for name, grant in offers.items()}
+        habitual = next((name for name in offers if habit_of(sheet, name) == "always"), None)
+        made = habitual or roll_or_answer(referee, ready, labels)
+        if isinstance(made, Roll):
+            return made, {**ready.given, **outcome_names(made)}
+        taken.append(made)
+        with referee.aside():
+            use(referee, Use(who=trial.who, ability=made), given=ready.given)
+        referee.fresh.clear()  # what it gave is for this very roll
+
+
+def outcome_names(made: Roll) -> Given:
+    return {"total": made.total, "partial": int(made.outcome == "partial"), "critical": int(made.outcome == "critical")}
+
+
+def follow_through(referee: Referee, trial: Trial, made: Roll, given: Given, risk: str | None, *, risky: bool) -> None:
+    """Lands what the check itself does, and brings its risk on if the outcome is a costly one."""
+    checking, check, who = referee.system.checking, trial.check, trial.who
+    target = trial.target if trial.target in referee.enemies(who) else None
+    foe = target or faced(referee, who)
+    own, usual = (check.on_hit, checking.on_hit) if made.outcome in PASSED else (check.on_miss, checking.on_miss)
+    cause = Cause(who, check.name, f"check {check.id}", given, foe=foe)
+    land(referee, usual if own is None else own, cause, Hit(target or who, aimless=target is None))
+    if risky and made.outcome in (checking.costly if check.costly is None else check.costly):
+        referee.threats.append(Threat(who, risk or (None if foe else check.risk), foe, given))
+
+
+def face(use: User, referee: Referee, threat: Threat) -> str | None:
+    """Works out how bad a risk is, offers what could soften it, and lands what is left."""
+    who, risk = threat.who, _risk_of(referee, threat)
+    if risk is None or referee.sheet(who).is_gone:
+        return None
+    foe = referee.sheet(threat.foe) if threat.foe else None
+    cause, hit = Cause(who, risk.name, f"risk {risk.id}", threat.given), Hit(threat.foe or who, aimless=foe is None)
+    referee.open("risk", risk.name, who, subject=risk.id, targets=(foe.who,) if foe else ())
+    real = who in referee.real_dice
+    referee.real_dice.discard(who)  # these dice are the world's
+    severity = roll_amount(referee, threat.severity or risk.severity, risk.name, cause, hit)
+    referee.real_dice |= {who} if real else set()
+    severity = _soften(use, referee, threat, risk, severity)
+    if severity <= 0:
+        referee.amend(word="Avoided")
+        referee.note(Told(voice="note", text="It comes to nothing."))
+        return risk.name
+    threats = foe.creature.threats if foe and foe.creature and foe.creature.risk in (None, risk.id) else ()
+    text = threats[referee.draw(who, "threat")(len(threats)) - 1] if len(threats) > 1 else (*threats, risk.text)[0]
+    referee.amend(word=risk.words[min(severity, len(risk.words)) - 1] if risk.words else "")
+    referee.note(Told(voice="show", text=text))
+    cause.given = {**threat.given, "severity": severity}
+    land(referee, risk.effects, cause, hit)
+    return risk.name
+
+
+def _risk_of(referee: Referee, threat: Threat) -> Risk | None:
+    system, creature = referee.system, referee.sheet(threat.foe).creature if threat.foe else None
+    theirs = ((creature.risk if creature else None) or system.fights.risk) if threat.foe else None
+    return system.risk.get(threat.risk or theirs or next(iter(system.risk), ""))
+
+
+def _soften(use: User, referee: Referee, threat: Threat, risk: Risk, severity: int) -> int:
+    who, taken = threat.who, list[str]()
+    while severity > 0:
+        sheet, given = referee.sheet(who), {**threat.given, "severity": severity, f"risk.{risk.id}": 1}
+        offers = on_offer(sheet, "risk", given, taken)
+        if not offers:
+            break
+        name = next((name for name in offers if habit_of(sheet, name) == "always"), None)
+        if name is None:
+            size = risk.words[min(severity, len(risk.words)) - 1] if risk.words else severity
+            source = f" from {referee.sheet(threat.foe).actor.name}" if threat.foe else ""
+            options = {"no": "Take it", **{name: offer_label(sheet, grant) for name, grant in offers.items()}}
+            name = referee.ask(who, "reaction", f"{risk.name}{source}: {size}.", options)
+        if name not in offers:
+            break
+        taken.append(name)
+        with referee.aside():
+            use(referee, Use(who=who, ability=name), given=given)
+        softens = offers[name].ability.softens
+        severity -= sheet.whole(softens, {**given, "rank": offers[name].rank}) if softens else 0
+    return severity

@@ -1,0 +1,125 @@
+"""Playing declarations out, with the creatures' turns between them. A hero alone is a party of one."""
+
+from collections.abc import Sequence
+
+from .abilities.access import grant_for
+from .commands import TYPICAL, Answer, Command, EndTurn, Use
+from .dice import Dice
+from .field import actions
+from .fights import initiative
+from .rule import Ruled, rule
+from .rules.world import World
+from .rulings import Refusal, Refused, Ruling
+from .sheet.situation import Situation
+from .state import Declaration, Deed, State
+
+
+def declare(state: State, declarations: Sequence[Declaration]) -> State:
+    """Each takes the place of any that its hero still has waiting."""
+    again = {declaration.who for declaration in declarations if declaration.whole_turn}
+    return state.but(declared=(*declarations, *(old for old in state.declared if old.who not in again)))
+
+
+def play_on(world: World, state: State, dice: Dice, answer: Answer | None = None) -> Ruled:
+    """Plays what is declared and every turn that is code's, until a player is up or is asked something."""
+    play = _Play(world, state, dice)
+    if answer is not None and play.run(Deed(command=answer, title="Answer"), answer.who) is not None:
+        play.state = play.state.but(pending=())  # it must not be left waiting for ever
+    while not play.state.pending and play.step():
+        pass
+    return Ruled(play.state, tuple(play.rulings), tuple(play.refused))
+
+
+class _Play:
+    def __init__(self, world: World, state: State, dice: Dice) -> None:
+        self.world, self.state, self.dice = world, state, dice
+        self.rulings: list[Ruling] = []
+        self.refused: list[Command] = []
+
+    def step(self) -> bool:
+        situation = Situation(self.world, self.state)
+        declaration = next((each for each in self.state.declared if _is_due(situation, each)), None)
+        if declaration is not None:
+            self.carry_out(situation, declaration)
+            return True
+        turn = initiative.due(situation) or _helpless(situation)
+        if turn is None:
+            return False
+        # A fault in one creature's rules costs it the turn, and does not stall the fight.
+        deed = Deed(command=turn, title="A turn in the fight")
+        return self.run(deed) is None or (turn.do == "proceed" and not self.run(deed.but(command=turn.but(idle=True))))
+
+    def carry_out(self, situation: Situation, declaration: Declaration) -> None:
+        """Its next deed, or with none left, the end of the turn."""
+        who, rest = declaration.who, declaration.but(deeds=declaration.deeds[1:])
+        declared = (rest if each is declaration else each for each in self.state.declared)
+        self.state = self.state.but(declared=tuple(e for e in declared if e is not rest or declaration.deeds))
+        if who not in self.state.actors:
+            return
+        if not declaration.deeds:
+            fight = situation.fight_of(who)
+            if fight and fight.acting == who and (declaration.whole_turn or actions.has_acted(situation, who)):
+                self.run(Deed(command=EndTurn(who=who), title="End of turn"), who)
+            return
+        deed = declaration.deeds[0]
+        if deed.command.do == "end_turn":
+            self.state = self.state.but(declared=tuple(each for each in self.state.declared if each is not rest))
+        try:
+            deed = deed.but(command=_still_aimed(situation, deed.command))
+        except Refused as refused:
+            self.note_refusal(deed, who, refused.refusal)
+            return
+        if self.run(deed, who) is not None:
+            self.refused.append(deed.command)
+
+    def run(self, deed: Deed, who: str | None = None) -> Refusal | None:
+        result = rule(self.world, self.state, deed.command, self.dice)
+        if isinstance(result, Refusal):
+            self.note_refusal(deed, who, result)
+            return result
+        self.state = result.state
+        self.rulings += result.rulings
+        return None
+
+    def note_refusal(self, deed: Deed, who: str | None, refusal: Refusal) -> None:
+        actor = Situation(self.world, self.state).sheet(who).who if who in self.state.actors and who else None
+        self.rulings.append(
+            Ruling(kind="refusal", title=deed.title, who=actor, subject=deed.command.do, refusal=refusal)
+        )
+
+
+def _is_due(situation: Situation, declaration: Declaration) -> bool:
+    """One for a whole turn waits for that turn. Any other is tried at once, and refused if it is out of turn."""
+    fight = situation.fight_of(declaration.who)
+    if not declaration.whole_turn or fight is None or fight.acting in (None, declaration.who):
+        return True
+    return declaration.who not in situation.fighters(fight)
+
+
+def _helpless(situation: Situation) -> EndTurn | None:
+    """A turn passes by itself for someone who can do nothing with it, so long as another player has one coming."""
+    for fight in situation.state.conflicts:
+        played = [who for who in situation.fighters(fight) if not situation.state.actors[who].is_run_by_code]
+        able = [who for who in played if situation.sheet(who).stopped_by is None]
+        if fight.acting is not None and fight.acting in played and able and fight.acting not in able:
+            return EndTurn(who=fight.acting)
+    return None
+
+
+def _still_aimed(situation: Situation, command: Command) -> Command:
+    """A blow at a foe who has since fallen finds another if it is free, and is otherwise never paid for."""
+    if not isinstance(command, Use) or not command.targets or command.waived:
+        return command
+    actors = situation.state.actors
+    up = tuple(
+        who
+        for who in command.targets
+        if who == TYPICAL or (who in actors and (actors[who].side != "foe" or situation.sheet(who).is_standing))
+    )
+    if up:
+        return command.but(targets=up)
+    grant = grant_for(situation.sheet(command.who), command.ability)
+    if not (grant.ability.cost or grant.ability.uses or grant.consumes) and situation.enemies(command.who):
+        return command.but(targets=())
+    first = actors.get(command.targets[0])
+    raise Refused("target_gone", f"{first.name} is already out of the fight" if first else "its target is not here")

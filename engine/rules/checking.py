@@ -1,0 +1,109 @@
+"""How a system rolls: its ways of throwing dice, its checks, and what is at stake in them."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from ..formula import Formula
+from .base import ONE, Definition, Duration, Id, Named, Outcome, Prose, Score, Title
+from .effects import Effects
+
+
+class Band(Definition):
+    outcome: Outcome
+    needs: Formula
+
+
+class BaseRoll(Definition):
+    """The first band that holds is the outcome, and with none it fails."""
+
+    id: Id
+    bands: tuple[Band, ...] = (Band(outcome="success", needs=Formula.of("@total >= @against")),)
+    words: Mapping[Outcome, Title] = {}
+    critical_dice: Annotated[int, Field(ge=1, le=10)] = 1
+
+
+class SumRoll(BaseRoll):
+    """Dice plus the check's number."""
+
+    method: Literal["sum"] = "sum"
+    dice: Formula
+    advantage: Literal["once", "stacks"] = "once"
+
+
+class HighestRoll(BaseRoll):
+    """As many dice as the check's number, of which the highest counts. Each advantage is one die more."""
+
+    method: Literal["highest"]
+    sides: Annotated[int, Field(ge=2, le=100)]
+    with_none: Annotated[int, Field(ge=1, le=10)] = 2  # with no dice, the lowest of this many
+
+
+def _sum_unless_said(roll: Any) -> Any:
+    return {"method": "sum"} | roll if isinstance(roll, dict) else roll  # pyright: ignore[reportUnknownVariableType]
+
+
+Method = Annotated[SumRoll | HighestRoll, Field(discriminator="method"), BeforeValidator(_sum_unless_said)]
+
+
+class Check(Named):
+    kind: Literal["skill", "check", "save", "attack"] = "skill"
+    when: Prose = ""
+    stat: Id | None = None
+    stats: Mapping[Id, Prose] = {}  # those that it can be rolled with, each with its own `when`
+    value: Formula | None = None
+    roll: Id | None = None
+    risk: Id | None = None
+    costly: tuple[Outcome, ...] | None = None  # these three take the place of the system's
+    on_hit: Effects | None = None
+    on_miss: Effects | None = None
+
+
+class Difficulty(Named):
+    value: Score
+
+
+class Degree(Named):
+    value: Score
+    when: Prose = ""
+
+
+class Term(Named):
+    """A scale of words that is settled before a roll. Formulas read the word's value by the term's id."""
+
+    when: Prose = ""
+    words: Annotated[tuple[Degree, ...], Field(min_length=2)]
+    usual: Id
+
+    def nearest(self, value: int) -> Degree:
+        return min(self.words, key=lambda word: abs(word.value - value))
+
+    @model_validator(mode="after")
+    def _has_its_usual(self) -> Self:
+        if all(word.id != self.usual for word in self.words):
+            raise ValueError(f"the usual word, “{self.usual}”, is not among its words")
+        return self
+
+
+class Risk(Named):
+    """What a check can cost. Its effects read `@severity`, which a reaction can lower."""
+
+    when: Prose = ""
+    text: Prose
+    severity: Formula = ONE
+    words: tuple[Title, ...] = ()  # for severity 1, 2 and so on
+    effects: Effects = ()
+
+
+class Checking(Definition):
+    value: Formula = Formula.of("@mod.stat")
+    difficulties: tuple[Difficulty, ...] = ()
+    usual: Id | None = None
+    terms: tuple[Term, ...] = ()
+    risks: tuple[Risk, ...] = ()
+    costly: tuple[Outcome, ...] = ("fumble", "failure")  # the outcomes that bring a risk on
+    on_hit: Effects = ()
+    on_miss: Effects = ()
+    progress: Formula = ONE  # what a passed check fills of its clock
+    retry_after: Duration = "1 hour"
