@@ -73,8 +73,9 @@ def surrender(referee: Referee, command: Surrender) -> None:
 def ways_on(situation: Situation, who: str) -> list[Way]:
     """A scene's own ways take the place of the system's, except for bringing in a new hero."""
     usual, own = situation.system.fights.ways, situation.scene.ways if situation.scene else ()
-    ways = (*own, *(way for way in usual if way.new_hero or not own)) if situation.state.story.defeat else ()
     sheet = situation.sheet(who)
+    is_over = situation.state.story.defeat or (sheet.is_gone and situation.fight_of(who) is None)
+    ways = (*own, *(way for way in usual if way.new_hero or not own)) if is_over else ()
     return [way for way in ways if sheet.holds(way.needs) and (way.new_hero or not sheet.is_gone)]
 
 

@@ -17,7 +17,6 @@ from ..sheet.sheet import Sheet
 from ..story.cards import settle
 
 _CONDITION_WORTH = 6  # in damage, for weighing one action against another
-_LIMITED_FIRST = 2  # what recharges is used while it is there
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,11 @@ class _Plan:
     steps: tuple[tuple[str, Grant], ...]
     promise: float
     range: int | None
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        """What is limited is used while it is there, provided that it would do something."""
+        return self.promise > 0 and any(grant.ability.uses for _, grant in self.steps), self.promise
 
 
 def take_turn(referee: Referee, who: str) -> None:
@@ -42,7 +46,7 @@ def take_turn(referee: Referee, who: str) -> None:
     if not plans:
         _dash(referee, who, target)
         return
-    for name, grant in max(plans, key=lambda plan: plan.promise).steps:
+    for name, grant in max(plans, key=lambda plan: plan.rank).steps:
         enemies = referee.enemies(who)
         if referee.sheet(who).is_down or not enemies or not _is_ready(referee.sheet(who), grant):
             continue
@@ -147,7 +151,7 @@ def _promise(referee: Referee, who: str, grant: Grant, target: str) -> float:
             total += _CONDITION_WORTH
     shooting_in_a_press = ability.use.mode == "attack" and not referee.system.is_melee(ability)
     total /= 2 if shooting_in_a_press and ground.distance(referee, who, target) == 0 else 1
-    return total * len(_caught(referee, who, grant, target)) * (_LIMITED_FIRST if ability.uses else 1)
+    return total * len(_caught(referee, who, grant, target))
 
 
 def _caught(referee: Referee, who: str, grant: Grant, target: str) -> tuple[str, ...]:

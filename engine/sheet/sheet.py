@@ -178,7 +178,8 @@ class Sheet:
     @cached_property
     def _mods(self) -> Mapping[str, list[Applied]]:
         sources: list[tuple[tuple[Mod, ...], str, Given]] = []
-        for name, rank in self.actor.knows.items():
+        # The modifiers of a common ability are rules for everyone, creatures too.
+        for name, rank in {**dict.fromkeys(self.system.powers.common, 1), **self.actor.knows}.items():
             sources.append((self.world.ability[name].mods, self.world.ability[name].name, {"rank": rank}))
         for name, item in self.actor.gear.items():
             if item.equipped:

@@ -22,6 +22,7 @@ _PASSING = {
     "weapon": "a weapon is used",
     "fighting": "they are in a fight",
     "melee": "the attack is in melee",
+    "engaged": "a foe is beside them",
 }
 _VERBS = {
     "has": ("know", "knows"),
@@ -126,6 +127,8 @@ def _write(world: World, node: Node, around: int) -> str:
             text = " ".join(parts).removeprefix("+ ")
             text = text.replace("− ", "−", 1) if text.startswith("−") else text
             return f"({text})" if around > _SUM and len(terms) > 1 else text
+        case Apply("not", (Name("melee"),)):
+            return "the attack is at range"
         case Apply("not", (Name(name),)) if clause := _clause(world, name, negated=True):
             return clause
         case Apply("<" | "==" as operation, (Name(track), Name(most))) if most == f"max.{track}":

@@ -239,7 +239,8 @@ def test_a_target_that_no_effect_can_touch_is_said_to_be_unaffected():
 
 def test_the_dead_are_not_healed_and_a_fallen_hero_is():
     table = caster("cleric", 3, "cure_wounds", ogre=OGRE, b={"class": "fighter"})
-    table.do(Harm(targets=("ogre", "b"), blows=(Blow(amount=99),)))
+    table.do(Harm(targets=("ogre",), blows=(Blow(amount=99),)))
+    table.do(Harm(targets=("b",), blows=(Blow(amount=15),)))
     assert table.read("b.condition.unconscious") == 1
     table.use("a", "cure_wounds", "ogre", d8=1)
     table.use("a", "cure_wounds", "b", d8=1)

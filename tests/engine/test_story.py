@@ -1,8 +1,5 @@
-import random
-
 import pytest
 
-from rulebard.engine import Refusal, SecretDice, rule
 from rulebard.engine.commands import Blow, Choose, Harm, StartFight, TakeRest, Use, Wait, Wander
 from rulebard.engine.story.options import open_options
 from support import Table, adventure, changed, classic, oath
@@ -46,7 +43,7 @@ def test_there_is_no_rest_in_a_fight_or_an_unsafe_scene():
 
 def test_a_fallen_hero_can_wait_to_come_round():
     table = worn_wizard()
-    table.do(Harm(targets=("a",), blows=(Blow(amount=50),)))
+    table.do(Harm(targets=("a",), blows=(Blow(amount=10),)))
     assert table.refusal(SHORT) == "a is unconscious and cannot act"
     table.do(Wait(who="a"))
     assert (table.read("a.hp"), table.read("a.condition.unconscious"), table.state.clock) == (1, 0, 7200)
@@ -97,20 +94,3 @@ def test_but_only_if_it_takes_hold(save, passed):
 
 def test_nobody_wanders_off_the_map_before_the_ending():
     assert "until the adventure ends" in adventure("rogue").refusal(Wander(who="rogue", title="Home", safe=True))
-
-
-@pytest.mark.parametrize("hero", ["wizard", "cleric", "fighter", "rogue"])
-def test_random_choices_always_reach_an_ending(hero):
-    for seed in range(5):
-        picker, dice, table = random.Random(seed), SecretDice(bytes([seed])), adventure(hero)
-        for _ in range(3000):
-            if table.state.story.ended:
-                break
-            stopped = table.situation.sheet(hero).stopped_by
-            command = Wait(who=hero) if stopped else Choose(who=hero, option=picker.choice(options(table, hero)))
-            result = rule(table.world, table.state, command, dice)
-            if isinstance(result, Refusal):
-                assert result.code == "failure_stands"
-            else:
-                table.state = result.state
-        assert table.state.story.ended

@@ -17,7 +17,12 @@ from support import Table, classic, oath
             "against their Spell save DC; 8d6 (more from a higher slot) fire damage, half on a save.",
         ),
         (classic, "second_wind", "Once per rest. Bonus action. → Hit points +1d10 + level."),
-        (classic, "shield", "Costs a 1st-level spell slot. Reaction. → Shielded (+5 to Armour class) for 1 round."),
+        (
+            classic,
+            "shield",
+            "Costs a 1st-level spell slot. Reaction. → Shielded (+5 to Armour class) for 1 round or until their next "
+            "turn.",
+        ),
         (oath, "blood_strike", "Costs 2 Blood Oath. Roll a Check with Might; on a success: 1d8 damage; Blood Debt +1."),
         (oath, "toughened", "Always on: +rank to maximum Vigour."),
         (oath, "push", "Marks 3 Stress."),
