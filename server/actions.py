@@ -1,5 +1,6 @@
 """What a player can do. Unlike the engine's commands, these name no actor and set no difficulty number."""
 
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,6 +10,7 @@ from ..engine.record import Record
 from ..engine.rules.base import Duration
 
 Word = Annotated[str, Field(max_length=120)]
+Terms = Annotated[Mapping[Word, Word], Field(max_length=8, description="For a judge or the GM to set.")]
 
 
 class UseAction(Record):
@@ -19,6 +21,7 @@ class UseAction(Record):
     targets: Annotated[tuple[Word, ...], Field(max_length=100)] = ()
     slot: Annotated[int, Field(ge=1, le=20)] | None = None
     scale: Word | None = None
+    terms: Terms = {}
 
 
 class CheckAction(Record):
@@ -26,7 +29,9 @@ class CheckAction(Record):
     check: Word
     stat: Word | None = None
     difficulty: Word | None = None
-    risk: Word | None = None
+    risk: Annotated[Word | None, Field(description="For a judge or the GM to set.")] = None
+    terms: Terms = {}
+    target: Word | None = None
     aim: Annotated[str, Field(max_length=200)] = ""
 
 
@@ -50,6 +55,23 @@ class RollAction(Record):
     text: Annotated[str, Field(max_length=2000)]
 
 
+class MoveAction(Record):
+    do: Literal["move"] = "move"
+    zone: Word
+
+
+class FightAction(Record):
+    do: Literal["end_turn", "flee", "surrender"]
+
+
+class GoOnAction(Record):
+    """A way on after a defeat. One that brings in a new hero names a ready one."""
+
+    do: Literal["go_on"] = "go_on"
+    way: Word
+    hero: Word | None = None
+
+
 class StoryAction(Record):
     """Needs no rules: `look` has the scene described again, and `talk` is only told."""
 
@@ -57,7 +79,7 @@ class StoryAction(Record):
 
 
 Action = Annotated[
-    UseAction | CheckAction | ChooseAction | RestAction | WaitAction | RollAction | StoryAction,
+    UseAction | CheckAction | ChooseAction | RestAction | WaitAction | RollAction | MoveAction | FightAction | GoOnAction | StoryAction,
     Field(discriminator="do"),
 ]
 
@@ -83,25 +105,38 @@ class Read(Record):
     notice: str = ""
 
 
-def command_for(action: Action, who: str, *, by_hand: bool) -> commands.Command | None:
+def commands_for(actions: Sequence[Action], who: str) -> list[tuple[Action, commands.Command]]:
+    """Each action that the rules have a say in, with its command."""
+    made = [(action, command) for action in actions if (command := _command_for(action, who)) is not None]
+    # In a fight by consequences a roll follows an ability, unless the line has gone on to name one.
+    return [
+        (action, command.but(alone=True) if command.do == "use" and place < len(made) else command)
+        for place, (action, command) in enumerate(made, 1)
+    ]
+
+
+def _command_for(action: Action, who: str) -> commands.Command | None:
     match action:
         case UseAction():
-            return commands.Use(
-                who=who, ability=action.ability, targets=action.targets, slot=action.slot, scale=action.scale,
-                by_hand=by_hand,
-            )  # fmt: skip
+            return commands.Use(who=who, **dict(action))
         case CheckAction():
             return commands.Attempt(
                 who=who, check=action.check, stat=action.stat, against=action.difficulty, risk=action.risk,
-                aim=action.aim, by_hand=by_hand,
+                aim=action.aim, terms=action.terms, target=action.target,
             )  # fmt: skip
         case ChooseAction():
-            return commands.Choose(who=who, option=action.option, by_hand=by_hand)
+            return commands.Choose(who=who, option=action.option)
         case RestAction():
             return commands.TakeRest(who=who, rest=action.rest)
         case WaitAction():
             return commands.Wait(who=who, duration=action.duration)
         case RollAction():
             return commands.FreeRoll(who=who, text=action.text)
+        case MoveAction():
+            return commands.Move(who=who, zone=action.zone)
+        case FightAction():
+            return {"end_turn": commands.EndTurn, "flee": commands.Flee, "surrender": commands.Surrender}[action.do](who=who)
+        case GoOnAction():
+            return commands.GoOn(who=who, way=action.way, hero=action.hero)
         case StoryAction():
             return None

@@ -33,6 +33,7 @@ _HEADERS = {
 def create_app(house: House) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncGenerator[None]:
+        house.keep_time()
         yield
         await house.close()
 

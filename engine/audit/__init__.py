@@ -1,6 +1,6 @@
 """Checks that a world holds together: every id and `@name` exists, and every scene can be reached."""
 
 from .findings import Problem
-from .world import audit, audit_additions
+from .world import audit, audit_additions, audit_effects
 
-__all__ = ["Problem", "audit", "audit_additions"]
+__all__ = ["Problem", "audit", "audit_additions", "audit_effects"]

@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from ..formula import FormulaError
 from ..rules.ability import Ability
+from ..rules.adventure import Adventure
 from ..rules.cast import Character
+from ..rules.effects import Effect
 from ..rules.world import World
 from ..sheet.build import build_actor
 from ..sheet.situation import Situation
 from ..state import State
 from .adventure import check_adventure
 from .findings import IN_A_ROLL, Findings, Place, Problem
-from .parts import check_ability, check_cards, check_character, check_damage_words, check_mods, check_nature
+from .parts import check_ability, check_cards, check_character, check_damage_words, check_effects, check_mods, check_nature
 from .system import check_system
 
 
@@ -52,6 +54,14 @@ def audit_additions(world: World, abilities: Sequence[Ability], cast: Mapping[st
         check_character(found, ("cast", name), character)
     for name, character in () if found.problems else cast.items():
         _try_sheet(found, ("cast", name), character)
+    return found.problems
+
+
+def audit_effects(world: World, adventure: Adventure | None, effects: Sequence[Effect]) -> list[Problem]:
+    """Checks effects that a GM means to land, in a sound world."""
+    found = Findings(world)
+    found.adventure = adventure
+    check_effects(found, (), effects)
     return found.problems
 
 

@@ -131,7 +131,9 @@ class Cast:
             text += f" {signed(self.odds.bonus)}"
             text += f" with {'advantage' if self.edge > 0 else 'disadvantage'}" if self.edge else ""
         text += "".join(f" + {source}" for _, source, _ in self.odds.dice_bonuses)
-        text += "" if self.trial.against is None else f" against {self.trial.against}"
+        target = self.target.actor if self.target else None
+        secret = target is not None and target.side != "party" and not target.typical
+        text += "" if self.trial.against is None or secret else f" against {self.trial.against}"
         return " · ".join((text, *self.trial.terms))
 
     def throw(self, draw: Draw) -> tuple[Throw, list[Modifier]]:

@@ -25,6 +25,7 @@ def serve(
         cause = (error.strerror or str(error)).partition(" (while")[0]
         fail(f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host.")
     house = open_house()
+    house.address.listening_on = host
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     say("Rulebard is ready. This link makes whoever opens it the host:")
     say(f"\n  http://{name}:{listener.getsockname()[1]}/host?token={house.host_token}\n", "bold")

@@ -1,10 +1,10 @@
-"""Runs turns apart from the requests that began them, so that a reload or a lost connection stops nothing."""
+"""Runs work apart from the requests that began it, so that a reload or a lost connection stops nothing."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Coroutine, Generator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from ..store import Stale, StoreError, TurnRow
@@ -16,33 +16,53 @@ from .turn import LEASE_SECONDS, Turn, fresh_lease
 
 log = logging.getLogger(__name__)
 
+Job = int | str  # a turn's number, or a name
+
 
 def is_running(turn: TurnRow) -> bool:
     return turn.status in ("judging", "narrating")
 
 
+@contextmanager
+def keeping_lease(renew: Callable[[float], None]) -> Generator[None]:
+    async def beat() -> None:
+        while True:
+            await asyncio.sleep(LEASE_SECONDS / 3)
+            with suppress(StoreError):
+                await asyncio.to_thread(renew, fresh_lease())
+
+    heartbeat = asyncio.create_task(beat())
+    try:
+        yield
+    finally:
+        heartbeat.cancel()
+
+
 class Crew:
-    def __init__(self, ledger: Ledger, storytellers: Storytellers) -> None:
-        self._ledger, self._storytellers = ledger, storytellers
-        self._tasks: dict[asyncio.Task[None], tuple[str, int]] = {}
+    def __init__(self, ledger: Ledger, storytellers: Storytellers, after_turn: Callable[[str], Awaitable[object]]) -> None:
+        self._ledger, self._storytellers, self._after_turn = ledger, storytellers, after_turn
+        self._tasks: dict[asyncio.Task[None], tuple[str, Job]] = {}
 
     def turn(self, game: Game, row: TurnRow) -> Turn:
         return Turn(self._ledger, self._storytellers, game, row)
 
     def start(self, turn: Turn, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(self._work(turn, work))
-        self._tasks[task] = turn.row.table_id, turn.row.number
+        self.spawn(turn.row.table_id, turn.row.number, self._work(turn, work))
+
+    def spawn(self, table_id: str, job: Job, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks[task] = table_id, job
         task.add_done_callback(self._tasks.pop)
 
-    def stop(self, table_id: str, number: int | None = None) -> None:
-        """Saves a model's effort on a turn that is gone. Its writes would be dropped anyway."""
-        for task, (table, turn) in self._tasks.items():
-            if table == table_id and number in (None, turn):
+    def stop(self, table_id: str, job: Job | None = None) -> None:
+        """Saves a model's effort on what is gone. Its writes would be dropped anyway."""
+        for task, (table, each) in self._tasks.items():
+            if table == table_id and job in (None, each):
                 task.cancel()
 
-    async def finished(self, table_id: str, number: int) -> None:
-        """Waits for a turn that this process is working on."""
-        tasks = [task for task, turn in self._tasks.items() if turn == (table_id, number)]
+    async def finished(self, table_id: str, job: Job) -> None:
+        """Waits for what this process is working on."""
+        tasks = [task for task, each in self._tasks.items() if each == (table_id, job)]
         if tasks:
             await asyncio.wait(tasks)
 
@@ -55,15 +75,15 @@ class Crew:
         return bool(lost)
 
     async def close(self) -> None:
-        tasks = list(self._tasks)
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        while tasks := [task for task in self._tasks if not task.done()]:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _work(self, turn: Turn, work: Coroutine[Any, Any, None]) -> None:
-        heartbeat = asyncio.create_task(self._keep_lease(turn.row))
         try:
-            await work
+            with keeping_lease(lambda lease: self._ledger.store.turns.renew(turn.row, lease)):
+                await work
         except Stale:
             pass
         except asyncio.CancelledError:
@@ -73,14 +93,9 @@ class Crew:
             log.exception("A turn failed")
             with suppress(StoreError):  # then its lease runs out, and the next reader ends it
                 await self._end(turn.row, "The server hit a fault (its log has the cause)")
-        finally:
-            heartbeat.cancel()
-
-    async def _keep_lease(self, row: TurnRow) -> None:
-        while True:
-            await asyncio.sleep(LEASE_SECONDS / 3)
-            with suppress(StoreError):
-                await asyncio.to_thread(self._ledger.store.renew, row, fresh_lease())
+            return
+        if len(turn.game.snapshot.seats) > 1 or turn.game.is_group:
+            await self._after_turn(turn.row.table_id)
 
     async def _end(self, row: TurnRow, cause: str) -> None:
         """Works from what is stored, not from what the worker believed."""

@@ -1,7 +1,11 @@
 """What can go wrong with a request."""
 
 import re
+from collections.abc import Generator
+from contextlib import contextmanager
 from typing import Literal
+
+from ..store import Busy, Stale
 
 MAX_TEXT = 2000
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\u200b\ufeff]")
@@ -10,7 +14,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\u200b\ufeff]")
 class PlayError(Exception):
     """A request that changed nothing. `code` is stable, and the message is a sentence for the player."""
 
-    def __init__(self, kind: Literal["invalid", "missing", "conflict"], code: str, message: str) -> None:
+    def __init__(self, kind: Literal["invalid", "forbidden", "missing", "conflict"], code: str, message: str) -> None:
         super().__init__(message)
         self.kind = kind
         self.code = code
@@ -24,11 +28,23 @@ def moved_on() -> PlayError:
     return PlayError("conflict", "moved_on", "The game has moved on since then, so nothing was changed.")
 
 
-def tidy(text: str, what: str) -> str:
+def not_yours(message: str) -> PlayError:
+    return PlayError("forbidden", "not_yours", message)
+
+
+@contextmanager
+def dropping_late_writes() -> Generator[None]:
+    try:
+        yield
+    except (Stale, Busy):
+        raise moved_on() from None
+
+
+def tidy(text: str, what: str, limit: int = MAX_TEXT) -> str:
     """Text that a person typed, without what cannot be shown or stored."""
     text = _UNPRINTABLE.sub("", text).strip()
-    if len(text) > MAX_TEXT:
+    if len(text) > limit:
         raise PlayError(
-            "invalid", "too_long", f"That {what} is {len(text):,} characters long, and the limit is {MAX_TEXT:,}."
+            "invalid", "too_long", f"That {what} is {len(text):,} characters long, and the limit is {limit:,}."
         )
     return text

@@ -8,11 +8,21 @@ from ..library import Shelf
 from ..settings import Settings
 from ..store import Store
 from ..storyteller.builtin.encoder import Encoder
-from .crew import Crew
+from .address import Address
+from .conductor import Conductor
+from .declaring import Declaring
+from .following import Following
+from .gm import Gm
+from .invites import Invites
 from .ledger import Ledger
+from .lines import Lines
+from .seats import Seats
 from .storytellers import Storytellers
 from .tables import Tables
+from .talk import Talk
 from .turns import Turns
+from .undoing import Undoing
+from .webhook import Webhook
 from .worlds import WorldView, view_worlds
 
 
@@ -23,10 +33,19 @@ class House:
         self.shelf = Shelf(settings.worlds_folder)
         self.encoder = encoder or Encoder()
         self.storytellers = Storytellers(settings, self.store, self.encoder)
-        ledger = Ledger(self.store)
-        self._crew = Crew(ledger, self.storytellers)
-        self.tables = Tables(ledger, self.shelf, self.storytellers, self._crew)
-        self.turns = Turns(ledger, self.storytellers, self._crew)
+        self.address = Address(self.store)
+        ledger, tellers = Ledger(self.store), self.storytellers
+        self.conductor = conductor = Conductor(ledger, tellers, Webhook(ledger, self.address))
+        self.following = Following(ledger, tellers, conductor.crew)
+        self.tables = Tables(ledger, self.shelf, tellers, conductor, self.following)
+        self.seats = Seats(ledger, conductor)
+        self.invites = Invites(ledger, self.address)
+        self.talk = Talk(ledger)
+        self.declaring = Declaring(ledger, tellers, conductor)
+        self.turns = Turns(ledger, conductor, self.declaring)
+        self.undoing = Undoing(ledger, tellers, conductor, self.turns)
+        self.lines = Lines(self.turns, self.undoing, self.talk)
+        self.gm = Gm(ledger, conductor, self.turns)
 
     @cached_property
     def host_token(self) -> str:
@@ -37,10 +56,14 @@ class House:
     async def worlds(self) -> list[WorldView]:
         return await asyncio.to_thread(view_worlds, self.shelf)
 
+    def keep_time(self) -> None:
+        """From now on, rounds whose time is up are played."""
+        self.conductor.crew.spawn("", "timekeeper", self.conductor.keep_time())
+
     async def stop_play(self) -> None:
         """Ends the streams. A turn that is still being told is ended in plain words."""
-        await self._crew.close()
-        self.tables.end_streams()
+        await self.conductor.crew.close()
+        self.following.end()
 
     async def close(self) -> None:
         await self.stop_play()

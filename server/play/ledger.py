@@ -36,7 +36,7 @@ class Ledger:
         return await asyncio.to_thread(fetch)
 
     async def recent(self, table_id: str) -> Game:
-        return await self.read(self.store.snapshot, table_id, last=RECENT_TURNS)
+        return await self.read(self.store.reads.snapshot, table_id, last=RECENT_TURNS)
 
     async def write(self, table_id: str, change: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         result = await asyncio.to_thread(change, *args, **kwargs)

@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from ...engine.formula import FormulaError, split_comment
 from ...engine.words.plain import listed, sentence
-from ..actions import CheckAction, Read, RestAction, RollAction, StoryAction, UseAction, WaitAction
-from ..storyteller.aiming import aim, people_named, words
+from ..actions import CheckAction, FightAction, MoveAction, Read, RestAction, RollAction, StoryAction, UseAction, WaitAction
+from ..storyteller.aiming import aim, face, people_named, reach_for, words
 from ..storyteller.menu import menu
 from ..storyteller.moment import Moment
 from .errors import PlayError
@@ -20,6 +20,10 @@ HELP = {
     "/rest [KIND]": "take a rest",
     "/wait [TIME]": "let time pass, as in /wait 2 hours",
     "/look": "have the scene described again",
+    "/move PLACE, /end, /flee": "in a fight: change zone, end your turn, run",
+    "/ooc TEXT": "say something to the table, out of character",
+    "/w NAME TEXT": "whisper to one person",
+    "/secret DICE": "roll where only you and the GM can see",
     "/undo": "take back the last turn",
     "/wrong": "that's not what I meant: undo, then choose",
     "/again": "tell the last turn again",
@@ -42,6 +46,8 @@ def read_command(moment: Moment, line: str) -> Read:
             return Read(actions=(RollAction(text=rest),))
         case "/rest":
             rests = {rest.id: rest.name for rest in moment.situation.system.rests}
+            if not rests:
+                raise _invalid("This world has no rests.")
             return Read(actions=(RestAction(rest=_pick(rest or next(iter(rests), ""), rests, "rest")[0]),))
         case "/wait":
             try:
@@ -50,11 +56,19 @@ def read_command(moment: Moment, line: str) -> Read:
                 raise _invalid("Say how long in minutes, hours or days, as in /wait 2 hours.") from None
         case "/look":
             return Read(actions=(StoryAction(do="look"),))
+        case "/move":
+            zones = {zone.id: zone.name for zone in moment.scene.fight.zones} if moment.scene.fight else {}
+            if not zones:
+                raise _invalid("There are places to move between only in a fight that has them.")
+            named = {key: name for key, name in zones.items() if set(words(rest)) <= set(words(name))}
+            return Read(actions=(MoveAction(zone=next(iter(named)) if len(named) == 1 else _pick(rest, zones, "place")[0]),))
+        case "/end" | "/pass":
+            return Read(actions=(FightAction(do="end_turn"),))
+        case "/flee" | "/surrender":
+            return Read(actions=(FightAction(do="flee" if name.lower() == "/flee" else "surrender"),))
         case _:
-            known = listed([usage.split()[0] for usage in HELP])
-            raise _invalid(
-                f"{'' if name == '/help' else f'There is no command {name[:40]}. '}The commands are {known}."
-            )
+            known = listed(re.findall(r"/\w+", " ".join(HELP)))
+            raise _invalid(f"There is no command {name[:40]}. The commands are {known}.")
 
 
 def _use(moment: Moment, text: str) -> Read:
@@ -65,12 +79,14 @@ def _use(moment: Moment, text: str) -> Read:
     key, tail = _pick(text, names, "ability or weapon")
     entry = own.get(key)
     if entry is None or entry.ability is None:
-        return Read(actions=(UseAction(ability=key),))
-    whom = re.search(r"\b(?:on|at) (?!(?:me|myself|self|slot|level|an?|\d\w*)\b)(.+)", tail)
-    named = people_named(moment, tail)
-    if whom and not (named.sure or named.either) and not set(words(whom[1])) & set(words(moment.sheet.actor.name)):
-        here = listed([person.name for person in moment.scene.people]) or "nobody else"
+        return reach_for(moment, UseAction(ability=key), tail)
+    whom = re.search(r"\b(?:on|at) (?!(?:slot|level|an?|\d\w*)\b)(.+?)(?: (?:with |at )?(?:an? )?(?:slot|level|\d+[a-z]+) .*|$)", tail)
+    named, themself = people_named(moment, tail), {"me", "myself", "self", *words(moment.sheet.actor.name)}
+    if whom and not (named.sure or named.either):
+        if set(words(whom[1])) <= themself:
+            return aim(moment, UseAction(ability=key, targets=(moment.hero,)), entry.ability, f"{tail} myself")
         if not moment.is_free:
+            here = listed([person.name for person in moment.scene.people]) or "nobody else"
             raise _invalid(f"Nobody here is called “{whom[1]}”. Here: {here}.")
     return aim(moment, UseAction(ability=key), entry.ability, tail)
 
@@ -79,9 +95,11 @@ def _check(moment: Moment, text: str) -> Read:
     system = moment.situation.system
     names = {each.id: each.name for each in (*system.stats, *system.checks)}
     check, tail = _pick(text, names, "check")
+    stats = {each.id: each.name for each in system.stats if check in system.check and each.id in system.check[check].stats}
+    stat, tail = _pick(tail.removeprefix("with "), stats, "stat") if stats else (None, tail)
     difficulties = {each.id: each.name for each in system.checking.difficulties}
-    difficulty = _pick(tail, difficulties, "difficulty")[0] if tail else None
-    return Read(actions=(CheckAction(check=check, difficulty=difficulty),))
+    difficulty = _pick(tail, difficulties, "difficulty")[0] if tail and difficulties else None
+    return face(moment, CheckAction(check=check, stat=stat, difficulty=difficulty), tail)
 
 
 def _pick(text: str, names: dict[str, str], what: str) -> tuple[str, str]:
@@ -92,10 +110,10 @@ def _pick(text: str, names: dict[str, str], what: str) -> tuple[str, str]:
     if matches:
         length, key = max(matches)
         return key, " ".join(said[length:])
-    if not said:
-        raise _invalid(f"Say which {what}.")
-    close = get_close_matches(" ".join(said[:2]).title(), names.values(), n=1, cutoff=0.6)
     options = f"Pick {listed(list(names.values()), 'or')}." if 0 < len(names) <= 8 else ""
+    if not said:
+        raise _invalid(f"Say which {what}. {options}".strip())
+    close = get_close_matches(" ".join(said[:2]).title(), names.values(), n=1, cutoff=0.6)
     raise _invalid(
         f"There is no {what} called “{text[:60]}”. {f'Did you mean {close[0]}?' if close else options}".strip()
     )

@@ -15,7 +15,7 @@ from ..storyteller.builtin.judge import BuiltInJudge
 from ..storyteller.probe import Probe, probe
 from .errors import PlayError
 
-BUILT_IN = "built-in"
+BUILT_IN, GM = "built-in", "the GM"  # tellers that are no model
 _KEY = "connection"
 
 

@@ -1,33 +1,41 @@
-"""Starting, finding, following and deleting games."""
+"""Starting, finding, running and deleting games."""
 
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import Sequence
 from hashlib import sha256
 from textwrap import shorten
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from ...engine import Refusal, Ruled, SecretDice, State, World, build_actor, commands, rule
+from ...engine import Refusal, Ruled, SecretDice, State, World, build_actor, commands, play_on, rule
 from ...engine.sheet.situation import Situation
-from ...engine.words.plain import listed, sentence
+from ...engine.words.plain import listed, sentence, span
 from ..library import FileProblems, Shelf
-from ..store import Stale, TableRow, TurnRow
+from ..store import Entry, SeatRow, Stale, TableRow, TurnRow
+from ..store.rows import HOST_SEAT
 from ..storyteller.builtin.narrator import tell
 from ..storyteller.moment import Moment
 from ..views import view_ruling
-from .crew import Crew
-from .errors import PlayError, no_such_table, tidy
-from .game import RULINGS, Game
+from .address import checked_url
+from .conductor import Conductor
+from .digest import MAX_TURNS, Digest, digest
+from .errors import PlayError, no_such_table, not_yours, tidy
+from .following import Following
+from .game import Game, is_host, is_in_charge, need_host
 from .ledger import Ledger
+from .party_views import view_message
+from .records import RULINGS, Choices, Options, Timer, UndoPolicy
 from .storytellers import BUILT_IN, Storytellers
+from .talk import event
 from .turn import fresh_lease
-from .views import Standing, TableSummary, TableView, TurnView, Update, summarise, view_standing, view_turn
+from .views import Log, TableSummary, TableView, summarise, view_turn
 
 PAGE_TURNS = 30
 Name = Annotated[str, Field(max_length=120)]
+_UNDO = {"free": "Anyone can undo.", "host": "An undo needs the host's approval.", "off": "Undo is off."}
 
 
 class NewGame(BaseModel, extra="forbid"):
@@ -38,16 +46,28 @@ class NewGame(BaseModel, extra="forbid"):
     adventure: Name | None = None
     premise: str = ""
     by_hand: bool = False
+    role: Literal["player", "gm"] = Field(default="player", description="For a GM, the hero stands in until players come.")
+
+
+class OptionsChange(BaseModel, extra="forbid"):
+    """Only what is given changes. The GM can set `rounds` and `review`; the rest is the host's."""
+
+    undo: UndoPolicy | None = None
+    timer: Timer | None = Field(default=None, description="Seconds that a round or a question waits; null for no limit.")
+    rounds: bool | None = Field(default=None, description="Party rounds outside fights too.")
+    real_dice: bool | None = None
+    review: bool | None = Field(default=None, description="The GM reads each narration before it is shown.")
+    webhook: Annotated[str, Field(max_length=1000)] | None = Field(default=None, description="Never shown again; empty for none.")
 
 
 class Tables:
-    def __init__(self, ledger: Ledger, shelf: Shelf, storytellers: Storytellers, crew: Crew) -> None:
-        self._ledger, self._shelf, self._storytellers, self._crew = ledger, shelf, storytellers, crew
-        self._store = ledger.store
-        self._closing = False
+    def __init__(self, ledger: Ledger, shelf: Shelf, storytellers: Storytellers, conductor: Conductor, following: Following) -> None:
+        self._ledger, self._shelf, self._storytellers = ledger, shelf, storytellers
+        self._conductor, self._following = conductor, following
+        self._store, self._crew = ledger.store, conductor.crew
 
-    async def create(self, new: NewGame, world: World | None = None) -> str:
-        """`world` is for one that is not on the shelf."""
+    async def create(self, new: NewGame, world: World | None = None) -> SeatRow:
+        """Gives the host's seat. `world` is for one that is not on the shelf."""
         world = world or await self._from_shelf(new.world)
         premise, hero_id = tidy(new.premise, "premise"), new.hero or next(iter(world.hero), "")
         if hero_id not in world.hero:
@@ -56,91 +76,94 @@ class Tables:
         if premise and new.adventure:
             raise PlayError("invalid", "two_starts", "A game starts from an adventure or from a premise, not both.")
         adventure = None if premise else new.adventure or next(iter(world.adventure), None)
-        has_model = await self._storytellers.connection() is not None
-        if premise and not has_model:
+        asks_model = new.role == "player" and await self._storytellers.connection() is not None
+        if premise and not asks_model and new.role == "player":
             message = "A story from a premise needs a model. Connect one as storyteller, or pick a written adventure."
             raise PlayError("invalid", "needs_model", message)
 
         hero, secret = world.hero[hero_id], secrets.token_bytes(32)
         start = _begin(world, hero_id, adventure, SecretDice(secret))
         catalog = await asyncio.to_thread(world.model_dump_json)
+        own_title = shorten(premise, 60, placeholder="…").strip("…") or world.name
         table = TableRow(
             id=secrets.token_hex(6),
             catalog=sha256(catalog.encode()).hexdigest(),
-            title=world.adventure[adventure].name
-            if adventure
-            else shorten(premise, 60, placeholder="…").strip("…") or world.name,
+            title=world.adventure[adventure].name if adventure else own_title,
             world_name=world.name,
-            hero=hero.id,
-            hero_name=hero.name,
             premise=premise,
             dice_algorithm=SecretDice.algorithm,
             dice_secret=secret.hex(),
-            by_hand=new.by_hand,
             played_at=time.time(),
         )
+        seat = SeatRow(table_id=table.id, number=HOST_SEAT, name="Host", role=new.role, hero=hero.id, ready=hero.id, hero_name=hero.name)
+        seat.choices, seat.read_to = Choices(by_hand=new.by_hand).model_dump_json(), 1
         # A written opening is read as it stands. Only a story without one asks the model.
         opening = TurnRow(table_id=table.id, number=1, request_id="", status="narrating", lease=fresh_lease())
-        if adventure or not has_model:
+        if adventure or not asks_model:
             rulings = [view_ruling(ruling, (hero.id,)) for ruling in start.rulings]
-            text = tell(Moment(Situation(world, start.state), hero.id), "", rulings)
-            opening.sqlmodel_update({"status": "done", "narration": text, "teller": BUILT_IN})
-        entry = RULINGS.dump_json(start.rulings).decode(), start.state.model_dump_json()
-        await asyncio.to_thread(self._store.create_table, table, catalog, opening, *entry)
+            text = premise or tell(Moment(Situation(world, start.state), hero.id), "", rulings, look=not adventure)
+            status = "waiting" if start.state.pending else "done"
+            opening.sqlmodel_update({"status": status, "narration": text, "teller": BUILT_IN})
+        entry = Entry(RULINGS.dump_json(start.rulings).decode(), start.state.model_dump_json(), start.state.story.title)
+        await asyncio.to_thread(self._store.create_table, table, catalog, seat, opening, entry)
         if opening.status == "narrating":
             turn = self._crew.turn(await self._ledger.recent(table.id), opening)
             self._crew.start(turn, turn.tell())
-        return table.id
+        return seat
 
-    async def summaries(self) -> list[TableSummary]:
-        return [summarise(table) for table in await asyncio.to_thread(self._store.tables)]
+    async def summaries(self, ids: Sequence[str] | None = None) -> list[TableSummary]:
+        return [summarise(*found) for found in await asyncio.to_thread(self._store.tables, ids)]
 
-    async def view(self, table_id: str) -> TableView:
-        game = await self._ledger.read(self._store.snapshot, table_id, last=PAGE_TURNS)
+    async def view(self, seat: SeatRow) -> TableView:
+        game = await self._ledger.read(self._store.reads.snapshot, seat.table_id, last=PAGE_TURNS)
         if await self._crew.rescue(game):
-            return await self.view(table_id)
-        return TableView(**dict(summarise(game.table)), **dict(await self._standing(game)), turns=_views(game))
+            return await self.view(seat)
+        seat = game.snapshot.seats[seat.number - 1]
+        standing, log = await self._following.standing(game, seat), await self._log(game, seat, None)
+        return TableView(**dict(summarise(game.table, game.snapshot.seats)), **dict(standing), **dict(log))
 
-    async def history(self, table_id: str, before: int | None, limit: int = PAGE_TURNS) -> tuple[TurnView, ...]:
-        return _views(await self._ledger.read(self._store.snapshot, table_id, last=limit, before=before))
+    async def history(self, seat: SeatRow, before: int | None, limit: int = PAGE_TURNS) -> Log:
+        game = await self._ledger.read(self._store.reads.snapshot, seat.table_id, last=limit, before=before)
+        return await self._log(game, seat, before)
 
-    async def set_by_hand(self, table_id: str, by_hand: bool) -> None:
+    async def missed(self, seat: SeatRow, after: int | None = None) -> Digest:
+        """Since a turn, or else since the last that this seat was following the table for."""
+        after = seat.read_to if after is None else after
+        game = await self._ledger.read(self._store.reads.snapshot, seat.table_id, last=MAX_TURNS, after=after)
+        messages = await asyncio.to_thread(self._store.reads.messages_among, seat, after, None, game.table.revision)
+        return digest(game, seat, after, messages if game.turns else ())
+
+    async def change(self, seat: SeatRow, change: OptionsChange) -> None:
+        given = {key: value for key, value in change if key in change.model_fields_set and (value is not None or key == "timer")}
+        if not (is_host(seat) or (is_in_charge(seat) and given.keys() <= {"rounds", "review"})):
+            raise not_yours("Only the host can change how the table is run.")
+        if change.webhook and change.webhook.strip():
+            given["webhook"] = str(checked_url(change.webhook.strip(), "https://chat.example.org/hooks/abc"))
+        elif change.webhook is not None:
+            given["webhook"] = ""
+        game = await self._ledger.recent(seat.table_id)
+        old, new = game.options, game.options.but(**given)
+        said = " ".join(_news(old.but(undo=game.undo_policy), new)) if len(game.seats) > 1 else ""
         try:
-            await self._ledger.write(table_id, self._store.set_by_hand, table_id, by_hand)
+            news, text = event(seat.table_id, said) if said else None, new.model_dump_json()
+            await self._ledger.write(seat.table_id, self._store.set_options, seat.table_id, text, news, new_timer=old.timer != new.timer)
         except Stale:
             raise no_such_table() from None
+        await self._conductor.advance(seat.table_id)
 
-    async def delete(self, table_id: str) -> None:
-        if not await self._ledger.write(table_id, self._store.delete_table, table_id):
+    async def delete(self, seat: SeatRow) -> None:
+        need_host(seat, "delete a game")
+        if not await self._ledger.write(seat.table_id, self._store.delete_table, seat.table_id):
             raise no_such_table()
-        self._crew.stop(table_id)
+        self._crew.stop(seat.table_id)
 
-    async def follow(self, table_id: str, after: int) -> AsyncGenerator[Update]:
-        """Every turn written after a revision, as it now is. It ends when the game is deleted or the server stops."""
-        shown = None
-        while not self._closing:
-            bell = self._ledger.bell(table_id)
-            try:
-                changed = await self._ledger.read(self._store.changes, table_id, after)
-                latest = await self._ledger.read(self._store.snapshot, table_id, last=1)
-            except PlayError:
-                return
-            if changed.table.revision > after:
-                last, after = latest.turns[-1], changed.table.revision
-                now = latest.table.head, latest.table.by_hand, last.number, last.status, last.asking
-                standing = await self._standing(latest) if now != shown else None
-                shown = now
-                yield Update(revision=after, turns=_views(changed), standing=standing)
-            await self._crew.rescue(latest)
-            await self._ledger.wait(bell)
-
-    def end_streams(self) -> None:
-        self._closing = True
-        self._ledger.ring()
-
-    async def _standing(self, game: Game) -> Standing:
-        connection = await self._storytellers.connection()
-        return view_standing(game, connection.model if connection else None)
+    async def _log(self, game: Game, seat: SeatRow, before: int | None) -> Log:
+        first = game.turns[0].number if game.turns else before or 0
+        rows = await asyncio.to_thread(self._store.reads.messages_among, seat, first, before, game.table.revision)
+        return Log(
+            turns=tuple(view_turn(game, seat, turn) for turn in game.turns),
+            messages=tuple(view_message(game, seat, row) for row in rows),
+        )
 
     async def _from_shelf(self, name: str) -> World:
         try:
@@ -157,8 +180,16 @@ def _begin(world: World, hero: str, adventure: str | None, dice: SecretDice) -> 
     result = rule(world, state, commands.Begin(who=hero, adventure=adventure), dice)
     if isinstance(result, Refusal):
         raise PlayError("invalid", result.code, sentence(result.sentence))
-    return result
+    then = play_on(world, result.state, dice)  # it may open on a fight in which a foe goes first
+    return Ruled(then.state, (*result.rulings, *then.rulings))
 
 
-def _views(game: Game) -> tuple[TurnView, ...]:
-    return tuple(view_turn(game, turn) for turn in game.turns)
+def _news(old: Options, new: Options) -> list[str]:
+    said = {
+        "undo": _UNDO.get(new.undo or "", ""),
+        "timer": f"A round waits {span(new.timer)}." if new.timer else "A round waits for everyone.",
+        "rounds": "A party round is called: say what your hero does." if new.rounds else "Everyone acts freely again.",
+        "real_dice": "Real dice can be typed in." if new.real_dice else "Only the server's dice count.",
+        "review": "The GM reads the story before it is shown." if new.review else "The story is shown as it is told.",
+    }
+    return [text for key, text in said.items() if text and getattr(old, key) != getattr(new, key)]

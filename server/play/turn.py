@@ -1,33 +1,30 @@
 """One turn under way: judge, rule, commit, narrate."""
 
-import asyncio
 import time
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import TypeAdapter
-
-from ...engine import Refusal, Ruling, SecretDice, State, rule
+from ...engine import Declaration, Deed, Ruling, State, declare, play_on
 from ...engine.commands import Answer, Command
-from ..actions import Action, Read, command_for
+from ..actions import Read
 from ..providers import Provider, ProviderError
-from ..store import TurnRow
+from ..store import Entry, TurnRow
 from ..storyteller.builtin.narrator import tell
-from ..storyteller.calls import BadCall
-from ..storyteller.judge import ModelJudge
-from ..storyteller.menu import subject_of
 from ..storyteller.moment import Moment
 from ..storyteller.narrator import narrate
-from ..views import RulingView, view_ruling
-from .game import RULINGS, Game
+from ..views import RulingView
+from .game import Game, said_in
 from .ledger import Ledger
-from .storytellers import BUILT_IN, Storytellers
+from .reading import read_line
+from .records import COMMANDS, RULINGS, SAID, Said
+from .rounds import WAIVABLE, by_the_rules, declaration, hand_run_turn
+from .storytellers import BUILT_IN, GM, Storytellers
 
-ACTIONS = TypeAdapter(tuple[Action, ...])
 MAX_MODEL_CALLS = 4
+MAX_DEFAULTS = 200  # a world whose questions never end is left asking one
 LEASE_SECONDS = 9
 SHOW_EVERY_SECONDS = 0.1
-UNCLEAR = "What do you mean to do?"
+ALLOWED = Ruling(kind="gm", title="The GM allows it", subject="waiver")
 
 
 def fresh_lease() -> float:
@@ -39,29 +36,47 @@ class Turn:
 
     def __init__(self, ledger: Ledger, storytellers: Storytellers, game: Game, row: TurnRow) -> None:
         self.ledger, self.storytellers, self.game, self.row = ledger, storytellers, game, row
+        self.said: Sequence[Said] = said_in(row)
         self.state: State = game.state
         self.rulings: list[RulingView] = game.rulings(row)
-        self.moment: Moment = game.moment(before=row.number)
+        self.moment: Moment = self._moment()
         self.notices: list[str] = []
         self._provider: Provider | None = None
         self._calls = 0
         self._uncommitted: list[Ruling] = []
+        self._refused = list(COMMANDS.validate_json(row.refused or "[]"))
         self._shown_at = 0.0
 
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self.state.pending)
+
     async def play(self, read: Read | None = None) -> None:
-        """With no `read`, the judge reads the line."""
-        self._provider = await self.storytellers.provider()
-        read = read or await self._judge()
+        """One person's line. With no `read`, the judge reads it."""
+        (said,), self._provider = self.said, await self.storytellers.provider()
+        if read is None:
+            read, self._calls, model_is_down = await read_line(self.storytellers, self.moment, said.line)
+            self._provider = None if model_is_down else self._provider
         self.notices += filter(None, [read.notice])
         if read.asking is not None:
             await self._write(status="waiting", asking=read.asking.model_dump_json())
-        else:
-            await self._act(read.actions)
+            return
+        self.said = [said.but(actions=read.actions)]
+        self._note([ALLOWED] if said.waived else [])
+        self._play_on([declaration(self.game, self.said[0], whole_turn=False)])
+        await self._conclude()
+
+    async def resolve(self, declarations: Sequence[Declaration], preface: Sequence[Ruling] = ()) -> None:
+        """What is already judged: a party's round, or the GM's word."""
+        self._provider, self._calls = await self.storytellers.provider(), 1
+        self._note(preface)
+        self._play_on(declarations)
+        await self._conclude()
 
     async def resume(self, answer: Answer) -> None:
-        self._provider = await self.storytellers.provider()
-        self._rule(answer, "Answer")
-        await self._act(ACTIONS.validate_json(self.row.queued or "[]"))
+        self._provider, self._calls = await self.storytellers.provider(), 1
+        self._play_on([], answer)
+        await self._conclude()
 
     async def tell(self, *, again_after: TurnRow | None = None) -> None:
         """Narrates what is already committed. Told again, it gets no tools, and a failure keeps the old telling."""
@@ -70,14 +85,14 @@ class Turn:
 
     async def end_plainly(self, cause: str) -> None:
         """Closes a turn that nobody is working on any more."""
-        if self.row.status == "judging" and self.state.pending:
+        if self.state.pending:
             await self._write(status="waiting")
         elif self.row.status == "judging":
             self.notices.append(f"{cause} before this line was read. Nothing was paid: send it again.")
-            await self._write(status="done")
+            await self._write(status="done", held=False)
         else:
             self.notices.append(f"{cause} while this was being told. The turn stands, told plainly.")
-            await self._write(**self._plain_telling())
+            await self._write(**self._told(self._plain_telling(), BUILT_IN))
 
     async def show(self, narration: str) -> None:
         if narration != self.row.narration and time.monotonic() - self._shown_at >= SHOW_EVERY_SECONDS:
@@ -85,93 +100,92 @@ class Turn:
             self._shown_at = time.monotonic()
 
     async def rule(self, command: Command, title: str) -> bool:
-        allowed = self._rule(command, title)
+        told = len(self.rulings)
+        self._play_on([Declaration(who=self.moment.hero, deeds=(Deed(command=command, title=title),))])
         await self._commit()
-        return allowed
+        return not any(ruling.refusal for ruling in self.rulings[told : told + 1])
 
-    async def _judge(self) -> Read:
-        built_in, moment, line = self.storytellers.built_in, self.moment, self.row.line
-        if self._provider is None:
-            return await asyncio.to_thread(built_in.read, moment, line)
-        judge = ModelJudge(self._provider, moment, line)
-        try:
-            read = await judge.read()
-        except BadCall as bad:
-            self.notices.append(f"{self._provider.name} could not read this line: {bad}. Nothing has been paid.")
-            read = None
-        except ProviderError as error:
-            self.notices.append(f"The model is not answering: {error}. The built-in storyteller took this turn.")
-            self._provider = None
-            return await asyncio.to_thread(built_in.read, moment, line)
-        self._calls = judge.calls
-        read = read and await asyncio.to_thread(built_in.second_opinion, moment, line, read)
-        return read or Read(asking=await asyncio.to_thread(built_in.offer, moment, line, UNCLEAR))
+    def _play_on(self, declarations: Sequence[Declaration], answer: Answer | None = None) -> None:
+        """Until someone who is there must speak. For anyone who is not, the rules carry on by default."""
+        game = self.game
+        for _ in range(MAX_DEFAULTS):
+            ruled = play_on(game.world, declare(self.state, declarations), game.dice, answer)
+            self.state, declarations, answer = ruled.state, [], None
+            self._refused += (command for command in ruled.refused if command.do in WAIVABLE)
+            self._note(ruled.rulings)
+            asked, up = next((question.who for question in self.state.pending), None), hand_run_turn(self.state)
+            if asked is not None and game.is_absent(asked):
+                answer = Answer(who=asked)
+            elif asked is None and up is not None and game.gm is None:
+                declarations = [by_the_rules(up)]
+            else:
+                return
 
-    async def _act(self, actions: Sequence[Action]) -> None:
-        table, waiting = self.game.table, list(actions)
-        while waiting and not self.state.pending:
-            action = waiting.pop(0)
-            command = command_for(action, table.hero, by_hand=table.by_hand)
-            if command is not None:
-                self._rule(command, subject_of(self.moment, action))
-        look = any(action.do == "look" for action in actions)
+    def _note(self, rulings: Sequence[Ruling]) -> None:
+        self.moment = self._moment()
+        self._uncommitted += rulings
+        self.rulings += self.game.shown(rulings, state=self.state)
+
+    def _moment(self) -> Moment:
+        return self.game.moment(self.said[0].hero if self.said else None, self.state, before=self.row.number)
+
+    async def _conclude(self) -> None:
         if self.state.pending:
-            await self._commit(status="waiting", queued=ACTIONS.dump_json(tuple(waiting)).decode())
+            await self._commit(status="waiting")
         elif self._provider is None or not self._needs_telling():
-            await self._commit(look=look, **self._plain_telling(look=look))
+            await self._commit(**self._told(self._plain_telling(), BUILT_IN))
         else:
-            await self._commit(look=look, status="narrating", teller=self._provider.name)
+            await self._commit(status="narrating", teller=self._provider.name, held=self._is_reviewed())
             await self._narrate(None)
 
     def _needs_telling(self) -> bool:
-        """Dice thrown for their own sake are no part of the story."""
-        return not self.rulings or not all(ruling.is_free_roll for ruling in self.rulings)
+        """Dice thrown for their own sake are no part of the story, and nor is the GM's bookkeeping."""
+        if not self.rulings:
+            return any(said.typed or any(action.do == "look" for action in said.actions) for said in self.said)
+        return not all(r.is_free_roll or (r.kind in ("gm", "harm") and not r.story) for r in self.rulings)
 
-    def _rule(self, command: Command, title: str) -> bool:
-        table = self.game.table
-        result = rule(self.game.world, self.state, command, SecretDice(bytes.fromhex(table.dice_secret)))
-        if isinstance(result, Refusal):
-            rulings = (
-                Ruling(kind="refusal", title=title, who=self.moment.sheet.who, subject=command.do, refusal=result),
-            )
-            # A question whose answer is refused must not be left waiting for ever.
-            self.state = self.state.but(pending=()) if isinstance(command, Answer) else self.state
-        else:
-            rulings, self.state = result.rulings, result.state
-        self.moment = self.game.moment(self.state, before=self.row.number)
-        self._uncommitted += rulings
-        self.rulings += (view_ruling(ruling, (table.hero,)) for ruling in rulings)
-        return not isinstance(result, Refusal)
+    def _is_reviewed(self) -> bool:
+        return self.game.options.review and self.game.gm is not None
 
     async def _narrate(self, again_after: TurnRow | None) -> None:
         provider = self._provider
         if provider is None:
-            await self._write(**self._plain_telling())
+            await self._write(**self._told(self._plain_telling(), BUILT_IN))
             return
         try:
-            calls = 1 if again_after else MAX_MODEL_CALLS - self._calls
-            telling = {"narration": await narrate(provider, self, self.row.line, calls), "teller": provider.name}
+            # Where a person is the GM, it is for them to move the world.
+            calls = 1 if again_after or self.game.gm else MAX_MODEL_CALLS - self._calls
+            text = await narrate(provider, self, self.game.line(self.said), calls, self.row.narration)
+            telling = self._told(text, provider.name)
         except ProviderError as error:
             kept = "The earlier telling is kept." if again_after else "The turn stands, told plainly."
             self.notices.append(f"The story could not be told: {error}. {kept}")
-            telling = self._plain_telling()
-            if again_after is not None:
-                telling = {"narration": again_after.narration, "teller": again_after.teller}
-        await self._write(**{**telling, "status": "done"})
+            plain = (again_after.narration, again_after.teller) if again_after else (self._plain_telling(), BUILT_IN)
+            telling = self._told(*plain)
+        await self._write(**telling)
 
-    def _plain_telling(self, *, look: bool = False) -> dict[str, Any]:
-        row = self.row
-        text = tell(self.moment, row.line, self.rulings, look=look or row.look, wording_no=row.number + row.tellings)
-        return {"status": "done", "narration": text, "teller": BUILT_IN}
+    def _told(self, narration: str, teller: str) -> dict[str, Any]:
+        held = bool(narration) and self._is_reviewed() and (teller != GM or self.row.held)
+        status = "waiting" if held or self.state.pending else "done"
+        return {"status": status, "narration": narration, "teller": teller, "held": held}
+
+    def _plain_telling(self) -> str:
+        look = any(action.do == "look" for said in self.said for action in said.actions)
+        # A GM answers for themself what matched nothing.
+        unmatched = [said for said in self.said if said.typed and not said.actions and self.game.gm is None]
+        moment = self.game.moment(unmatched[0].hero, self.state, before=self.row.number) if unmatched else self.moment
+        line, number = unmatched[0].line if unmatched else "", self.row.number + self.row.tellings
+        return tell(moment, line, self.rulings, look=look or (self.row.number == 1 and not self.rulings), wording_no=number)
 
     async def _commit(self, **changes: Any) -> None:
         entry = None
-        if self._uncommitted or self.state is not self.game.state:
+        if self._uncommitted or self.state != self.game.stored_state:
             rulings = RULINGS.dump_json(tuple(self._uncommitted)).decode()
-            entry = rulings, self.state.model_dump_json()
+            entry = Entry(rulings, self.state.model_dump_json(), self.state.story.title)
         self._uncommitted = []
-        await self._write(entry, **changes)
+        refused = COMMANDS.dump_json(tuple(self._refused)).decode() if self._refused else None
+        await self._write(entry, said=SAID.dump_json(tuple(self.said)).decode(), refused=refused, **changes)
 
-    async def _write(self, entry: tuple[str, str] | None = None, /, **changes: Any) -> None:
+    async def _write(self, entry: Entry | None = None, /, **changes: Any) -> None:
         changes |= {"notice": " ".join(self.notices), "lease": fresh_lease()}
-        self.row = await self.ledger.write(self.row.table_id, self.ledger.store.write, self.row, changes, entry)
+        self.row = await self.ledger.write(self.row.table_id, self.ledger.store.turns.write, self.row, changes, entry)

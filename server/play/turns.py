@@ -1,176 +1,209 @@
-"""What a player does at a table: take a turn, answer, undo, rethink, and have it told again."""
+"""What someone does at a table: take a turn, answer a question, and have a turn told again."""
 
 import asyncio
-import secrets
-from collections.abc import Generator
-from contextlib import contextmanager
+from typing import NamedTuple
 
-from ...engine import State
 from ...engine.commands import Answer
+from ...engine.rule import check_faces
+from ...engine.rulings import Refused
+from ...engine.words.plain import sentence
 from ..actions import Action, Asking, Read
-from ..store import Busy, Stale, TurnRow
+from ..store import Busy, DeclarationRow, MessageRow, SeatRow, Stale, TurnRow
 from ..storyteller.menu import label_of
-from .crew import Crew, is_running
-from .errors import PlayError, moved_on, tidy
-from .game import Game
+from .conductor import Conductor, new_turn
+from .crew import is_running
+from .declaring import Declaring
+from .errors import PlayError, dropping_late_writes, moved_on, not_yours, tidy
+from .game import Game, choices_of, is_in_charge, said_in
 from .ledger import Ledger
+from .party_views import DeclarationView, MessageView
+from .questions import choice_from, may_answer, no_such_answer
+from .records import Said
+from .rounds import round_of
 from .slash import read_command
-from .storytellers import Storytellers
+from .talk import scoped
 from .turn import fresh_lease
 from .views import TurnView, view_turn
 
 
+class Declared(NamedTuple):
+    number: int
+
+
+Made = int | Declared | MessageView
+"""What a request came to: a turn's number, or in a group a declaration, or else table talk."""
+
+
 class Turns:
-    """Each method returns a turn's number as soon as it is stored. `settled` waits for the rest.
+    """Each method returns as soon as its work is stored. `outcome` waits for the rest.
 
     Where a method takes `number`, it acts only if that is still the last turn, so a double tap acts once.
     """
 
-    def __init__(self, ledger: Ledger, storytellers: Storytellers, crew: Crew) -> None:
-        self._ledger, self._storytellers, self._crew = ledger, storytellers, crew
-        self._store = ledger.store
+    def __init__(self, ledger: Ledger, conductor: Conductor, declaring: Declaring) -> None:
+        self._ledger, self._conductor, self._declaring = ledger, conductor, declaring
+        self._store, self._crew = ledger.store, conductor.crew
 
-    async def take(self, table_id: str, move: str | Action, request_id: str | None = None) -> int:
+    async def take(
+        self, seat: SeatRow, move: str | Action, request_id: str | None = None, who: str | None = None, waived: bool = False
+    ) -> Made:
         """A typed line goes to the judge; an action or a slash command does not. A request id applies once."""
         line = tidy(move, "message") if isinstance(move, str) else ""
         if isinstance(move, str) and not line:
             raise PlayError("invalid", "empty", "Write what your hero does.")
-        if (done := await self._already_taken(table_id, request_id)) is not None:
+        request_id = request_id and scoped(seat, request_id)
+        if (done := await self.already_made(seat, request_id)) is not None:
             return done
-        shortcut = {"/undo": self.undo, "/wrong": self.rethink, "/again": self.retell}.get(line.lower())
-        if shortcut is not None:
-            return await shortcut(table_id)
-        game = await self._current(table_id)
+        game = await self.current(seat)
+        who = _actor(game, seat, who, waived)
+        moment = game.moment(who)
         if isinstance(move, str):
-            read = read_command(game.moment(), line) if line.startswith("/") else None
+            read = read_command(moment, line) if line.startswith("/") else None
+        elif seat.role != "gm" and (getattr(move, "terms", None) or getattr(move, "risk", None)):
+            raise not_yours("What is at stake in a roll is for the storyteller or the GM to say.")
         else:
-            read, line = Read(actions=(move,)), tidy(label_of(game.moment(), move), "message")
-        row = _new_turn(table_id, request_id, line, typed=isinstance(move, str))
+            read, line = Read(actions=(move,)), tidy(label_of(moment, move), "message")
+        by = "gm" if seat.role == "gm" else "player"
+        said = Said(seat=seat.number, hero=who, name=moment.sheet.actor.name, line=line, typed=isinstance(move, str), by=by, waived=waived)
         try:
-            await self._ledger.write(table_id, self._store.open_turn, row, game.table.head)
+            if game.is_group and (by == "player" or (round_of(game).is_on and who in game.heroes and not waived)):
+                await self._come_back(seat)
+                return Declared((await self._declaring.declare(game, said, read, request_id)).number)
+            row = new_turn(seat.table_id, [said], request_id)
+            await self._ledger.write(seat.table_id, self._store.turns.open, row, game.table.head)
         except (Busy, Stale):
-            if (done := await self._already_taken(table_id, request_id)) is not None:
+            if (done := await self.already_made(seat, request_id)) is not None:
                 return done
-            raise _busy(game) from None
+            raise busy(game) from None
         turn = self._crew.turn(game, row)
         self._crew.start(turn, turn.play(read))
         return row.number
 
-    async def answer(self, table_id: str, option: str | None, number: int | None = None) -> int:
+    async def answer(
+        self, seat: SeatRow, option: str | None, number: int | None = None, declaration: int | None = None, faces: tuple[int, ...] = ()
+    ) -> Made:
         """With no `option`, the first is taken."""
-        game = await self._current(table_id, number)
+        game = await self.current(seat, number)
         last = game.turns[-1]
-        question = view_turn(game, last).question
-        if question is None:
-            raise PlayError("conflict", "nothing_asked", "No question is waiting for an answer.")
-        option = option or next(iter(question.options))
-        if option not in question.options and option not in question.others:
-            raise PlayError("invalid", "no_such_answer", f"“{option}” is not one of the answers to “{question.prompt}”")
-        with _dropping_late_writes():
-            claim = {"status": "judging", "asking": None, "notice": "", "lease": fresh_lease()}
-            turn = self._crew.turn(game, await self._ledger.write(table_id, self._store.write, last, claim))
-        if last.asking is None:
-            self._crew.start(turn, turn.resume(Answer(who=game.table.hero, option=option)))
-        else:
-            asking = Asking.model_validate_json(last.asking)
-            chosen = (*asking.likely, *asking.others)[int(option) - 1]
-            self._crew.start(turn, turn.play(Read(actions=chosen.actions)))
-        return last.number
+        if declaration is None and last.status == "waiting" and (last.asking or game.state.pending):
+            if last.asking and said_in(last)[0].seat == seat.number:
+                chosen = choice_from(Asking.model_validate_json(last.asking), option)
+                with dropping_late_writes():
+                    turn = self._crew.turn(game, await self._conductor.claim(last))
+                self._crew.start(turn, turn.play(Read(actions=chosen.actions)))
+                return last.number
+            if may_answer(game, seat):
+                answer = _checked_answer(game, option, faces)
+                with dropping_late_writes():
+                    turn = self._crew.turn(game, await self._conductor.claim(last))
+                self._crew.start(turn, turn.resume(answer))
+                return last.number
+        for row in game.snapshot.declarations if number is None else ():
+            is_theirs = row.hero == game.hero_of(seat) or Said.model_validate_json(row.said).seat == seat.number
+            if row.status == "asking" and is_theirs and declaration in (None, row.number):
+                return Declared((await self._declaring.answer(game, row, option)).number)
+        if seat.role == "spectator" or (game.state.pending and declaration is None):
+            raise not_yours("That question is for someone else to answer.")
+        raise PlayError("conflict", "nothing_asked", "No question is waiting for an answer.")
 
-    async def undo(self, table_id: str, number: int | None = None) -> int:
-        last = (await self._current(table_id, number)).turns[-1]
-        if last.number == 1:
-            raise PlayError("conflict", "nothing_to_undo", "There is nothing to undo: this is the start of the story.")
-        with _dropping_late_writes():
-            await self._ledger.write(table_id, self._store.undo, table_id, last.number)
-        self._crew.stop(table_id, last.number)
-        return last.number
-
-    async def rethink(self, table_id: str, number: int | None = None) -> int:
-        """Undoes the last turn, and asks what its line meant."""
-        game = await self._current(table_id, number)
-        last = game.turns[-1]
-        if not last.typed:
-            raise PlayError("conflict", "nothing_typed", "The last turn was not a typed line. Undo takes it back.")
-        before = State.model_validate_json(await asyncio.to_thread(self._store.state_before, last))
-        wrong = {ruling.subject for ruling in game.rulings(last)}
-        offer = self._storytellers.built_in.offer
-        asking = await asyncio.to_thread(offer, game.moment(before), last.line, "What did you mean?", wrong)
-        row = _new_turn(table_id, None, last.line, typed=True)
-        row.sqlmodel_update({"status": "waiting", "asking": asking.model_dump_json()})
-        with _dropping_late_writes():
-            await self._ledger.write(table_id, self._store.open_turn, row, game.table.head, undoing=last)
-        self._crew.stop(table_id, last.number)
-        return row.number
-
-    async def retell(self, table_id: str, number: int | None = None) -> int:
+    async def retell(self, seat: SeatRow, number: int | None = None) -> int:
         """Narrates the last turn afresh. Nothing is rolled again."""
-        game = await self._current(table_id, number)
+        game = await self.current(seat, number)
         last = game.turns[-1]
-        if last.status != "done":
-            raise _busy(game)
+        if not (is_in_charge(seat) or (seat.role == "player" and not game.is_group)):
+            raise not_yours("In a group, only the host or the GM can have a turn told again.")
+        if last.status != "done" and not (last.held and seat.role == "gm" and not is_running(last) and not game.state.pending):
+            raise busy(game)
         if not last.narration:
             raise PlayError("conflict", "nothing_told", "The last turn has no story to tell again.")
-        with _dropping_late_writes():
-            claim = {"status": "narrating", "narration": "", "notice": "", "tellings": last.tellings + 1}
-            row = await self._ledger.write(table_id, self._store.write, last, {**claim, "lease": fresh_lease()})
+        claim = {"status": "narrating", "narration": "", "notice": "", "tellings": last.tellings + 1}
+        claim |= {"held": game.options.review and game.gm is not None, "lease": fresh_lease()}
+        with dropping_late_writes():
+            row = await self._ledger.write(seat.table_id, self._store.turns.write, last, claim)
         turn = self._crew.turn(game, row)
         self._crew.start(turn, turn.tell(again_after=last))
         return last.number
 
-    async def view(self, table_id: str, number: int) -> TurnView:
-        game = await self._ledger.read(self._store.one_turn, table_id, number=number)
-        if not game.turns:
-            raise PlayError("missing", "no_such_turn", f"This game has no turn {number}.")
-        return await self.view(table_id, number) if await self._crew.rescue(game) else view_turn(game, game.turns[0])
+    async def outcome(self, seat: SeatRow, made: Made, *, wait: bool) -> TurnView | DeclarationView | MessageView:
+        """With `wait`, once it is done or waits for a person. A declaration that has been played gives its turn."""
+        if isinstance(made, Declared):
+            declared = await self._declaring.view(seat, made.number, wait=wait)
+            return declared if declared.turn is None else await self.view(seat, declared.turn, wait=wait)
+        return await self.view(seat, made, wait=wait) if isinstance(made, int) else made
 
-    async def settled(self, table_id: str, number: int) -> TurnView:
-        """The turn once it is done, or waits for an answer."""
-        await self._crew.finished(table_id, number)
+    async def view(self, seat: SeatRow, number: int, *, wait: bool = False) -> TurnView:
+        if wait:
+            await self._crew.finished(seat.table_id, number)
         while True:
-            bell = self._ledger.bell(table_id)
-            turn = await self.view(table_id, number)
-            if turn.status in ("done", "waiting"):
-                return turn
+            bell = self._ledger.bell(seat.table_id)
+            game = await self._ledger.read(self._store.reads.one_turn, seat.table_id, number)
+            if not game.turns:
+                raise PlayError("missing", "no_such_turn", f"This game has no turn {number}.")
+            if await self._crew.rescue(game):
+                continue
+            if not (wait and is_running(game.turns[0])):
+                return view_turn(game, seat, game.turns[0])
             await self._ledger.wait(bell)
 
-    async def _current(self, table_id: str, number: int | None = None) -> Game:
-        game = await self._ledger.recent(table_id)
+    async def current(self, seat: SeatRow, number: int | None = None) -> Game:
+        game = await self._ledger.recent(seat.table_id)
         if await self._crew.rescue(game):
-            game = await self._ledger.recent(table_id)
+            game = await self._ledger.recent(seat.table_id)
         if number not in (None, game.turns[-1].number):
             raise moved_on()
         return game
 
-    async def _already_taken(self, table_id: str, request_id: str | None) -> int | None:
-        if request_id is None:
-            return None
-        game = await self._ledger.read(self._store.one_turn, table_id, request_id=request_id)
-        return game.turns[0].number if game.turns else None
+    async def already_made(self, seat: SeatRow, request_id: str | None) -> Made | None:
+        row = request_id and await asyncio.to_thread(self._store.reads.made_by, seat.table_id, request_id)
+        if isinstance(row, MessageRow):
+            raise PlayError("conflict", "request_id_used", "That request id was used for a message.")
+        return Declared(row.number) if isinstance(row, DeclarationRow) else row.number if isinstance(row, TurnRow) else None
+
+    async def _come_back(self, seat: SeatRow) -> None:
+        """Whoever speaks for their hero is no longer away."""
+        if seat.role == "player" and choices_of(seat).away:
+
+            def back(seats: list[SeatRow]) -> SeatRow:
+                own = next(each for each in seats if each.number == seat.number)
+                return own.sqlmodel_update({"choices": choices_of(own).but(away=False).model_dump_json()})
+
+            await self._ledger.write(seat.table_id, self._store.company.rearrange, seat.table_id, back)
 
 
-def _new_turn(table_id: str, request_id: str | None, line: str, *, typed: bool) -> TurnRow:
-    request_id = request_id or secrets.token_hex(12)
-    return TurnRow(
-        table_id=table_id,
-        number=0,
-        request_id=request_id,
-        status="judging",
-        line=line,
-        typed=typed,
-        lease=fresh_lease(),
-    )
-
-
-def _busy(game: Game) -> PlayError:
-    if game.state.pending and not is_running(game.turns[-1]):
-        return PlayError("conflict", "waiting", "The dice are waiting: throw them, or undo.")
+def busy(game: Game) -> PlayError:
+    last = game.turns[-1]
+    if game.state.pending and not is_running(last):
+        throw = game.state.pending[0].kind == "throw"
+        message = "The dice are waiting: throw them, or undo." if throw else "A question is waiting: answer it, or undo."
+        return PlayError("conflict", "waiting", message)
+    if last.held and not is_running(last):
+        return PlayError("conflict", "waiting", "The last turn's story has yet to be shown to the table.")
     return PlayError("conflict", "busy", "The last turn is not finished yet. Wait for it, or undo it.")
 
 
-@contextmanager
-def _dropping_late_writes() -> Generator[None]:
+def _actor(game: Game, seat: SeatRow, who: str | None, waived: bool) -> str:
+    """A player acts for their own hero alone, and the GM for anyone who is here."""
+    own = game.hero_of(seat)
+    if seat.role == "gm":
+        if who not in game.situation.present():
+            raise PlayError("invalid", "no_such_actor", "Say for whom you act: it must be someone who is here.")
+        return who
+    if own is None:
+        raise not_yours("You are watching this game. The host can give you a hero.")
+    if who not in (None, own) or waived:
+        raise not_yours("Only the GM can act for someone else, or set a rule aside.")
+    return own
+
+
+def _checked_answer(game: Game, option: str | None, faces: tuple[int, ...]) -> Answer:
+    question = game.state.pending[0]
+    if faces and not game.options.real_dice:
+        raise not_yours("This table does not take real dice. The host can allow them.")
     try:
-        yield
-    except (Stale, Busy):
-        raise moved_on() from None
+        if faces:
+            check_faces(question, faces)
+    except Refused as refused:
+        raise PlayError("invalid", refused.refusal.code, sentence(refused.refusal.sentence)) from None
+    if option and option not in question.options:
+        raise no_such_answer(option, question.prompt)
+    return Answer(who=question.who, option=option, faces=faces)

@@ -1,34 +1,44 @@
-"""A table and its turns, as the doors show them."""
+"""A table and its turns, as one seat sees them."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal
 
 from ...engine.record import Record
-from ...engine.rulings import Arrived
+from ...engine.rulings import Arrived, Told
 from ..actions import Asking
-from ..store import TableRow, TurnRow, TurnStatus
+from ..store import SeatRow, TableRow, TurnRow
+from ..store.rows import Role, TurnStatus
 from ..storyteller.builtin.narrator import has_wordings
-from ..views import RulingView, SceneView, SheetView, view_scene, view_sheet
-from .game import Game
+from ..views import DeskView, RulingView, SceneView, SheetView, view_desk, view_scene, view_sheet
+from .game import Game, choices_of, is_host, is_in_charge, said_in
+from .party_views import MessageView, RoundView, SeatView, view_round, view_seats
+from .questions import QuestionView, may_answer, view_asking, view_pending
+from .records import Choices, Options, UndoAsked, UndoPolicy
+from .rounds import hand_run_turn, round_of
+from .storytellers import GM
 
 
-class QuestionView(Record):
-    kind: Literal["throw", "meaning"]
-    prompt: str
-    options: Mapping[str, str]  # labels, by what to answer
-    others: Mapping[str, str] = {}  # less likely ones
+class SaidView(Record):
+    hero: str | None
+    name: str
+    line: str
+    typed: bool
+    by: Literal["player", "gm", "orders"]
+    mine: bool
 
 
 class TurnView(Record):
     number: int
     status: TurnStatus
     undone: bool
-    line: str
+    line: str  # the viewer's own part in it
     typed: bool
+    said: tuple[SaidView, ...]  # everyone's
     rulings: tuple[RulingView, ...]
     arrived: Arrived | None
     narration: str
+    held: bool  # the narration is with the GM, and shown to nobody else yet
     teller: str
     notice: str
     question: QuestionView | None
@@ -38,86 +48,139 @@ class TableSummary(Record):
     id: str
     title: str
     world: str
-    hero: str
+    place: str
+    heroes: tuple[str, ...]
     played_at: datetime
+
+
+class OwnSeat(Choices):
+    number: int
+    name: str
+    role: Role
+    is_host: bool
+    hero: str | None  # whom the scene's options are for
+
+
+class OptionsView(Record):
+    undo: UndoPolicy
+    timer: int | None
+    rounds: bool
+    real_dice: bool
+    review: bool
+    has_webhook: bool
 
 
 class Standing(Record):
     """How things stand at a table, apart from its log."""
 
     revision: int
-    by_hand: bool
     model: str | None  # None while the built-in storyteller plays
+    options: OptionsView
+    is_group: bool
+    seat: OwnSeat
+    seats: tuple[SeatView, ...]
+    round: RoundView | None
     last_turn: int
-    busy: bool  # a turn is under way, or dice wait to be thrown
+    busy: bool  # this seat cannot act until a turn is told, or a question answered
     can_undo: bool
     can_rethink: bool
     can_retell: bool
-    sheet: SheetView
+    can_allow: bool  # the last turn has a refusal that this seat can overrule
+    undo_asked_by: str | None
+    sheet: SheetView | None
     scene: SceneView
+    desk: DeskView | None
 
 
-class TableView(TableSummary, Standing):
+class Log(Record):
     turns: tuple[TurnView, ...]
+    messages: tuple[MessageView, ...]
 
 
-class Update(Record):
+class TableView(TableSummary, Standing, Log):
+    pass
+
+
+class Update(Log):
     revision: int
-    turns: tuple[TurnView, ...]
     standing: Standing | None  # left out while only narration grows
 
 
-def summarise(table: TableRow) -> TableSummary:
-    played_at = datetime.fromtimestamp(table.played_at, UTC)
+def summarise(table: TableRow, seats: Sequence[SeatRow]) -> TableSummary:
     return TableSummary(
-        id=table.id, title=table.title, world=table.world_name, hero=table.hero_name, played_at=played_at
+        id=table.id,
+        title=table.title,
+        world=table.world_name,
+        place=table.place,
+        heroes=tuple(seat.hero_name for seat in seats if seat.role == "player" and not seat.left),
+        played_at=datetime.fromtimestamp(table.played_at, UTC),
     )
 
 
-def view_turn(game: Game, turn: TurnRow) -> TurnView:
-    rulings = game.rulings(turn)
+def view_turn(game: Game, seat: SeatRow, turn: TurnRow) -> TurnView:
+    rulings, said = game.rulings(turn, seat), said_in(turn)
+    hidden = turn.held and seat.role != "gm"
+    if hidden or (turn.teller == GM and seat.role != "gm"):
+        rulings = [ruling.but(steps=tuple(s for s in ruling.steps if not (isinstance(s, Told) and s.voice == "story"))) for ruling in rulings]
     arrivals = [step for ruling in rulings for step in ruling.steps if isinstance(step, Arrived)]
+    own = next((each for each in said if each.seat == seat.number), None)
+    question = None
+    if turn.status == "waiting" and turn.asking is None:
+        question = view_pending(game, seat)
+    elif turn.status == "waiting" and turn.asking and own:
+        question = view_asking(Asking.model_validate_json(turn.asking), own.name)
     return TurnView(
         number=turn.number,
         status=turn.status,
         undone=turn.undone,
-        line=turn.line,
-        typed=turn.typed,
+        line=own.line if own else "",
+        typed=own.typed if own else False,
+        said=tuple(
+            SaidView(hero=each.hero, name=each.name, line=each.line, typed=each.typed, by=each.by, mine=each is own)
+            for each in said
+            if each.line
+        ),
         rulings=tuple(rulings),
         arrived=arrivals[-1] if arrivals else None,
-        narration=turn.narration,
+        narration="" if hidden else turn.narration,
+        held=turn.held,
         teller=turn.teller,
         notice=turn.notice,
-        question=_question(game, turn) if turn.status == "waiting" else None,
+        question=question,
     )
 
 
-def view_standing(game: Game, model: str | None) -> Standing:
+def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
     """`game` must end with the table's last turn."""
-    last, moment = game.turns[-1], game.moment()
-    rulings = game.rulings(last)
-    told = last.status == "done" and bool(last.narration)
+    last, options, is_gm = game.turns[-1], game.options, seat.role == "gm"
+    hero = game.hero_of(seat)
+    acts_for = (hand_run_turn(game.state) or (None if round_of(game).is_on else game.heroes[0])) if is_gm else hero
+    own = next((said for said in said_in(last) if said.seat == seat.number), None)
+    can_undo = last.number > 1 and game.undo_policy != "off" and (hero is not None or is_in_charge(seat))
+    is_told = bool(last.narration) and (last.status == "done" or (last.held and last.status == "waiting"))
+    may_retell = is_gm if last.held else is_in_charge(seat) or (hero is not None and not game.is_group)
+    unfinished = last.status != "done" and not last.asking
+    asked = UndoAsked.model_validate_json(last.undo_asked) if last.undo_asked else None
     return Standing(
         revision=game.table.revision,
-        by_hand=game.table.by_hand,
         model=model,
+        options=_view_options(options, game.undo_policy),
+        is_group=game.is_group,
+        seat=OwnSeat(number=seat.number, name=seat.name, role=seat.role, is_host=is_host(seat), hero=acts_for, **dict(choices_of(seat))),
+        seats=view_seats(game, seat),
+        round=view_round(game),
         last_turn=last.number,
-        busy=last.status != "done" and not last.asking,
-        can_undo=last.number > 1,
-        can_rethink=last.typed and not last.asking and not last.line.startswith("/"),
-        can_retell=told and (model is not None or has_wordings(rulings)),
-        sheet=view_sheet(moment.situation, moment.hero),
-        scene=view_scene(moment.situation, moment.hero),
+        busy=unfinished and (is_gm or not game.is_group or may_answer(game, seat)),
+        can_undo=can_undo,
+        can_rethink=can_undo and own is not None and own.typed and not last.asking and not own.line.startswith("/"),
+        can_retell=is_told and may_retell and last.teller != GM and (model is not None or has_wordings(game.rulings(last))),
+        can_allow=is_gm and last.refused is not None and last.status == "done",
+        undo_asked_by=game.seats[asked.seat].name if asked and asked.seat in game.seats else None,
+        sheet=view_sheet(game.situation, hero) if hero else None,
+        scene=view_scene(game.situation, acts_for, secrets=is_gm),
+        desk=view_desk(game.situation) if is_gm else None,
     )
 
 
-def _question(game: Game, turn: TurnRow) -> QuestionView | None:
-    if turn.asking is None:
-        question = next(iter(game.state.pending), None)
-        return question and QuestionView(kind=question.kind, prompt=question.prompt, options=dict(question.options))
-    asking = Asking.model_validate_json(turn.asking)
-    labels = [(str(place), choice.label) for place, choice in enumerate((*asking.likely, *asking.others), 1)]
-    likely = len(asking.likely)
-    return QuestionView(
-        kind="meaning", prompt=asking.prompt, options=dict(labels[:likely]), others=dict(labels[likely:])
-    )
+def _view_options(options: Options, undo: UndoPolicy) -> OptionsView:
+    return OptionsView(**options.model_dump(exclude={"undo", "webhook"}), undo=undo, has_webhook=bool(options.webhook))

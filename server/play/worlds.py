@@ -33,14 +33,18 @@ def view_worlds(shelf: Shelf) -> list[WorldView]:
     return views
 
 
-def _view_world(name: str, world: World) -> WorldView:
+def view_heroes(world: World) -> tuple[SheetView, ...]:
     actors = {hero.id: build_actor(world, hero.id, hero.name, "party", hero) for hero in world.heroes}
     situation = Situation(world, State(actors=actors))
+    return tuple(view_sheet(situation, who) for who in actors)
+
+
+def _view_world(name: str, world: World) -> WorldView:
     return WorldView(
         id=name,
         name=world.name,
         description=world.description,
         credit=world.credit,
-        heroes=tuple(view_sheet(situation, who) for who in actors),
+        heroes=view_heroes(world),
         adventures=tuple(AdventureView(id=a.id, name=a.name, description=a.description) for a in world.adventures),
     )

@@ -1,7 +1,23 @@
 """Games on disk: SQLModel tables, kept current by Alembic."""
 
-from .database import StoreError
-from .rows import EntryRow, TableRow, TurnRow, TurnStatus
-from .store import Busy, Snapshot, Stale, Store
+from .database import Stale, StoreError
+from .reads import Snapshot
+from .rows import DeclarationRow, EntryRow, InviteRow, MessageRow, SeatRow, TableRow, TurnRow
+from .store import Store
+from .turns import Busy, Entry
 
-__all__ = ["Busy", "EntryRow", "Snapshot", "Stale", "Store", "StoreError", "TableRow", "TurnRow", "TurnStatus"]
+__all__ = [
+    "Busy",
+    "DeclarationRow",
+    "Entry",
+    "EntryRow",
+    "InviteRow",
+    "MessageRow",
+    "SeatRow",
+    "Snapshot",
+    "Stale",
+    "Store",
+    "StoreError",
+    "TableRow",
+    "TurnRow",
+]

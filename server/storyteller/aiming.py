@@ -4,13 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...engine.abilities.access import working
 from ...engine.commands import TYPICAL
 from ...engine.rules.ability import Ability
-from ..actions import Asking, Choice, Read, UseAction
+from ..actions import Asking, CheckAction, Choice, Read, UseAction
 from .moment import Moment
 
 _FILLER = frozenset({"the", "a", "an", "of", "old", "her", "his", "their", "in", "with"})
 _PRONOUNS = frozenset({"him", "her", "his", "them", "their", "you", "us", "everyone"})
+# “At the eel baskets” points at something. “At it”, “at once” and “at 2nd level” do not.
+_POINTS = re.compile(
+    r"\b(?:at|on|into|towards?) (?:the |an? |that |those |this )?"
+    r"(?!(?:it|its|him|her|his|them|their|you|me|my|myself|once|all|everyone|both|each|one|thing|nearest|closest|other"
+    r"|foes?|enemy|enemies|monsters?|creatures?|beasts?|full|max\w*|level|lvl|slot|the|an?|that|those|this|higher"
+    r"|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|\d\w*)\b)\w"
+)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _SLOT = re.compile(
     rf"\b(?:(?P<digit>\d)(?:st|nd|rd|th)?|(?P<word>{'|'.join(_ORDINALS)}))[ -](?:level|lvl|slot)\b"
@@ -33,8 +41,10 @@ def _places(moment: Moment, who: str, said: Sequence[str]) -> set[int]:
     """Where someone is named: by any word of their name, or by the whole of an alias."""
     adventure = moment.situation.adventure
     aliases = adventure.person[who].aliases if adventure and who in adventure.person else ()
-    names = [[word] for word in words(moment.situation.state.actors[who].name) if word not in _FILLER]
-    names += [[word for word in words(alias) if word != "the"] for alias in aliases]
+    own = words(moment.situation.state.actors[who].name)
+    # The 2 of “Goblin 2” names nobody by itself.
+    names = [own[max(at - 1, 0) : at + 1] if word.isdecimal() else [word] for at, word in enumerate(own) if word not in _FILLER]
+    names += [[word for word in words(alias) if word != "the"] for alias in (*aliases, moment.players.get(who, ""))]
     return {
         place
         for name in filter(None, names)
@@ -58,6 +68,10 @@ def anonymous(moment: Moment, text: str) -> str:
 def people_named(moment: Moment, line: str) -> Named:
     said = words(line)
     matched = {p.id: places for p in moment.scene.people if (places := _places(moment, p.id, said))}
+    # “The goblin” is the one who still stands.
+    standing = [matched[foe] for foe in moment.foes if foe in matched]
+    beaten = {person.id for person in moment.scene.people if not person.is_hero and (person.is_down or person.out)}
+    matched = {who: places for who, places in matched.items() if who in moment.foes or not (who in beaten and places in standing)}
     known = {word for who in matched for word in words(moment.situation.state.actors[who].name)}
     plural = any(word.endswith("s") and word[:-1] in known for word in said)
     # "The tall guard" names the tall guard, and not the short one who matches only "guard".
@@ -75,9 +89,10 @@ def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
     named = people_named(moment, line)
     if named.either and not (named.plural or ability.aim == "area"):
         return _which(moment, action, named.either)
-    said, foes = set(words(line)), [p.id for p in moment.scene.people if p.side == "foe" and not p.is_down]
+    said, foes = set(words(line)), moment.foes
     themself, mentioned = bool(said & {"me", "myself", "self"}), (*named.sure, *named.either)
     if ability.aim == "ally":
+        mentioned = tuple(who for who in mentioned if who not in foes) or (() if themself else mentioned)
         guessed = [who for who in action.targets if who == moment.hero or (said & _PRONOUNS and who != TYPICAL)]
         targets = [
             *([moment.hero] if themself else []),
@@ -89,10 +104,38 @@ def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
     guessed = [who for who in action.targets if who != moment.hero or "myself" in said]
     bystanders = [who for who in guessed if who not in (TYPICAL, moment.hero, *foes, *mentioned)]
     if bystanders and not said & _PRONOUNS:
-        return _which(moment, action, list(dict.fromkeys((*foes, *bystanders, TYPICAL))))
-    if not (guessed or mentioned) and len(foes) > 1 and ability.aim == "one":
+        return _which(moment, action, list(dict.fromkeys((*foes, TYPICAL, *bystanders))))
+    # Nor is a friend's name in the line: “the goblin that is on Hedda”.
+    actors, side = moment.situation.state.actors, moment.sheet.actor.side
+    friends = [who for who in (*guessed, *mentioned) if who in actors and who != moment.hero and actors[who].side == side]
+    targets = [who for who in guessed or mentioned if who not in friends]
+    if friends and not targets:
+        return _which(moment, action, list(dict.fromkeys((*(foes or [TYPICAL]), *friends))))
+    if not targets and foes and _POINTS.search(" ".join(words(line))):
+        return _which(moment, action, [*foes, TYPICAL])
+    if not targets and len(foes) > 1 and ability.aim == "one":
         return _which(moment, action, foes)
-    return Read(actions=(action.but(targets=tuple(guessed or mentioned or foes)),))
+    return Read(actions=(action.but(targets=tuple(targets or foes)),))
+
+
+def face(moment: Moment, action: CheckAction, line: str) -> Read:
+    """A check with the foe that it is against, in a system where checks are how one fights."""
+    if not moment.situation.system.fights.rolls or action.target in moment.foes:
+        return Read(actions=(action,))
+    named = people_named(moment, line)
+    foes = [who for who in (*named.sure, *named.either) if who in moment.foes]
+    is_a_blow = action.check in moment.situation.system.fights.rolls
+    return Read(actions=(action.but(target=next(iter(foes or (moment.foes if is_a_blow else ())), None)),))
+
+
+def reach_for(moment: Moment, action: UseAction, line: str) -> Read:
+    """A power that is not theirs. Only a loose system does anything with it, and then it has a size and a target."""
+    loose = moment.situation.system.powers.loose
+    if loose is None:
+        return Read(actions=(action,))
+    named = people_named(moment, line)
+    foes = [who for who in (*action.targets, *named.sure, *named.either) if who in moment.foes]
+    return Read(actions=(action.but(targets=tuple(foes[:1]), scale=action.scale or _size(working(loose), line)),))
 
 
 def _which(moment: Moment, action: UseAction, candidates: Sequence[str]) -> Read:

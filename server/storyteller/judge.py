@@ -7,7 +7,7 @@ from ...engine.commands import TYPICAL
 from ...engine.words.plain import ordinal
 from ..actions import Action, CheckAction, Read, UseAction
 from ..providers import Provider, ProviderError, Reply, Request, Tool
-from .aiming import aim
+from .aiming import aim, face, reach_for
 from .builtin import wording
 from .calls import BadCall, choice, only_call, parameters
 from .menu import Entry, menu
@@ -27,6 +27,7 @@ class ModelJudge:
         failures = (f for f in story.failures if f.who == moment.hero and f.place == story.title)
         self.failures = {f"failed_{letter}": failure for letter, failure in zip("abcdef", failures, strict=False)}
         self.slots = {ordinal(level): level for level, track in system.slots.items() if moment.sheet.maximum(track.id)}
+        self.loose = system.powers.loose
         self.tool = self._tool()
         self.calls = 0
 
@@ -73,6 +74,8 @@ class ModelJudge:
             "then_targets": people,
         }
         properties = {name: choice(listed, render("judge", name)) for name, listed in words.items() if listed}
+        for term in system.checking.terms:
+            properties[f"term_{term.id}"] = choice([word.id for word in term.words], render("judge", "term", term=term))
         for name in ("targets", "then_targets"):
             description = properties[name].pop("description")
             properties[name] = {"type": "array", "items": properties[name], "maxItems": 8, "description": description}
@@ -84,12 +87,16 @@ class ModelJudge:
         if key in (NONE, UNCLEAR):
             return Read() if key == NONE else None
         if key == UNOWNED:
-            return Read(actions=(UseAction(ability=self._unowned_name(), scale=self._loose_size(found)),))
+            power = UseAction(ability=self._unowned_name(), scale=self._loose_size(found), terms=_terms(found))
+            targets = tuple(found.get("targets", ())) if self.loose else ()
+            return reach_for(self.moment, power.but(targets=targets), self.line)
         entry = self.entries[key]
         if isinstance(entry.action, CheckAction):
             failure = self.failures.get(found.get("retry", ""))
-            chosen = {"difficulty": found.get("difficulty"), "risk": found.get("risk")}
-            return Read(actions=(entry.action.but(aim=failure.aim if failure else entry.action.aim, **chosen),))
+            foe = next((who for who in found.get("targets", ()) if who in self.moment.foes), None)
+            chosen = {"difficulty": found.get("difficulty"), "risk": found.get("risk"), "terms": _terms(found)}
+            check = entry.action.but(aim=failure.aim if failure else entry.action.aim, target=foe, **chosen)
+            return face(self.moment, check, self.line)
         if entry.ability is None:
             return Read(actions=(entry.action,))
         # A cost is never paid on a guess at the target, the slot or the size.
@@ -121,7 +128,8 @@ class ModelJudge:
         size = next((size.id for size in ability.scale if size.id == found.get("size")), None)
         targets = tuple(who for name in found.get("targets", ()) for who in _STRANGERS.get(name, (name,)))
         upcast = ability.base_slot is not None and slot > ability.base_slot and wording.asks_for_more(line)
-        return aim(self.moment, action.but(targets=targets, slot=slot if upcast else None, scale=size), ability, line)
+        action = action.but(targets=targets, slot=slot if upcast else None, scale=size, terms=_terms(found))
+        return aim(self.moment, action, ability, line)
 
     def _unowned_name(self) -> str | None:
         said, knows = wording.deeds(self.line), self.moment.sheet.actor.knows
@@ -132,5 +140,9 @@ class ModelJudge:
         return longest.id if longest else None
 
     def _loose_size(self, found: Mapping[str, Any]) -> str | None:
-        loose = self.moment.situation.system.powers.loose
-        return next((size.id for size in loose.sizes if size.id == found.get("size")), None) if loose else None
+        sizes = self.loose.sizes if self.loose else ()
+        return next((size.id for size in sizes if size.id == found.get("size")), None)
+
+
+def _terms(found: Mapping[str, Any]) -> dict[str, str]:
+    return {key.removeprefix("term_"): word for key, word in found.items() if key.startswith("term_")}

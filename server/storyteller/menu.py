@@ -1,5 +1,6 @@
 """Everything that a line could mean for this hero in this scene. Both judges choose from it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,16 +9,21 @@ from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Exit
 from ...engine.story.options import open_options
 from ...engine.words.plain import listed, mid_sentence, ordinal
-from ..actions import Action, CheckAction, ChooseAction, RestAction, RollAction, StoryAction, UseAction, WaitAction
+from ..actions import Action, CheckAction, ChooseAction, FightAction, GoOnAction, MoveAction, RestAction, RollAction, StoryAction, UseAction, WaitAction
 from .moment import Moment
 
 MAX_AIM = 200
+_MANOEUVRES = {
+    "end_turn": ("End the turn", "I pass", "I do nothing and wait for an opening", "That is all for my turn"),
+    "flee": ("Flee", "I run away from the fight", "We retreat", "Run for it"),
+    "surrender": ("Surrender", "I give up and drop my weapon", "I yield"),
+}
 
 
 @dataclass(frozen=True)
 class Entry:
     key: str  # what a model calls it
-    kind: Literal["ability", "weapon", "scene", "check", "rest", "look"]
+    kind: Literal["ability", "weapon", "scene", "check", "rest", "look", "fight"]
     name: str
     when: tuple[str, ...]
     action: Action
@@ -31,14 +37,17 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
     entries: list[Entry] = []
     for name, grant in grants(moment.sheet).items():
         ability, thing = grant.ability, grant.consumes or grant.ability
-        if ability.use.mode != "passive":
+        if ability.use.mode != "passive" and ability.trigger not in ("roll", "risk"):
             when = (thing.when or ability.when or ability.description or thing.name,)
             costly = bool(ability.cost or ability.uses or grant.consumes)
             kind = "weapon" if grant.is_weapon else "ability"
             entries.append(Entry(name, kind, thing.name, when, UseAction(ability=name), ability, costly))
     for check in system.checks:
-        if check.kind == "skill" or (check.kind == "check" and check.when):
-            action = CheckAction(check=check.id, aim=line[:MAX_AIM])
+        action = CheckAction(check=check.id, aim=line[:MAX_AIM])
+        for stat, when in check.stats.items():
+            name = f"{check.name} ({system.stat[stat].name})"
+            entries.append(Entry(f"check_{check.id}_{stat}", "check", name, (when,), action.but(stat=stat)))
+        if not check.stats and (check.kind == "skill" or (check.kind == "check" and check.when)):
             entries.append(Entry(f"check_{check.id}", "check", check.name, (check.when or check.name,), action))
     for rest in system.rests:
         when = (rest.when or rest.name,)
@@ -48,7 +57,23 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
         ends = isinstance(option, Exit) and option.to in endings
         action, who = ChooseAction(option=option.id), None if isinstance(option, Exit) else option.who
         entries.append(Entry(f"scene_{option.id}", "scene", option.label, option.when, action, costly=ends, who=who))
-    return entries
+    return [*entries, *_in_a_fight(moment)]
+
+
+def _in_a_fight(moment: Moment) -> Iterator[Entry]:
+    for option in moment.scene.options:
+        match action := option.action:
+            case MoveAction():
+                zone = subject_of(moment, action).partition(": ")[2]
+                yield Entry(f"move_{action.zone}", "fight", option.label, (f"I move over to {zone}",), action)
+            case FightAction():
+                name, *when = _MANOEUVRES[action.do]
+                yield Entry(action.do, "fight", name, tuple(when), action, costly=True)
+            case GoOnAction():
+                key = "_".join(filter(None, ("way", action.way, action.hero)))
+                yield Entry(key, "scene", option.label, (), action, costly=True)
+            case _:
+                pass
 
 
 def subject_of(moment: Moment, action: Action) -> str:
@@ -72,6 +97,13 @@ def subject_of(moment: Moment, action: Action) -> str:
             return f"Wait {action.duration or 'to recover'}"
         case RollAction():
             return f"Roll {action.text}"
+        case MoveAction():
+            zones = moment.scene.fight.zones if moment.scene.fight else ()
+            return f"Move: {next((zone.name for zone in zones if zone.id == action.zone), action.zone)}"
+        case FightAction():
+            return _MANOEUVRES[action.do][0]
+        case GoOnAction():
+            return next((option.label for option in moment.scene.options if option.action == action), action.way)
         case StoryAction():
             return "Look around" if action.do == "look" else "Just tell it, with no rules"
 
@@ -79,11 +111,15 @@ def subject_of(moment: Moment, action: Action) -> str:
 def label_of(moment: Moment, action: Action) -> str:
     """An action as a button says it, and as the log shows it when no line was typed."""
     subject = subject_of(moment, action)
+    actors = moment.situation.state.actors
     if isinstance(action, CheckAction):
-        return f"{subject} check"
+        stat = moment.situation.system.stat.get(action.stat or "")
+        check = moment.situation.system.check.get(action.check)
+        subject += f" ({stat.name})" if stat and check and check.stats else ""
+        foe = actors.get(action.target or "")
+        return f"{subject} against {mid_sentence(foe.name)}" if foe else f"{subject} check"
     if not isinstance(action, UseAction):
         return subject
-    actors = moment.situation.state.actors
     names = [
         mid_sentence(actors[who].name) for who in dict.fromkeys(action.targets) if who in actors and who != moment.hero
     ]

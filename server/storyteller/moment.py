@@ -1,12 +1,13 @@
 """What a storyteller is given to work from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ..views import SceneView, view_scene
+from ..views.options import foes_of
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Moment:
     hero: str
     premise: str = ""
     before: Sequence[Exchange] = ()  # the latest turns, oldest first
+    for_party: bool = False  # it is told to several people, so that nobody is “you”
+    players: Mapping[str, str] = field(default_factory=dict[str, str])  # their names, by hero
 
     @property
     def sheet(self) -> Sheet:
@@ -28,7 +31,11 @@ class Moment:
 
     @cached_property
     def scene(self) -> SceneView:
-        return view_scene(self.situation, self.hero, "storyteller")
+        return view_scene(self.situation, self.hero, secrets=True)
+
+    @cached_property
+    def foes(self) -> list[str]:
+        return foes_of(self.situation, self.hero)
 
     @property
     def is_free(self) -> bool:

@@ -5,6 +5,7 @@ from contextlib import aclosing
 from typing import Protocol
 
 from ...engine.commands import Command
+from ...engine.rulings import Roll
 from ..providers import Call, Message, Provider, ProviderError, Reply, Request
 from ..views import RulingView
 from .calls import BadCall, arguments_of, calls_in
@@ -25,6 +26,11 @@ class Stage(Protocol):
     @property
     def rulings(self) -> Sequence[RulingView]: ...
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a player has been asked something, so that the story must stop here for now."""
+        ...
+
     async def show(self, narration: str) -> None:
         """The whole narration so far."""
 
@@ -33,9 +39,8 @@ class Stage(Protocol):
         ...
 
 
-async def narrate(provider: Provider, stage: Stage, line: str, calls: int) -> str:
+async def narrate(provider: Provider, stage: Stage, line: str, calls: int, told: str = "") -> str:
     """Makes at most `calls` requests, and offers no tools in the last. Raises `ProviderError`."""
-    told = ""
     while True:
         calls -= 1
         tools = narrator_tools(stage.moment, stage.rulings) if calls > 0 else []
@@ -56,6 +61,8 @@ async def narrate(provider: Provider, stage: Stage, line: str, calls: int) -> st
         # Prose that came with a call may already claim what the engine has now refused.
         told = _join(told, text) if allowed else told
         calls = calls if allowed else 1
+        if stage.is_waiting:
+            return told
         await stage.show(told)
 
 
@@ -75,7 +82,11 @@ async def _stream(
         "narrator", history, moment=moment, rulings=stage.rulings, line=line, told=told, tools=tools
     )
     written = [text for ruling in stage.rulings for text in ruling.story]
-    prose = Prose([told, *(exchange.narration for exchange in before)], [] if told else written)
+    adventure = moment.situation.adventure
+    # A secret that is copied out word for word is dropped like any other echo.
+    secrets = [adventure.notes if adventure else "", moment.scene.notes, *(each.notes for each in moment.scene.people)]
+    stale = [told, *(exchange.narration for exchange in before), *secrets]
+    prose = Prose(stale, [] if told else written, _numbers_rolled(stage.rulings))
     text = ""
     async with aclosing(provider.stream(Request(messages, [each.tool for each in tools]))) as pieces:
         async for piece in pieces:
@@ -86,6 +97,11 @@ async def _stream(
             if prose.has_run_on:
                 break
     return prose.text, Reply(text, [])
+
+
+def _numbers_rolled(rulings: Sequence[RulingView]) -> set[int]:
+    rolls = [step for ruling in rulings for step in (*ruling.paid, *ruling.steps) if isinstance(step, Roll)]
+    return {number for roll in rolls for number in (roll.total, *(face for dice in roll.dice for face in dice.faces))}
 
 
 async def _run(stage: Stage, calls: Sequence[Call]) -> bool:

@@ -11,6 +11,7 @@ from ...engine.words.plain import sentence
 from ..providers import Message, Provider, ProviderError, Reply, Request, Tool
 from .calls import BadCall, choice, only_call, parameters
 from .prompts import render
+from .prose import Prose
 
 
 class Probe(BaseModel):
@@ -38,8 +39,8 @@ async def _timed(name: str, provider: Provider, trial: Callable[[Provider], Awai
 async def _narrates(provider: Provider) -> str:
     async with aclosing(provider.stream(Request([Message("user", render("probe", "narrate"))]))) as pieces:
         async for piece in pieces:
-            if isinstance(piece, Reply) and piece.text.strip():
-                return f"It wrote: “{piece.text.strip()[:160]}”"
+            if isinstance(piece, Reply) and (text := Prose([], []).read(piece.text, ended=True)):
+                return f"It wrote: “{text[:160]}”"
     raise BadCall("it wrote nothing")
 
 

@@ -1,7 +1,7 @@
 """What of a model's reply is fit to show as story."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 
 MAX_CHARACTERS = 1500  # it ends with the sentence that passes this
@@ -10,6 +10,8 @@ MAX_CHARACTERS = 1500  # it ends with the sentence that passes this
 _NOT_PROSE = re.compile(r"<tool_call|<think|\[?\s*\{|```|check_result")
 _SENTENCE_END = re.compile(r"[.!?…。][”\"’']?\s+|\n\s*")
 _FINISHED = re.compile(r"[.!?…。][”\"’']?$")
+_MARKDOWN = re.compile(r"\*+|(?<!\w)_+|_+(?!\w)|`|^[ \t]*(?:#+|>|-{3,})[ \t]*", re.MULTILINE)
+_A_ROLL = re.compile(r"\b(?:roll(?:ed|s|ing)?|natural|nat)(?: an?| of| a natural)? (\d+)\b", re.IGNORECASE)
 _WORTH_COMPARING = 20  # letters; a short sentence can come twice in good faith
 _ECHOES_ALLOWED = 2
 
@@ -17,7 +19,8 @@ _ECHOES_ALLOWED = 2
 class Prose:
     """Small models copy earlier turns and then go round in circles, so a sentence is shown only once."""
 
-    def __init__(self, told_before: Iterable[str], to_be_told: Iterable[str]) -> None:
+    def __init__(self, told_before: Iterable[str], to_be_told: Iterable[str], rolled: Collection[int] = ()) -> None:
+        self._rolled = {str(number) for number in rolled}
         self._stale = _letters_of(told_before) - _letters_of(to_be_told)
         self.text = ""
         self.has_run_on = False  # nothing more that the model writes will be used
@@ -25,7 +28,7 @@ class Prose:
     def read(self, reply: str, *, ended: bool = False, cut: bool = False) -> str:
         """Takes the whole reply so far. Of one that was `cut` short, an unfinished sentence is dropped."""
         prose = _NOT_PROSE.split(reply.rpartition("</think>")[2], maxsplit=1)[0].lstrip()
-        *sentences, tail = _split(prose)
+        *sentences, tail = _split(_MARKDOWN.sub("", prose))
         if ended and (not cut or _FINISHED.search(tail)):
             sentences.append(tail)
         seen, kept, echoes = set(self._stale), "", 0
@@ -33,15 +36,15 @@ class Prose:
             letters = _letters(sentence)
             if letters in seen and len(letters) >= _WORTH_COMPARING:
                 echoes += 1
-            else:
+            elif self._rolled.issuperset(_A_ROLL.findall(sentence)):
                 seen.add(letters)
                 kept += sentence
             self.has_run_on = len(kept) > MAX_CHARACTERS or (echoes > _ECHOES_ALLOWED and bool(kept.strip()))
             if self.has_run_on:
                 break
         self.has_run_on |= len(tail) > MAX_CHARACTERS
-        # A sentence under way is held back while it could still turn out to be an old one, or a tag.
-        if not (ended or self.has_run_on or any(old.startswith(_letters(tail)) for old in seen)):
+        # A sentence under way is held back while it could still turn out to be an old one, a false roll or a tag.
+        if not (ended or self.has_run_on or _A_ROLL.search(tail) or any(old.startswith(_letters(tail)) for old in seen)):
             kept += tail.partition("<")[0]
         self.text = kept.strip()
         return self.text

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...engine import commands
+from ...engine.field.muster import budget, worth
 from ...engine.rules.adventure import Exit
 from ...engine.rulings import Arrived
 from ...engine.story.options import open_options
@@ -24,11 +25,13 @@ class NarratorTool:
 
 def narrator_tools(moment: Moment, rulings: Sequence[RulingView]) -> list[NarratorTool]:
     """Those that make sense now. What has happened, or been refused, in a turn is not offered again."""
-    if moment.sheet.stopped_by is not None or any(ruling.refusal for ruling in rulings):
+    state = moment.situation.state
+    if moment.sheet.stopped_by or state.conflicts or state.story.defeat or any(ruling.refusal for ruling in rulings):
         return []
     moved = any(isinstance(step, Arrived) for ruling in rulings for step in ruling.steps)
     rested = any(ruling.kind == "rest" for ruling in rulings)
-    tools = (None if moved else _move_scene(moment), None if rested else _rest(moment))
+    fought = any(ruling.kind == "fight" for ruling in rulings)
+    tools = (None if moved else _move_scene(moment), None if rested else _rest(moment), None if fought else _start_fight(moment))
     return [tool for tool in tools if tool is not None]
 
 
@@ -71,4 +74,28 @@ def _rest(moment: Moment) -> NarratorTool | None:
         Tool("rest", render("narrator", "rest"), schema),
         "Rest",
         lambda found: commands.TakeRest(who=moment.hero, rest=found["kind"]),
+    )
+
+
+def _start_fight(moment: Moment) -> NarratorTool | None:
+    """A written adventure has its own foes, and nothing breaks in on a place that it calls safe."""
+    situation, rules = moment.situation, moment.situation.system.fights
+    if not (rules.can_start and rules.perils) or (not moment.is_free and (situation.state.story.safe or moment.foes)):
+        return None
+    most = max(budget(situation, peril.id) for peril in rules.perils)
+    kinds = [each.id for each in situation.world.bestiary if 0 < worth(situation, [each]) <= most]
+    if not kinds:
+        return None
+    name = {"type": "string", "maxLength": 40, "description": render("narrator", "foe_name")}
+    foe = parameters({"creature": choice(kinds, render("narrator", "creature")), "name": name}, "creature")
+    foes = {"type": "array", "items": foe, "minItems": 1, "maxItems": 3}
+    peril = choice([peril.id for peril in rules.perils], render("narrator", "peril"))
+    return NarratorTool(
+        Tool("start_fight", render("narrator", "start_fight"), parameters({"foes": foes, "peril": peril}, "foes", "peril")),
+        "A fight",
+        lambda found: commands.Ambush(
+            who=moment.hero,
+            foes=tuple(commands.Foe(creature=f["creature"], name=" ".join(f.get("name", "").split())) for f in found["foes"]),
+            peril=found["peril"],
+        ),
     )

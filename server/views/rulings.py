@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from ...engine.rulings import Arrived, FlagSet, Ruling, Step, TimePassed, Told, TrackMoved
+from ...engine.commands import TYPICAL
+from ...engine.rulings import Arrived, FlagSet, Roll, Ruling, Step, TimePassed, Told, TrackMoved, UseSpent, Who
 from ...engine.words.rulings import cost_text, health_word, result_text, step_text
 
-_CHIP_ONLY_WITH_RULES = ("story", "card")
+_CHIP_ONLY_WITH_RULES = ("story", "card", "upkeep")
 
 
 class RulingView(Ruling):
@@ -30,8 +31,13 @@ class RulingView(Ruling):
         return [step for step in self.steps if _is_rules(step)]
 
 
-def view_ruling(ruling: Ruling, party: Collection[str]) -> RulingView:
-    seen = ruling.but(steps=tuple(_visible(ruling.steps, party)))
+def view_ruling(ruling: Ruling, party: Collection[str] | None) -> RulingView:
+    """With no `party` it is the GM's view, which keeps everyone's numbers."""
+    seen = ruling.but(steps=tuple(step for step in ruling.steps if not isinstance(step, FlagSet)))
+    if party is not None:
+        by_stranger = _is_stranger(ruling.who, party)
+        paid, steps = (tuple(_visible(each, party, by_stranger)) for each in (seen.paid, seen.steps))
+        seen = seen.but(paid=paid, steps=steps)
     rules = [step for step in seen.steps if _is_rules(step)]
     eventful = any(not isinstance(step, TimePassed) for step in rules)
     return RulingView(
@@ -47,11 +53,26 @@ def _is_rules(step: Step) -> bool:
     return not isinstance(step, Arrived) and not (isinstance(step, Told) and step.voice == "story")
 
 
-def _visible(steps: Sequence[Step], party: Collection[str]) -> Iterator[Step]:
+def _is_stranger(who: Who | None, party: Collection[str]) -> bool:
+    """A typical foe's numbers are the world's, and no secret."""
+    return who is not None and who.id not in party and not who.id.startswith(f"{TYPICAL}-")
+
+
+def _visible(steps: Sequence[Step], party: Collection[str], by_stranger: bool) -> Iterator[Step]:
     last_wound = {step.who.id: step for step in steps if isinstance(step, TrackMoved) and step.role == "health"}
     for step in steps:
-        if isinstance(step, TrackMoved) and step.who.id not in party:
-            if step is last_wound.get(step.who.id) and step.after > 0:
-                yield Told(voice="note", text=f"{step.who.name} looks {health_word(step.after, step.max)}.")
-        elif not isinstance(step, FlagSet):
-            yield step
+        match step:
+            case TrackMoved() if step.who.id not in party and step.role != "clock":
+                if step is last_wound.get(step.who.id):
+                    looks = f"looks {health_word(step.after, step.max)}" if step.after > 0 else "is down"
+                    if step.after > 0 or _is_stranger(step.who, party):
+                        yield Told(voice="note", text=f"{step.who.name} {looks}.")
+            case Roll() if _is_stranger(step.who, party):
+                own_number = step.kind != "attack" and by_stranger
+                yield step.but(formula="", dice=(), modifiers=(), against=None if own_number else step.against)
+            case Roll() if by_stranger or (step.kind == "attack" and _is_stranger(step.target, party)):
+                yield step.but(against=None)
+            case UseSpent() if by_stranger:
+                pass
+            case _:
+                yield step

@@ -5,14 +5,17 @@ from typing import Literal
 
 from ...engine.abilities.access import Grant, grants, working
 from ...engine.abilities.bill import draw_up, payable_slots, uses_left
+from ...engine.abilities.reactions import habit_of
 from ...engine.abilities.targets import reach
+from ...engine.commands import Habit
 from ...engine.formula import FormulaError
 from ...engine.record import Record
+from ...engine.rules.checking import Check
 from ...engine.rulings import Refused
 from ...engine.sentences import mods_sentence, own_sentence
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
-from ...engine.words.plain import capital, span
+from ...engine.words.plain import capital, signed, span
 
 
 class NumberView(Record):
@@ -22,6 +25,7 @@ class NumberView(Record):
     value: int
     modifier: int | None = None
     trained: bool = False
+    rating: str = ""  # a check's number as it is written: “+3”, or “2d” for a pool
 
 
 class TrackView(Record):
@@ -56,6 +60,7 @@ class AbilityView(Record):
     uses: tuple[int, int] | None
     count: int | None
     rank: str | None
+    habit: Habit | None  # of one that is offered when its moment comes
 
 
 class GearView(Record):
@@ -83,14 +88,16 @@ class SheetView(Record):
 
 def view_sheet(situation: Situation, who: str) -> SheetView:
     sheet, world, system = situation.sheet(who), situation.world, situation.system
-    actor, hero = sheet.actor, world.hero.get(who)
+    actor, hero = sheet.actor, world.hero.get(sheet.actor.ready or "")
 
     def number(name: str) -> int:
         return sheet.rounded(sheet.read(name))
 
     def checks(kind: str) -> tuple[NumberView, ...]:
         return tuple(
-            NumberView(id=c.id, name=c.name, value=number(c.id), trained=number(f"trained.{c.id}") > 0)
+            NumberView(
+                id=c.id, name=c.name, value=number(c.id), trained=number(f"trained.{c.id}") > 0, rating=rating(sheet, c, c.stat)
+            )
             for c in system.checks
             if c.kind == kind
         )
@@ -100,12 +107,12 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
     for name, grant in usable.items():
         abilities[(grant.gear or grant.ability).kind].append(_view_ability(sheet, name, grant))
     if system.powers.loose is not None:
-        abilities[system.powers.loose.name].append(_view_ability(sheet, None, Grant(working(system.powers.loose))))
+        abilities[system.powers.loose.name].append(_view_ability(sheet, None, Grant(working(system.powers.loose, aimed=True))))
     classes = " / ".join(world.hero_class[name].name for name in actor.classes)
     return SheetView(
         id=who,
         name=actor.name,
-        calling=f"Level {actor.level} {classes}".strip(),
+        calling=sheet.creature.name if sheet.creature else f"Level {actor.level} {classes}".strip(),
         description=hero.description if hero else "",
         stats=tuple(
             NumberView(id=s.id, name=s.name, short=s.short, value=number(s.id), modifier=number(f"mod.{s.id}"))
@@ -134,6 +141,12 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
     )
 
 
+def rating(sheet: Sheet, check: Check, stat: str | None) -> str:
+    method = next((roll for roll in sheet.system.rolls if roll.id == check.roll), sheet.system.rolls[0])
+    value = sheet.check_value(check, stat)
+    return signed(value) if method.method == "sum" else f"{max(value, 0)}d"
+
+
 def view_tracks(sheet: Sheet) -> tuple[TrackView, ...]:
     health = sheet.system.health
     views = (
@@ -147,7 +160,7 @@ def view_tracks(sheet: Sheet) -> tuple[TrackView, ...]:
         )
         for track in sheet.system.tracks
     )
-    return tuple(view for view in views if view.value or view.max)
+    return tuple(view for view in views if view.value or (view.max and not sheet.system.track[view.id].quiet))
 
 
 def view_conditions(situation: Situation, who: str) -> tuple[ConditionView, ...]:
@@ -189,10 +202,11 @@ def _view_ability(sheet: Sheet, name: str | None, grant: Grant) -> AbilityView:
         passive=passive,
         aim=ability.aim,
         several=reach(sheet, ability, largest) > 1,
-        why_not=None if passive else why_not(sheet, grant),
+        why_not=None if passive or ability.trigger in ("roll", "risk") else why_not(sheet, grant),
         slots=tuple(slots),
         sizes={size.id: size.name for size in ability.scale},
         uses=uses_left(sheet, grant),
         count=sheet.actor.gear[grant.consumes.id].count if grant.consumes else None,
         rank=f"{sheet.system.powers.rank_word} {grant.rank} of {ability.ranks}" if ability.ranks > 1 else None,
+        habit=habit_of(sheet, name) if name and ability.trigger else None,
     )

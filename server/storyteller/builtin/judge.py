@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from ....engine.rules.adventure import Topic
 from ...actions import Asking, CheckAction, Choice, ChooseAction, Read, StoryAction, UseAction
-from ...views.scene import usual_attack
-from ..aiming import aim, anonymous, people_named, words
+from ...views.options import usual_attack
+from ..aiming import aim, anonymous, face, people_named, reach_for, words
 from ..menu import Entry, label_of, menu
 from ..moment import Moment
 from . import wording
 from .encoder import Encoder
+from .nudge import is_about_the_game
 
 # A score is a cosine similarity, plus a little for the words shared.
 CLEAR = 0.6
@@ -68,11 +69,15 @@ class BuiltInJudge:
             if not held_back and wording.declares(named.before) and ability not in used:
                 # A power that they lack is refused whichever judge reads it, so there is nothing to ask.
                 return None if named.entry in reading.own else Read(actions=(named.entry.action,))
-        if read.asking is not None or first not in (None, UseAction(ability=None)):
+        # Small models also take a plain check, or a free attack, for what the scene itself offers.
+        free = {entry.action.ability for entry in reading.own if isinstance(entry.action, UseAction) and not entry.costly}
+        nothing = first is None or (isinstance(first, UseAction) and first.ability is None)
+        vague = named is None and (isinstance(first, CheckAction) or (len(used) == 1 and used[0] in free))
+        if read.asking is not None or not (nothing or vague):
             return read
         # The model found nothing on the sheet or in the scene. A narrator left with the line would make it up.
         own, scene = next(iter(reading.read().actions), None), moment.situation.scene
-        if isinstance(own, ChooseAction) and scene and isinstance(scene.option[own.option], Topic):
+        if nothing and isinstance(own, ChooseAction) and scene and isinstance(scene.option[own.option], Topic):
             return Read(actions=(own,))
         missed = isinstance(own, ChooseAction) or (isinstance(own, UseAction) and first is None)
         return None if missed else read
@@ -98,8 +103,10 @@ class _Reading:
         exact = next((entry for entry in own if words(entry.name) == words(line)), None)
         if exact is not None and not line.rstrip().endswith("?") and self.has_a_use(exact):
             return self.take(exact)
-        if wording.only_attacks(self.nameless) and (attack := usual_attack(self.moment.sheet)):
-            return self.take(next(entry for entry in own if entry.key == attack[0]))
+        if is_about_the_game(line) and not self.named.sure and not self.fits_the_scene():
+            return Read()
+        if wording.only_attacks(self.nameless) and (attack := self.usual_attack()):
+            return self.take(attack)
         if wording.only_approaches(self.nameless):
             topics = [entry for entry in own if entry.who in self.named.sure]
             return Read(asking=self.asking("What about?", topics)) if topics else Read()
@@ -118,6 +125,21 @@ class _Reading:
             return self.by_meaning(harmless, casting=False)
         return self.by_meaning(entries, casting=wording.is_casting(line))
 
+    def fits_the_scene(self) -> bool:
+        """“How much does it pay?” is for the person here, and not about the sheet."""
+        offered = self.ranked([entry for entry in self.own if entry.kind == "scene"])
+        return bool(offered) and offered[0][0] >= CLEAR
+
+    def usual_attack(self) -> Entry | None:
+        match usual_attack(self.moment.situation, self.moment.hero, None):
+            case UseAction(ability=ability), _:
+                keys = [ability]
+            case CheckAction(check=check, stat=stat), _:
+                keys = [f"check_{check}", f"check_{check}_{stat}"]
+            case _:
+                keys = []
+        return next((entry for entry in self.own if entry.key in keys), None)
+
     def by_meaning(self, entries: list[Entry], *, casting: bool) -> Read:
         ranked = self.ranked(entries)
         (best, entry), second = ranked[0], ranked[1][0] if len(ranked) > 1 else 0
@@ -125,7 +147,7 @@ class _Reading:
             return self.take(entry)
         likely = [entry for score, entry in ranked if score >= max(WORTH_ASKING, best - 0.2) and entry in self.own]
         if casting and not any(entry.ability for entry in likely):
-            return Read(actions=(UseAction(ability=None),))
+            return reach_for(self.moment, UseAction(ability=None), self.line)
         return Read(asking=self.asking("What do you mean to do?", likely[:LIKELY])) if likely else Read()
 
     def ranked(self, entries: list[Entry]) -> list[tuple[float, Entry]]:
@@ -146,11 +168,14 @@ class _Reading:
         action = entry.action
         if isinstance(action, UseAction) and entry.ability is not None:
             return aim(self.moment, action, entry.ability, self.line)
+        if isinstance(action, UseAction):
+            return reach_for(self.moment, action, self.line)
         if isinstance(action, CheckAction):
             # Saying it in other words is still the same attempt.
             failed = [f.aim for f in self.moment.situation.state.story.failures if f.check == action.check]
             scores = zip(failed, self.encoder.similarities(self.line, failed), strict=True)
             action = action.but(aim=next((was for was, score in scores if score >= SAME_AIM), action.aim))
+            return face(self.moment, action, self.line)
         return Read(actions=(action,))
 
     def asking(self, prompt: str, likely: list[Entry]) -> Asking:
@@ -181,7 +206,7 @@ class _Reading:
             _Mention(entry, clause[: span[0]], clause[span[1] :])
             for clause in wording.clauses(self.line)
             for entry in entries
-            if entry.kind not in ("scene", "look") and (span := wording.find_name(clause, entry.name))
+            if entry.kind not in ("scene", "look", "fight") and (span := wording.find_name(clause, entry.name))
         ]
         return max(
             found, key=lambda m: (not m.is_held_back, wording.declares(m.before), len(m.entry.name)), default=None

@@ -1,36 +1,42 @@
 """Plain narration, from the rulings and the adventure's own text."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from ....engine.abilities.access import grants
 from ....engine.rules.base import PASSED
-from ....engine.rulings import ConditionMoved, Hurt, ItemMoved, Roll, TimePassed, Told, TrackMoved, Who
-from ....engine.sentences import own_sentence
-from ....engine.words.plain import listed, mid_sentence, sentence, span
+from ....engine.rulings import ConditionMoved, Hurt, ItemMoved, Moved, Roll, TimePassed, Told, TrackMoved, Who
+from ....engine.words.plain import capital, listed, mid_sentence, sentence, span
 from ...views import RulingView
-from ..aiming import people_named
 from ..moment import Moment
-from . import wording
+from .nudge import nudge, unwritten
 
 # Each has three wordings, so that neither the next blow nor a retelling reads the same.
 _SAYINGS = {
     "critical": ("It could not have landed better.", "The blow is perfect.", "It finds exactly the right spot."),
-    "hit": ("It lands.", "It strikes home.", "Your aim is good."),
+    "hit": ("It lands.", "It strikes home.", "The aim is good."),
     "miss": ("It goes wide.", "It fails to find its mark.", "It misses by a hand's breadth."),
-    "passed": ("You pull it off.", "It goes as you hoped.", "You manage it."),
-    "partial": ("You manage it, at a price.", "It works, after a fashion.", "You get there, though not cleanly."),
-    "failed": ("It does not go your way.", "It is beyond you, this time.", "You cannot quite manage it."),
-    "refused": ("Nothing comes of it", "You think better of it", "The moment passes"),
-    "saved": ("{} avoids the worst of it.", "{} holds out against it.", "{} is ready for it."),
+    "passed": ("{} pull(s) it off.", "{} make(s) it work.", "{} manage(s) it."),
+    "partial": ("{} manage(s) it, at a price.", "{} make(s) it work, after a fashion.", "{} get(s) there, not cleanly."),
+    "failed": ("{} fall(s) short.", "{} cannot make it work.", "{} cannot quite manage it."),
+    "refused": ("Nothing comes of it", "It is not to be", "The moment passes"),
+    "saved": ("{} avoid(s) the worst of it.", "{} hold(s) out against it.", "{} see(s) it coming."),
 }
+_FIGHT = {"won": "The fight is won.", "escaped": "The fight is broken off.", "lost": "The fight is lost."}
 
 
 def tell(moment: Moment, line: str, rulings: Sequence[RulingView], *, look: bool = False, wording_no: int = 0) -> str:
-    paragraphs = [text for ruling in rulings for text in _Teller(moment, ruling, wording_no).paragraphs() if text]
+    """A `line` is one that matched nothing, and is answered with a nudge."""
+    paragraphs: list[str] = []
+    for place, ruling in enumerate(rulings):
+        first, *rest = _Teller(moment, ruling, wording_no + place).paragraphs()
+        # What one person does, and what comes of it, runs on in one paragraph.
+        if place and paragraphs and not (ruling.story or rulings[place - 1].story) and ruling.who in (None, rulings[place - 1].who):
+            first = f"{paragraphs.pop()} {first}".strip()
+        paragraphs += filter(None, (first, *rest))
     if look:
-        paragraphs += moment.scene.text or [_no_model(moment)]
-    if not rulings and not look:
-        paragraphs.append(_nudge(moment, line))
+        paragraphs += moment.scene.text or [unwritten(moment)]
+    if line and not rulings and not look:
+        paragraphs.append(nudge(moment, line))
     return "\n\n".join(paragraphs)
 
 
@@ -47,27 +53,46 @@ class _Teller:
 
     def paragraphs(self) -> list[str]:
         ruling = self.ruling
-        if ruling.is_free_roll:
-            return []
+        if ruling.is_free_roll or (ruling.kind in ("gm", "harm") and not ruling.story):
+            return [""]
         if ruling.refusal is not None:
-            return [sentence(f"{self.saying('refused')}: {ruling.refusal.sentence}")]
+            return [sentence(f"{self.saying('refused')}: {self.refusal(ruling.refusal.sentence)}")]
         if ruling.kind in ("ability", "weapon"):
             return [" ".join((self.opening(), *self.rolled(), *self.effects())), *ruling.story]
         if ruling.story:
             return [*ruling.story, " ".join(self.effects())]
-        passed = (sentence(f"you let {span(s.seconds)} go by") for s in ruling.steps if isinstance(s, TimePassed))
+        if ruling.kind == "fight":
+            return [" ".join(filter(None, (self.turn_of_the_fight(), *self.effects())))]
+        waits = (step for step in ruling.steps if isinstance(step, TimePassed) and ruling.kind == "story")
+        passed = (self.does(ruling.who, f"{{}} let(s) {span(step.seconds)} go by.") for step in waits)
         opening = [ruling.description] if ruling.description else self.rolled() if ruling.outcome else passed
         return [" ".join((*opening, *self.effects()))]
 
-    def saying(self, key: str) -> str:
-        return _SAYINGS[key][self.wording_no % len(_SAYINGS[key])]
+    def saying(self, key: str, who: Who | None = None) -> str:
+        return self.does(who or self.ruling.who, _SAYINGS[key][self.wording_no % len(_SAYINGS[key])])
+
+    def refusal(self, text: str) -> str:
+        """The rules speak of a hero, and the story speaks to them."""
+        return mid_sentence(re.sub(r"\btheir\b", "your", text) if self.is_you(self.ruling.who) else text)
+
+    def turn_of_the_fight(self) -> str:
+        ruling = self.ruling
+        if ruling.subject == "start":
+            return f"It comes to a fight with {listed([self.name(foe) for foe in ruling.targets]) or 'them'}."
+        if ruling.subject == "surrender":
+            return self.does(ruling.who, "{} give(s) up the fight.")
+        return _FIGHT.get(ruling.subject or "", "")
 
     def opening(self) -> str:
         ruling = self.ruling
-        others = listed([target.name for target in ruling.targets if not self.is_hero(target)])
+        others = listed([self.name(target) for target in ruling.targets if target != ruling.who])
         if ruling.kind == "weapon":
-            return f"You go for {mid_sentence(others) or 'it'} with your {ruling.title.lower()}."
-        return ruling.description or f"You use {ruling.title}."
+            own = "your" if self.is_you(ruling.who) else "their" if self.is_hero(ruling.who) else ""
+            means = f" with {own} {ruling.title.lower()}" if own else ""
+            return self.does(ruling.who, "{} go(es) for ") + f"{others or 'it'}{means}."
+        if self.is_you(ruling.who) and ruling.description:
+            return ruling.description
+        return self.does(ruling.who, "{} use(s) ") + f"{ruling.title}{f' on {others}' if others else ''}."
 
     def rolled(self) -> Iterator[str]:
         rolls = [step for step in self.ruling.steps if isinstance(step, Roll) and step.outcome]
@@ -80,26 +105,30 @@ class _Teller:
         elif outcome is not None:
             yield self.saying("partial" if outcome == "partial" else "passed" if outcome in PASSED else "failed")
         for roll in rolls:
-            if roll.kind == "save" and roll.outcome in PASSED and not self.is_hero(roll.who):
-                yield self.saying("saved").format(roll.who.name)
+            if roll.kind == "save" and roll.outcome in PASSED and roll.who != self.ruling.who:
+                yield self.saying("saved", roll.who)
 
     def effects(self) -> Iterator[str]:
-        steps, told = self.ruling.steps, set[str]()
+        steps, told = self.ruling.steps, set[tuple[str, str]]()
         for step in steps:
             match step:
-                case Hurt() if step.who.id not in told:
-                    told.add(step.who.id)
+                case Hurt() if ("hurt", step.who.id) not in told:
+                    told.add(("hurt", step.who.id))
                     yield self.wounds([hurt for hurt in steps if isinstance(hurt, Hurt) and hurt.who == step.who])
-                case TrackMoved(role="health") if step.after > step.before and step.track not in told:
-                    told.add(step.track)
+                case TrackMoved(role="health") if step.after > step.before and ("healed", step.who.id) not in told:
+                    told.add(("healed", step.who.id))
                     moves = [move for move in steps if isinstance(move, TrackMoved) and move.track == step.track]
                     gain = sum(move.after - move.before for move in moves if move.who == step.who)
-                    yield f"{self.does(step.who, 'recover', 'recovers')} {gain} {step.name.lower()}."
+                    yield self.does(step.who, "{} recover(s) ") + f"{gain} {step.name.lower()}."
+                case TrackMoved(role="clock") if step.after == step.max:
+                    yield self.does(step.who, "{} is|are beaten.")
                 case ConditionMoved():
                     yield self.condition(step)
                 case ItemMoved() if step.change > 0 and not self.ruling.story:
-                    yield f"{self.does(step.who, 'gain', 'gains')} {step.name}."
-                case Told(voice="show" | "note"):
+                    yield self.does(step.who, "{} gain(s) ") + f"{step.name}."
+                case Moved():
+                    yield self.does(step.who, "{} move(s) to ") + f"{mid_sentence(step.zone)}."
+                case Told(voice="show" | "note") if self.ruling.subject != "start":
                     yield step.text
                 case _:
                     pass
@@ -108,48 +137,39 @@ class _Teller:
         who, taken = hurts[0].who, sum(hurt.taken for hurt in hurts)
         kinds = listed(list(dict.fromkeys(hurt.type for hurt in hurts if hurt.type)))
         if taken == 0:
-            return f"{self.does(who, 'take', 'takes')} no harm from it."
+            return self.does(who, "{} take(s) no harm from it.")
+        if any(isinstance(step, TrackMoved) and step.role == "clock" and step.who == who for step in self.ruling.steps):
+            return self.does(who, "{} lose(s) ground.")
         why = {word for hurt in hurts for word in hurt.why}
-        note = ", and feels it badly" if "fears" in why else ", less than you hoped" if "resists" in why else ""
+        note = ", and feels it badly" if "fears" in why else ", less than hoped" if "resists" in why else ""
         damage = f"{taken} {kinds} damage".replace("  ", " ")
-        return f"{self.does(who, 'take', 'takes')} {damage}{'' if self.is_hero(who) else note}."
+        return self.does(who, "{} take(s) ") + f"{damage}{'' if self.is_hero(who) else note}."
 
     def condition(self, step: ConditionMoved) -> str:
-        if step.change == "lost":
-            return f"{step.name} ends{'' if self.is_hero(step.who) else f' for {step.who.name}'}."
         if step.change == "immune":
-            return f"{self.does(step.who, 'are', 'is')} untouched by it."
-        lasting = f" for {step.duration}" if step.duration else ""
+            return self.does(step.who, "{} is|are untouched by it.")
         # "Poisoned" describes someone; "Mage Armor" is something on them.
-        if step.name.split()[0].endswith(("ed", "ous", "ead", "one", "ible", "den", "ing")):
-            return f"{self.does(step.who, 'are', 'is')} {step.name.lower()}{lasting}."
-        return f"{self.does(step.who, 'have', 'has')} {step.name}{lasting}."
+        describes = step.name.split()[0].endswith(("ed", "ous", "ead", "one", "ible", "able", "den", "ing"))
+        if step.change == "lost" and describes:
+            return self.does(step.who, "{} is|are no longer ") + f"{step.name.lower()}."
+        if step.change == "lost":
+            return f"{step.name} ends{'' if self.is_you(step.who) else f' for {self.name(step.who)}'}."
+        lasting = f" for {step.duration}" if step.duration else ""
+        verb, name = ("is|are", step.name.lower()) if describes else ("has|have", step.name)
+        return self.does(step.who, f"{{}} {verb} ") + f"{name}{lasting}."
 
-    def does(self, who: Who, you: str, they: str) -> str:
-        return f"You {you}" if self.is_hero(who) else f"{who.name} {they}"
+    def does(self, who: Who | None, phrase: str) -> str:
+        """A phrase of this file's own, with its verb made to agree: “take(s)”, “is|are”."""
+        you = who is None or self.is_you(who)
+        phrase = re.sub(r"(\w+)\|(\w+)", r"\2" if you else r"\1", re.sub(r"\((e?s)\)", "" if you else r"\1", phrase))
+        return phrase.replace("{}", "You" if you or who is None else capital(who.name))
 
-    def is_hero(self, who: Who) -> bool:
-        return who.id == self.moment.hero
+    def name(self, who: Who) -> str:
+        return "you" if self.is_you(who) else mid_sentence(who.name)
 
+    def is_you(self, who: Who | None) -> bool:
+        return not self.moment.for_party and self.is_hero(who)
 
-def _nudge(moment: Moment, line: str) -> str:
-    """For a line that matched nothing: what it seems to be about, and what can be done here."""
-    for grant in grants(moment.sheet).values() if wording.is_question(line) else ():
-        if wording.find_name(wording.deeds(line), grant.ability.name):
-            return f"{grant.ability.name}: {own_sentence(moment.sheet, grant)}"
-    options = [option for option in moment.scene.options if option.blocked is None]
-    if not options:
-        return _no_model(moment)
-    people = [person for person in moment.scene.people if person.id in people_named(moment, line).sure]
-    about = f"{people[0].name}: {people[0].description}\n\n" if people and people[0].description else ""
-    exits = [option for option in options if option.kind == "exit"][:1]
-    picks = [*[option for option in options if option.kind != "exit"][: 3 - len(exits)], *exits]
-    ideas = listed([option.label[:1].lower() + option.label[1:] for option in picks], "or")
-    return f"{about}The story has nothing written for that. Here you could {ideas}."
-
-
-def _no_model(moment: Moment) -> str:
-    where = "The adventure has reached its end." if moment.scene.ended else "Nothing is written for this place."
-    return (
-        f"{where} With a model as storyteller the story can go on from here; your abilities and dice work either way."
-    )
+    def is_hero(self, who: Who | None) -> bool:
+        actor = self.moment.situation.state.actors.get(who.id) if who else None
+        return actor is not None and actor.is_hero

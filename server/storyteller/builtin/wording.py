@@ -31,51 +31,11 @@ _ATTACKING = re.compile(
     r"(?:i )?(?:attack|hit|strike|fight|kill|charge|finish)(?: at)?(?: (?:them|it|him|her))?(?: (?:again|off))?$"
 )
 _MORE = re.compile(r"\d|level|lvl|slot|upcast|high|strong|power|bigg|extra|\bmax|\ball\b|everything", re.IGNORECASE)
-_COMMON = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "as",
-        "at",
-        "be",
-        "by",
-        "for",
-        "from",
-        "i",
-        "if",
-        "im",
-        "in",
-        "into",
-        "is",
-        "it",
-        "its",
-        "me",
-        "my",
-        "of",
-        "on",
-        "one",
-        "or",
-        "out",
-        "some",
-        "someone",
-        "something",
-        "that",
-        "the",
-        "their",
-        "them",
-        "they",
-        "this",
-        "to",
-        "try",
-        "up",
-        "use",
-        "what",
-        "with",
-        "you",
-        "your",
-    ]
-)
+_COMMON = frozenset({
+    "a", "an", "and", "as", "at", "be", "by", "for", "from", "i", "if", "im", "in", "into", "is", "it", "its", "me",
+    "my", "of", "on", "one", "or", "out", "some", "someone", "something", "that", "the", "their", "them", "they",
+    "this", "to", "try", "up", "use", "what", "with", "you", "your",
+})  # fmt: skip
 
 
 def parts(line: str) -> list[str]:

@@ -1,0 +1,140 @@
+"""Moves a group's table on whenever it can move: from its stored rows alone, so any process can, at any time."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+from weakref import WeakValueDictionary
+
+from ...engine.commands import Answer
+from ..store import Busy, SeatRow, Stale, StoreError, TurnRow
+from .crew import Crew, is_running
+from .errors import PlayError, not_yours
+from .game import Game, is_in_charge
+from .ledger import Ledger
+from .records import SAID, Said
+from .rounds import Round, by_the_rules, declaration, hand_run_turn, line_up, round_of
+from .storytellers import Storytellers
+from .turn import fresh_lease
+from .webhook import Webhook
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 1
+SWEEP_EVERY = 10  # ticks between looks for what a process that died left half done
+TRIES = 5
+
+
+def new_turn(table_id: str, said: Sequence[Said], request_id: str | None = None) -> TurnRow:
+    request_id, text = request_id or secrets.token_hex(12), SAID.dump_json(tuple(said)).decode()
+    return TurnRow(table_id=table_id, number=0, request_id=request_id, status="judging", said=text, lease=fresh_lease())
+
+
+class Conductor:
+    def __init__(self, ledger: Ledger, storytellers: Storytellers, webhook: Webhook) -> None:
+        self.crew = Crew(ledger, storytellers, self.advance)
+        self._ledger, self._store, self._webhook = ledger, ledger.store, webhook
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def advance(self, table_id: str, *, now: bool = False) -> int | None:
+        """Gives the number of the turn that it set going, if any. With `now`, it waits for nobody."""
+        async with self._locks.setdefault(table_id, asyncio.Lock()):
+            for _ in range(TRIES):
+                try:
+                    return await self._step(await self._ledger.recent(table_id), now)
+                except (Stale, Busy):
+                    continue
+                except PlayError:  # the table is gone
+                    break
+            return None
+
+    async def hurry(self, seat: SeatRow) -> int:
+        if not is_in_charge(seat):
+            raise not_yours("Only the host or the GM can go on without those who have not spoken.")
+        number = await self.advance(seat.table_id, now=True)
+        if number is None:
+            raise PlayError("conflict", "nothing_waits", "The table is not waiting for anyone.")
+        return number
+
+    async def keep_time(self) -> None:
+        for tick in count():
+            with suppress(StoreError):
+                due = {*await asyncio.to_thread(self._store.overdue, time.time())}
+                due |= {*await asyncio.to_thread(self._store.declarations.untimed)} if tick % SWEEP_EVERY == 0 else set()
+                for table_id in due:
+                    try:
+                        await self.advance(table_id)
+                    except Exception:
+                        log.exception("A table could not be moved on")
+            await asyncio.sleep(TICK_SECONDS)
+
+    async def claim(self, last: TurnRow) -> TurnRow:
+        """Takes up a turn that was waiting for an answer."""
+        changes = {"status": "judging", "asking": None, "notice": "", "lease": fresh_lease()}
+        return await self._ledger.write(last.table_id, self._store.turns.write, last, changes)
+
+    async def _step(self, game: Game, now: bool) -> int | None:
+        table, last = game.table, game.turns[-1]
+        if await self.crew.rescue(game) or await self._give_up_on_lost_lines(game):
+            raise Stale
+        if is_running(last):
+            return None
+        overdue = table.deadline is not None and table.deadline <= time.time()
+        if game.state.pending:
+            who, this_one = game.state.pending[0].who, f"question {last.revision}"
+            if not (now or game.is_absent(who) or (overdue and table.waits_for == this_one)):
+                return await self._wait(game, this_one if game.is_group else "", [game.players[who]], timed=game.is_group)
+            turn = self.crew.turn(game, await self.claim(last))
+            self.crew.start(turn, turn.resume(Answer(who=who)))
+            return last.number
+        if last.held:
+            if game.gm is not None and game.options.review and not now:
+                return await self._wait(game, f"review {last.number}", [game.gm], timed=False)
+            await self._ledger.write(table.id, self._store.turns.write, last, {"status": "done", "held": False})
+            if now:
+                self.crew.spawn(table.id, "advance", self._advance_later(table.id))
+                return last.number
+            raise Stale
+        party = round_of(game)
+        is_being_read = any(row.status == "judging" for row in game.snapshot.declarations)
+        timed_out = overdue and table.waits_for == "round" and not is_being_read
+        if party.is_due or ((now or timed_out) and party.is_on and (party.ready or game.state.conflicts)):
+            return await self._resolve(game, party)
+        awaited = [*([game.gm] if game.gm and party.gm_is_up else []), *(game.players[who] for who in party.waiting)]
+        return await self._wait(game, "round" if party.is_on else "", awaited, timed=party.is_on and party.has_begun)
+
+    async def _advance_later(self, table_id: str) -> None:
+        await self.advance(table_id)
+
+    async def _resolve(self, game: Game, party: Round) -> int:
+        said, table = [Said.model_validate_json(row.said) for row in party.ready], game.table
+        said = line_up(game, said)
+        declarations = [declaration(game, each, whole_turn=party.is_on and bool(game.state.conflicts)) for each in said]
+        up = hand_run_turn(game.state)
+        row = new_turn(table.id, said)
+        playing = game.snapshot.declarations if party.is_on else party.ready
+        await self._ledger.write(table.id, self._store.turns.open, row, table.head, playing)
+        turn = self.crew.turn(game, row)
+        self.crew.start(turn, turn.resolve([*([by_the_rules(up)] if up else []), *declarations]))
+        return row.number
+
+    async def _wait(self, game: Game, waits_for: str, awaited: Sequence[SeatRow], *, timed: bool) -> None:
+        table, timer = game.table, game.options.timer
+        is_new = table.waits_for != waits_for
+        deadline = (None if is_new else table.deadline) or time.time() + timer if timed and timer else None
+        if not is_new and deadline == table.deadline:
+            return
+        if not await self._ledger.write(table.id, self._store.set_wait, table, waits_for, deadline):
+            raise Stale
+        if is_new and waits_for and awaited and game.options.webhook:
+            self.crew.spawn(table.id, "webhook", self._webhook.send(game, awaited, deadline))
+
+    async def _give_up_on_lost_lines(self, game: Game) -> bool:
+        lost = [row for row in game.snapshot.declarations if row.status == "judging" and row.lease < time.time()]
+        for row in lost:
+            changes = {"status": "refused", "notice": "The server stopped before this line was read. Send it again."}
+            await self._ledger.write(row.table_id, self._store.declarations.write, row, changes)
+        return bool(lost)

@@ -1,0 +1,35 @@
+"""Sorts a typed line: most are a hero's turn, and some slash commands are for the table itself."""
+
+from ..store import SeatRow
+from .errors import tidy
+from .slash import HELP
+from .talk import Talk
+from .turns import Made, Turns
+from .undoing import Undoing
+
+
+class Lines:
+    def __init__(self, turns: Turns, undoing: Undoing, talk: Talk) -> None:
+        self._turns, self._undoing, self._talk = turns, undoing, talk
+
+    async def send(self, seat: SeatRow, text: str, request_id: str | None = None, who: str | None = None, waived: bool = False) -> Made:
+        command, rest, *_ = (*tidy(text, "message").split(maxsplit=1), "", "")
+        match command.lower():
+            case "/undo" | "/wrong" if not rest:
+                return await self._undoing.undo(seat, rethink=command.lower() == "/wrong")
+            case "/again" if not rest:
+                return await self._turns.retell(seat)
+            case "/help":
+                lines = (f"{usage}: {meaning}" for usage, meaning in HELP.items())
+                return await self._talk.note(seat, "\n".join(lines), request_id)
+            case "/ooc" | "/say":
+                return await self._talk.say(seat, rest, None, request_id)
+            case "/w" | "/whisper":
+                return await self._talk.whisper(seat, rest, request_id)
+            case "/secret":
+                return await self._talk.roll(seat, rest, secret=True, request_id=request_id)
+            # In a group a free roll must not take the place of what the hero has declared.
+            case "/roll" | "/r" if seat.role != "player" or (await self._turns.current(seat)).is_group:
+                return await self._talk.roll(seat, rest, secret=False, request_id=request_id)
+            case _:
+                return await self._turns.take(seat, text, request_id, who, waived)

@@ -1,0 +1,106 @@
+"""What a GM can order. Each becomes the engine's own commands, and so a turn with a chip, which undo takes back."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ...engine import Declaration, Deed, commands
+from ...engine.audit import audit_effects
+from ...engine.record import Record
+from ...engine.rules.effects import Effects
+from ...engine.words.plain import listed, sentence
+from ..actions import Terms, Word
+from .errors import PlayError
+from .game import Game
+from .records import COMMANDS
+from .rounds import by_the_rules, hand_run_turn
+
+People = Annotated[tuple[Word, ...], Field(min_length=1, max_length=40)]
+
+
+class Tell(Record):
+    """The GM's own narration, as a turn of the story."""
+
+    do: Literal["tell"] = "tell"
+    text: str
+
+
+class CallRoll(Record):
+    """Each hero's player is asked to throw."""
+
+    do: Literal["roll"] = "roll"
+    who: People
+    check: Word
+    stat: Word | None = None
+    against: Annotated[int, Field(ge=-1000, le=1000)] | Word | None = None
+    terms: Terms = {}
+    aim: Annotated[str, Field(max_length=200, description="With one, a bad roll has its consequence.")] = ""
+
+
+class Apply(Record):
+    """Effects as a world's files write them: damage, a track, a condition, an item, a clock, a scene."""
+
+    do: Literal["apply"] = "apply"
+    who: People
+    effects: Annotated[Effects, Field(min_length=1)]
+
+
+class StartFight(Record):
+    do: Literal["fight"] = "fight"
+    foes: Annotated[tuple[commands.Foe, ...], Field(min_length=1, max_length=4)]
+    peril: Word
+
+
+class RunByHand(Record):
+    do: Literal["hand_run"] = "hand_run"
+    who: Word
+    by_hand: bool
+
+
+class Plain(Record):
+    """`allow` overrules the last turn's refusals. `proceed` has code play the creature that is up. `call_off` ends the fight."""
+
+    do: Literal["allow", "proceed", "call_off"]
+
+
+Order = Annotated[Tell | CallRoll | Apply | StartFight | RunByHand | Plain, Field(discriminator="do")]
+
+
+def carried_out(game: Game, order: CallRoll | Apply | StartFight | RunByHand | Plain) -> tuple[str, list[Declaration]]:
+    """The order in words, and what the engine is to do."""
+    lead, actors = game.heroes[0], game.state.actors
+    named = (order.who,) if isinstance(order, RunByHand) else order.who if isinstance(order, CallRoll | Apply) else ()
+    for who in named:
+        if who not in actors:
+            raise PlayError("invalid", "no_such_actor", f"Nobody here has the id “{who}”.")
+    match order:
+        case CallRoll():
+            check = game.world.system.check.get(order.check) or game.world.system.stat.get(order.check)
+            line = f"{listed([actors[who].name for who in order.who])}: roll {check.name if check else order.check}"
+            rest = order.model_dump(exclude={"do", "who"})
+            rolls = (commands.Attempt(who=who, **rest, by_hand=True, waived=True) for who in dict.fromkeys(order.who))
+            return line, [_deed(roll.who, roll, "A roll") for roll in rolls]
+        case Apply():
+            problems = audit_effects(game.world, game.situation.adventure, order.effects)
+            if problems:
+                raise PlayError("invalid", "bad_effect", sentence(problems[0].cause))
+            return "", [_deed(who, commands.Decree(on=who, effects=order.effects), "The GM's ruling") for who in dict.fromkeys(order.who)]
+        case StartFight():
+            return "", [_deed(lead, commands.Ambush(who=lead, foes=order.foes, peril=order.peril), "A fight")]
+        case RunByHand():
+            return "", [_deed(lead, commands.HandRun(actor=order.who, by_hand=order.by_hand), "The GM's ruling")]
+        case Plain(do="call_off"):
+            return "End the fight", [_deed(lead, commands.CallOff(who=lead), "Ending the fight")]
+        case Plain(do="proceed"):
+            if (up := hand_run_turn(game.state)) is None:
+                raise PlayError("conflict", "nobody_up", "It is not the turn of a creature that you run.")
+            return "", [by_the_rules(up)]
+        case Plain():
+            refused = COMMANDS.validate_json(game.turns[-1].refused or "[]")
+            if not refused:
+                raise PlayError("conflict", "nothing_refused", "The last turn has no refusal to overrule.")
+            return "", [_deed(getattr(each, "who", lead), each.but(waived=True), "What was refused") for each in refused]
+
+
+def _deed(who: str, command: commands.Command, title: str) -> Declaration:
+    return Declaration(who=who, deeds=(Deed(command=command, title=title),))

@@ -1,0 +1,37 @@
+"""Having one line judged, by the model or by the built-in judge."""
+
+import asyncio
+from typing import NamedTuple
+
+from ..actions import Read
+from ..providers import ProviderError
+from ..storyteller.calls import BadCall
+from ..storyteller.judge import ModelJudge
+from ..storyteller.moment import Moment
+from .storytellers import Storytellers
+
+UNCLEAR = "What do you mean to do?"
+
+
+class Reading(NamedTuple):
+    read: Read
+    calls: int = 0
+    model_is_down: bool = False
+
+
+async def read_line(storytellers: Storytellers, moment: Moment, line: str) -> Reading:
+    built_in, provider, notice = storytellers.built_in, await storytellers.provider(), ""
+    if provider is None:
+        return Reading(await asyncio.to_thread(built_in.read, moment, line))
+    judge = ModelJudge(provider, moment, line)
+    try:
+        read = await judge.read()
+    except BadCall as bad:
+        read, notice = None, f"{provider.name} could not read this line: {bad}. Nothing has been paid."
+    except ProviderError as error:
+        read = await asyncio.to_thread(built_in.read, moment, line)
+        notice = f"The model is not answering: {error}. The built-in storyteller took this turn. {read.notice}"
+        return Reading(read.but(notice=notice.strip()), model_is_down=True)
+    read = read and await asyncio.to_thread(built_in.second_opinion, moment, line, read)
+    read = read or Read(asking=await asyncio.to_thread(built_in.offer, moment, line, UNCLEAR), notice=notice)
+    return Reading(read, judge.calls)

@@ -1,0 +1,57 @@
+"""What the store keeps as JSON, beside the engine's own state and rulings."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from ...engine import Ruling
+from ...engine.commands import Command, Habit
+from ...engine.record import Record
+from ..actions import Action
+
+UndoPolicy = Literal["free", "host", "off"]
+Timer = Annotated[int, Field(ge=10, le=30 * 24 * 3600)]
+
+
+class Options(Record):
+    """How the host runs a table."""
+
+    undo: UndoPolicy | None = None  # free for one who plays alone, and the host's to approve in a group
+    timer: Timer | None = 180
+    rounds: bool = False  # party rounds outside fights too
+    real_dice: bool = False
+    review: bool = False  # the GM reads each narration before it is shown
+    webhook: str = ""
+
+
+class Choices(Record):
+    """How one player plays."""
+
+    by_hand: bool = False
+    away: bool = False
+    orders: str | None = None  # “attack”, “hold” or an ability's id; with none, what suits the kind of fight
+    habits: Mapping[str, Habit] = {}
+
+
+class Said(Record):
+    """One person's part in a turn."""
+
+    seat: int | None
+    hero: str | None
+    name: str
+    line: str
+    typed: bool = False  # as opposed to made by a button
+    by: Literal["player", "gm", "orders"] = "player"
+    waived: bool = False
+    actions: tuple[Action, ...] = ()
+
+
+class UndoAsked(Record):
+    seat: int
+    rethink: bool
+
+
+RULINGS = TypeAdapter(tuple[Ruling, ...])
+COMMANDS = TypeAdapter(tuple[Command, ...])
+SAID = TypeAdapter(tuple[Said, ...])

@@ -1,0 +1,126 @@
+"""Party rounds: who has yet to declare, and what the engine is handed once they all have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...engine import Declaration, Deed, Refusal, SecretDice, State, rule
+from ...engine.abilities.access import grants
+from ...engine.commands import Command, Proceed, Rolled
+from ...engine.rules.adventure import Exit
+from ..actions import Action, ChooseAction, FightAction, UseAction, commands_for
+from ..store import DeclarationRow
+from ..storyteller.menu import label_of, subject_of
+from ..views.options import foes_of, usual_attack
+from ..views.sheet import why_not
+from .game import Game, choices_of
+from .records import Said
+
+WAIVABLE = ("use", "check", "rest")
+
+
+@dataclass(frozen=True)
+class Round:
+    is_on: bool  # otherwise each line is played as soon as the table is free
+    ready: Sequence[DeclarationRow]
+    waiting: Sequence[str]  # heroes
+    gm_is_up: bool  # for a creature that they run
+    has_begun: bool
+
+    @property
+    def is_due(self) -> bool:
+        return self.has_begun and not self.waiting and not self.gm_is_up
+
+
+def round_of(game: Game) -> Round:
+    state = game.state
+    ready = [row for row in game.snapshot.declarations if row.status == "ready" and row.hero in game.heroes]
+    is_on = game.is_group and bool(state.conflicts or (game.options.rounds and not state.story.defeat))
+    declared = {row.hero for row in ready} | {each.who for each in state.declared}
+    waiting = [hero for hero in game.players if can_act(game, hero) and not game.is_absent(hero) and hero not in declared]
+    gm_is_up = game.gm is not None and hand_run_turn(state) is not None
+    return Round(is_on, ready, waiting if is_on else [], gm_is_up, bool(declared))
+
+
+def hand_run_turn(state: State) -> str | None:
+    acting = (fight.acting for fight in state.conflicts)
+    return next((who for who in acting if who and state.actors[who].hand_run), None)
+
+
+def by_the_rules(who: str) -> Declaration:
+    """Has code play one turn of a creature that is run by hand."""
+    return Declaration(who=who, deeds=(Deed(command=Proceed(actor=who), title="A turn in the fight"),))
+
+
+def can_act(game: Game, hero: str) -> bool:
+    sheet = game.situation.sheet(hero)
+    return sheet.stopped_by is None and not sheet.actor.out and not sheet.is_gone
+
+
+def line_up(game: Game, declared: Sequence[Said]) -> list[Said]:
+    """With standing orders for those in a fight who said nothing. Leaving the place comes last, and only once."""
+    situation, scene = game.situation, game.situation.scene
+    spoken = {said.hero for said in declared} | {each.who for each in game.state.declared}
+    silent = [who for fight in game.state.conflicts for who in situation.fighters(fight) if who in game.heroes and who not in spoken]
+    # One who is helpless gets no orders, so that if a friend revives them the round stops for their own word.
+    all_helpless = not any(can_act(game, hero) for hero in game.heroes)
+    ordered = [_by_orders(game, who) for who in silent if can_act(game, who) or all_helpless or game.is_absent(who)]
+
+    def is_for_all(action: Action) -> bool:
+        leaves = isinstance(action, ChooseAction) and scene and isinstance(scene.option.get(action.option), Exit)
+        return bool(leaves) or action.do in ("rest", "wait")
+
+    lined_up: list[Said] = []
+    for said in sorted(declared, key=lambda said: any(map(is_for_all, said.actions))):
+        done = [action for earlier in lined_up for action in earlier.actions if is_for_all(action)]
+        lined_up.append(said.but(actions=tuple(action for action in said.actions if action not in done)))
+    return [*lined_up, *ordered]
+
+
+def declaration(game: Game, said: Said, *, whole_turn: bool) -> Declaration:
+    who = said.hero
+    assert who is not None
+    moment, seat = game.moment(who), game.players.get(who)
+    by_hand = said.by == "player" and seat is not None and choices_of(seat).by_hand
+    deeds: list[Deed] = []
+    for action, command in commands_for(said.actions, who):
+        if isinstance(command, Rolled):
+            command = command.but(by_hand=by_hand, hasty=said.by == "orders")
+        if said.waived and command.do in WAIVABLE:
+            command = command.but(waived=True)
+        if not (whole_turn and command.do == "end_turn"):
+            deeds.append(Deed(command=_aimed(game, command) if whole_turn else command, title=subject_of(moment, action)))
+    return Declaration(who=who, deeds=tuple(deeds), whole_turn=whole_turn)
+
+
+def foresee(game: Game, said: Said) -> Refusal | None:
+    """The refusal that a declaration would meet if its turn came now, so that the round is not lost on it."""
+    first, who = next(iter(declaration(game, said, whole_turn=True).deeds), None), said.hero or ""
+    fights = tuple(
+        fight.but(turn=fight.order.index(who), taken={}, moved={}) if who in fight.order and fight.acting != who else fight
+        for fight in game.state.conflicts
+    )
+    # These are not the table's dice, so nothing can be learned of the real roll.
+    result = first and rule(game.world, game.state.but(conflicts=fights, pending=()), first.command, SecretDice(b"foresee"))
+    return result if isinstance(result, Refusal) else None
+
+
+def _aimed(game: Game, command: Command) -> Command:
+    """Names the foe now, so that a blow is not spent on thin air if the fight is over when its turn comes."""
+    if command.do != "use" or command.targets:
+        return command
+    grant, foes = grants(game.situation.sheet(command.who)).get(command.ability or ""), foes_of(game.situation, command.who)
+    aim = grant.ability.aim if grant else "self"
+    return command.but(targets=tuple(foes if aim == "area" else foes[:1])) if aim in ("one", "area") else command
+
+
+def _by_orders(game: Game, who: str) -> Said:
+    situation, seat, fight = game.situation, game.players.get(who), game.situation.fight_of(who)
+    sheet, foes = situation.sheet(who), foes_of(situation, who)
+    # Where a hero's own roll brings the harm, one who is away holds back unless they have said otherwise.
+    orders = (choices_of(seat).orders if seat else None) or ("attack" if fight and fight.acting else "hold")
+    grant, attack = grants(sheet).get(orders), usual_attack(situation, who, foes[0]) if foes else None
+    action: Action = FightAction(do="end_turn")
+    if can_act(game, who) and orders != "hold":
+        action = UseAction(ability=orders) if grant and why_not(sheet, grant) is None else attack[0] if attack else action
+    line = "Hold back" if action.do == "end_turn" else label_of(game.moment(who), action)
+    return Said(seat=None, hero=who, name=sheet.actor.name, line=line, by="orders", actions=(action,))

@@ -1,0 +1,90 @@
+"""Taking a turn back: freely, with the host's approval, or not at all."""
+
+import asyncio
+from dataclasses import replace
+from textwrap import shorten
+
+from ..store import DeclarationRow, SeatRow, TurnRow
+from .conductor import Conductor, new_turn
+from .declaring import new_declaration
+from .errors import PlayError, dropping_late_writes, not_yours
+from .game import Game, is_in_charge, said_in
+from .ledger import Ledger
+from .records import Said, UndoAsked
+from .rounds import round_of
+from .storytellers import Storytellers
+from .talk import event
+from .turns import Declared, Made, Turns
+
+
+class Undoing:
+    def __init__(self, ledger: Ledger, storytellers: Storytellers, conductor: Conductor, turns: Turns) -> None:
+        self._ledger, self._storytellers, self._conductor, self._turns = ledger, storytellers, conductor, turns
+        self._store = ledger.store
+
+    async def undo(self, seat: SeatRow, number: int | None = None, *, rethink: bool = False) -> Made:
+        """To `rethink` is to undo, and then be asked what the line meant. The host's undo grants any request."""
+        game = await self._turns.current(seat, number)
+        last = game.turns[-1]
+        if seat.role == "spectator" and not is_in_charge(seat):
+            raise not_yours("You are watching this game, and cannot undo.")
+        if game.undo_policy == "off":
+            raise PlayError("forbidden", "undo_is_off", "The host has turned undo off at this table.")
+        if rethink and not any(said.typed and said.seat == seat.number for said in said_in(last)):
+            raise PlayError("conflict", "nothing_typed", "The last turn was not a line that you typed. Undo takes it back.")
+        if last.number == 1:
+            raise PlayError("conflict", "nothing_to_undo", "There is nothing to undo: this is the start of the story.")
+        wish = UndoAsked(seat=seat.number, rethink=rethink)
+        if game.undo_policy == "host" and not is_in_charge(seat):
+            if last.undo_asked is None:
+                await self._note_request(last, wish.model_dump_json(), f"{seat.name} asks to undo the last turn.")
+            return last.number
+        granted = UndoAsked.model_validate_json(last.undo_asked) if last.undo_asked and not rethink else wish
+        return await self._take_back(game, seat, granted)
+
+    async def decline(self, seat: SeatRow, number: int | None = None) -> int:
+        if not is_in_charge(seat):
+            raise not_yours("Only the host or the GM can turn an undo down.")
+        last = (await self._turns.current(seat, number)).turns[-1]
+        if last.undo_asked is None:
+            raise PlayError("conflict", "nothing_asked", "Nobody has asked for an undo.")
+        await self._note_request(last, None, f"{seat.name} lets the last turn stand.")
+        return last.number
+
+    async def _note_request(self, last: TurnRow, asked: str | None, text: str) -> None:
+        with dropping_late_writes():
+            await self._ledger.write(last.table_id, self._store.turns.ask_undo, last, asked, event(last.table_id, text))
+
+    async def _take_back(self, game: Game, seat: SeatRow, wish: UndoAsked) -> Made:
+        last, table_id = game.turns[-1], seat.table_id
+        state = await asyncio.to_thread(self._store.reads.state_before, last)
+        before = Game(game.world, replace(game.snapshot, state=state, turns=game.turns[:-1], declarations=()))
+        own = next((said for said in said_in(last) if said.seat == wish.seat), None)
+        again: list[DeclarationRow] = []
+        instead: TurnRow | list[DeclarationRow] = again
+        # The others need not say again what they said, so long as the round then waits for the one who changed their mind.
+        if own is not None and game.is_group and (wish.rethink or own.hero in round_of(before).waiting):
+            others = (said for said in said_in(last) if said is not own and said.by != "orders")
+            again += (new_declaration(table_id, said, status="ready") for said in others)
+        if own is not None and wish.rethink:
+            wrong, offer = {ruling.subject for ruling in game.rulings(last)}, self._storytellers.built_in.offer
+            asking = await asyncio.to_thread(offer, before.moment(own.hero), own.line, "What did you mean?", wrong)
+            if game.is_group and own.hero in before.heroes:
+                again.append(new_declaration(table_id, own.but(actions=()), status="asking", asking=asking.model_dump_json()))
+            else:
+                instead = new_turn(table_id, [own.but(actions=())])
+                instead.sqlmodel_update({"status": "waiting", "asking": asking.model_dump_json()})
+        news = event(table_id, f"{seat.name} undid the last turn{_gist(said_in(last))}") if len(game.seats) > 1 else None
+        with dropping_late_writes():
+            await self._ledger.write(table_id, self._store.turns.undo, last, before.state.story.title, news, instead)
+        self._conductor.crew.stop(table_id, last.number)
+        if game.is_group:
+            await self._conductor.advance(table_id)
+        if not wish.rethink or wish.seat != seat.number:
+            return last.number
+        return instead.number if isinstance(instead, TurnRow) else Declared(again[-1].number)
+
+
+def _gist(said: tuple[Said, ...]) -> str:
+    lines = "; ".join(f"{each.name}: {each.line}" for each in said if each.line)
+    return f" ({shorten(lines, 120, placeholder='…')})." if lines else "."

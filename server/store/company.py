@@ -1,0 +1,69 @@
+"""Seats, invites and what people say to each other."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sqlalchemy import case, delete, update
+from sqlmodel import col, select
+
+from .database import Part, Stale
+from .reads import open_declarations
+from .rows import InviteRow, MessageRow, SeatRow
+
+
+class Company(Part):
+    def seat(self, table_id: str, number: int) -> SeatRow | None:
+        with self._session() as session:
+            return session.get(SeatRow, (table_id, number))
+
+    def holder(self, token: str) -> SeatRow | None:
+        with self._session() as session:
+            return session.exec(select(SeatRow).where(SeatRow.token == token)).first()
+
+    def rearrange(
+        self, table_id: str, change: Callable[[list[SeatRow]], SeatRow], event: MessageRow | None = None
+    ) -> SeatRow:
+        """`change` sees the seats while no one else can write them, and gives the one that it changed or made."""
+        with self._changing(table_id, event) as (session, _):
+            seats = select(SeatRow).where(SeatRow.table_id == table_id).order_by(col(SeatRow.number))
+            seat = change(list(session.exec(seats)))
+            session.add(seat)
+            return seat
+
+    def drop_declarations(self, table_id: str, hero: str) -> None:
+        with self._changing(table_id) as (session, table):
+            for row in open_declarations(session, table_id):
+                if row.hero == hero:
+                    row.sqlmodel_update({"status": "dropped", "revision": table.revision})
+
+    def see(self, seat: SeatRow, read_to: int, here_until: float | None = None) -> None:
+        """This is no change to the game, so the revision stays."""
+        further = case((col(SeatRow.read_to) < read_to, read_to), else_=SeatRow.read_to)
+        changes: dict[str, Any] = {"read_to": further} | ({} if here_until is None else {"here_until": here_until})
+        mine = col(SeatRow.table_id) == seat.table_id, col(SeatRow.number) == seat.number
+        with self._session() as session:
+            session.exec(update(SeatRow).where(*mine).values(changes))
+
+    def post(self, message: MessageRow) -> None:
+        same = MessageRow.table_id == message.table_id, MessageRow.request_id == message.request_id
+        with self._changing(message.table_id, message) as (session, _):
+            if message.request_id is not None and session.exec(select(MessageRow).where(*same)).first():
+                raise Stale
+
+    def invite(self, token: str) -> InviteRow | None:
+        with self._session() as session:
+            return session.get(InviteRow, token)
+
+    def invites(self, table_id: str) -> Sequence[InviteRow]:
+        query = select(InviteRow).where(InviteRow.table_id == table_id).order_by(col(InviteRow.made_at))
+        with self._session() as session:
+            return session.exec(query).all()
+
+    def add_invite(self, invite: InviteRow) -> None:
+        with self._changing(invite.table_id) as (session, _):
+            session.add(invite)
+
+    def revoke(self, table_id: str, token: str) -> bool:
+        theirs = col(InviteRow.table_id) == table_id, col(InviteRow.token) == token
+        with self._session() as session:
+            return session.exec(delete(InviteRow).where(*theirs)).rowcount > 0

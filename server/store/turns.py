@@ -1,0 +1,106 @@
+"""Opening, writing and undoing turns."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import false, update
+from sqlmodel import Session, col, select
+
+from .database import Part, Stale
+from .declarations import add_declaration
+from .reads import open_declarations
+from .rows import DeclarationRow, EntryRow, MessageRow, TableRow, TurnRow
+
+
+class Busy(Exception):
+    """Another turn is still under way."""
+
+
+class Entry(NamedTuple):
+    rulings: str
+    state: str
+    place: str
+
+
+class Turns(Part):
+    def open(self, turn: TurnRow, head: int, playing: Sequence[DeclarationRow] | None = None) -> None:
+        """Adds a turn to a table whose state is still `head`. For a round, `playing` must be as they were read."""
+        with self._changing(turn.table_id) as (session, table):
+            if table.head != head:
+                raise Stale
+            _open(session, table, turn)
+            if playing is not None:
+                table.waits_for, table.deadline = "", None
+            for seen in playing or ():
+                row = session.get_one(DeclarationRow, (table.id, seen.number))
+                if row.revision != seen.revision:
+                    raise Stale
+                played = {"status": "played", "turn": turn.number} if row.status == "ready" else {"status": "dropped"}
+                row.sqlmodel_update({**played, "revision": table.revision})
+
+    def write(self, turn: TurnRow, changes: dict[str, Any], entry: Entry | None = None) -> TurnRow:
+        """Changes a turn that is still as the caller last saw it."""
+        with self._changing(turn.table_id) as (session, table):
+            row = _last_standing(session, table.id)
+            if (row.number, row.revision) != (turn.number, turn.revision):
+                raise Stale
+            row.sqlmodel_update({**changes, "revision": table.revision})
+            if entry is not None:
+                table.head, table.place = table.revision, entry.place
+                session.add(
+                    EntryRow(
+                        table_id=table.id, revision=table.head, turn=row.number, rulings=entry.rulings, state=entry.state
+                    )
+                )
+            return row
+
+    def renew(self, turn: TurnRow, lease: float) -> None:
+        mine = (col(TurnRow.table_id) == turn.table_id, col(TurnRow.number) == turn.number)
+        with self._session() as session:
+            session.exec(update(TurnRow).where(*mine).values(lease=lease))
+
+    def ask_undo(self, turn: TurnRow, asked: str | None, event: MessageRow) -> None:
+        """The turn's own revision stays, so that a narrator who is still writing it is not cut off."""
+        with self._changing(turn.table_id, event) as (session, table):
+            row = _last_standing(session, table.id)
+            if row.number != turn.number:
+                raise Stale
+            row.undo_asked = asked
+
+    def undo(
+        self, turn: TurnRow, place: str, event: MessageRow | None, instead: TurnRow | Sequence[DeclarationRow] = ()
+    ) -> None:
+        """What was declared for the future that this takes away is dropped. `instead` is what then stands open."""
+        with self._changing(turn.table_id, event) as (session, table):
+            row = _last_standing(session, table.id)
+            if row.number != turn.number:
+                raise Stale
+            closed = {"undone": True, "status": "done", "asking": None, "undo_asked": None}
+            row.sqlmodel_update({**closed, "revision": table.revision})
+            table.sqlmodel_update({"head": row.before, "place": place, "waits_for": "", "deadline": None})
+            for declared in open_declarations(session, table.id):
+                declared.sqlmodel_update({"status": "dropped", "revision": table.revision})
+            if isinstance(instead, TurnRow):
+                _open(session, table, instead)
+            else:
+                for declared in instead:
+                    add_declaration(session, table, declared)
+
+
+def _open(session: Session, table: TableRow, turn: TurnRow) -> None:
+    last = _last_standing(session, table.id)
+    again = select(TurnRow).where(TurnRow.table_id == table.id, TurnRow.request_id == turn.request_id)
+    if session.exec(again).first() or not (last.status == "done" or last.asking):
+        raise Busy
+    if last.asking:  # a new line withdraws one that was never understood
+        dropped = {"status": "done", "asking": None, "notice": "This line was dropped, and nothing came of it."}
+        last.sqlmodel_update({**dropped, "revision": table.revision})
+    last.undo_asked = None
+    table.turns += 1
+    turn.sqlmodel_update({"number": table.turns, "revision": table.revision, "before": table.head})
+    session.add(turn)
+
+
+def _last_standing(session: Session, table_id: str) -> TurnRow:
+    standing = select(TurnRow).where(TurnRow.table_id == table_id, col(TurnRow.undone) == false())
+    return session.exec(standing.order_by(col(TurnRow.number).desc()).limit(1)).one()

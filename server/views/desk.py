@@ -1,0 +1,46 @@
+"""What only the GM sees."""
+
+from collections.abc import Iterable, Mapping
+
+from ...engine.record import Record
+from ...engine.rules.base import Named
+from ...engine.sheet.situation import Situation
+from .sheet import SheetView, view_sheet
+
+
+class DeskView(Record):
+    notes: str  # the adventure's
+    flags: Mapping[str, int]
+    sheets: tuple[SheetView, ...]  # of everyone who is here
+    hand_run: tuple[str, ...]
+    names: Mapping[str, Mapping[str, str]]  # what a GM's order can name: by kind, each id with its name
+
+
+def view_desk(situation: Situation) -> DeskView:
+    world, system, adventure, state = situation.world, situation.system, situation.adventure, situation.state
+    named: dict[str, Iterable[Named]] = {
+        "creatures": world.bestiary,
+        "conditions": world.conditions,
+        "gear": world.gear,
+        "checks": [check for check in system.checks if check.kind != "attack"],
+    }
+    in_order: dict[str, Iterable[Named]] = {
+        "tracks": system.tracks,
+        "difficulties": system.checking.difficulties,
+        "perils": system.fights.perils,
+        "clocks": situation.clocks(),
+        **{f"term.{term.id}": term.words for term in system.checking.terms},
+    }
+    in_order |= {kind: sorted(things, key=lambda thing: thing.name) for kind, things in named.items()}
+    return DeskView(
+        notes=adventure.notes if adventure else "",
+        flags=state.story.flags,
+        sheets=tuple(view_sheet(situation, who) for who in situation.present()),
+        hand_run=tuple(who for who, actor in state.actors.items() if actor.hand_run),
+        names={
+            **{kind: {thing.id: thing.name for thing in things} for kind, things in in_order.items()},
+            "terms": {term.id: term.name for term in system.checking.terms},
+            "scenes": {scene.id: scene.title for scene in (adventure.scenes if adventure else ())},
+            "damage": {word: word for word in (system.health.types if system.health else ())},
+        },
+    )

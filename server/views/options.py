@@ -1,0 +1,182 @@
+"""What a hero can do here, as buttons."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from ...engine.abilities.access import grants
+from ...engine.field.ground import distance, engaged_with, movement_left
+from ...engine.fights.ending import ways_on
+from ...engine.record import Record
+from ...engine.rules.adventure import Challenge, Exit
+from ...engine.rules.checking import Check
+from ...engine.rulings import Refused
+from ...engine.sheet.sheet import Sheet
+from ...engine.sheet.situation import Situation
+from ...engine.state import Fight
+from ...engine.story.attempts import failure_stands, standing_failure
+from ...engine.story.options import challenge_trial, open_options
+from ...engine.story.rests import check_rest, until_able
+from ...engine.words.plain import capital, mid_sentence, ordinal, span
+from ..actions import (
+    Action,
+    CheckAction,
+    ChooseAction,
+    FightAction,
+    GoOnAction,
+    MoveAction,
+    RestAction,
+    UseAction,
+    WaitAction,
+)
+from .sheet import rating, view_tracks, why_not
+
+
+class OptionView(Record):
+    kind: Literal["topic", "check", "ability", "attack", "exit", "rest", "way", "move", "pass", "retreat"]
+    label: str
+    hint: str = ""
+    blocked: str | None = None
+    action: Action
+
+
+def view_options(situation: Situation, who: str) -> Iterator[OptionView]:
+    sheet, fight = situation.sheet(who), situation.fight_of(who)
+    ways = list(_ways(situation, who))
+    yield from ways
+    if ways:
+        return
+    if sheet.stopped_by is not None or sheet.actor.out:
+        if fight is not None:
+            hint = sheet.stopped_by.name if sheet.stopped_by else ""
+            yield OptionView(kind="pass", label="Let the round pass", hint=hint, action=FightAction(do="end_turn"))
+        elif fight is None and (left := until_able(situation, who)):
+            yield OptionView(kind="rest", label="Wait to recover", hint=span(left), action=WaitAction())
+        return
+    foes = foes_of(situation, who)
+    yield from _attacks(situation, who, foes)
+    at_peace = fight is None or situation.is_unopposed(who)
+    for option in open_options(situation, who) if sheet.actor.is_hero else ():
+        if isinstance(option, Challenge):
+            yield from _challenge(situation, who, option, foes)
+        elif at_peace:
+            kind = "exit" if isinstance(option, Exit) else "topic"
+            yield OptionView(kind=kind, label=option.label, action=ChooseAction(option=option.id))
+    yield from _rests(situation, who) if fight is None else _manoeuvres(situation, who, fight)
+
+
+def foes_of(situation: Situation, who: str) -> list[str]:
+    """Those on the other side who still stand: the nearest first, and the helpless last."""
+    actors, other_side = situation.state.actors, "party" if situation.state.actors[who].side == "foe" else "foe"
+    if situation.fight_of(who) is None:
+        return [name for name in situation.present() if actors[name].side == other_side and not situation.sheet(name).is_down]
+    return sorted(situation.enemies(who), key=lambda foe: (situation.sheet(foe).is_down, distance(situation, who, foe)))
+
+
+def usual_attack(situation: Situation, who: str, foe: str | None) -> tuple[UseAction | CheckAction, str] | None:
+    """The fight's usual roll, or else the first thing on the sheet that does damage and costs nothing. With its name."""
+    sheet, rolls = situation.sheet(who), situation.system.fights.rolls
+    if rolls:
+        return _fight_roll(sheet, situation.system.check[rolls[0]], foe)
+    for name, grant in grants(sheet).items():
+        ability = grant.ability
+        free = not (ability.cost or ability.uses or ability.needs or grant.consumes)
+        if free and ability.aim == "one" and any(effect.kind == "damage" for effect in ability.on_hit):
+            return UseAction(ability=name, targets=(foe,) if foe else ()), ability.name
+    return None
+
+
+def _fight_roll(sheet: Sheet, check: Check, foe: str | None) -> tuple[CheckAction, str]:
+    stat = check.stat or max(check.stats, key=sheet.read, default=None)
+    return CheckAction(check=check.id, stat=stat, target=foe), f"{check.name} {rating(sheet, check, stat)}"
+
+
+def _attacks(situation: Situation, who: str, foes: list[str]) -> Iterator[OptionView]:
+    system, sheet = situation.system, situation.sheet(who)
+    for foe in foes:
+        if (attack := usual_attack(situation, who, foe)) is not None:
+            far = distance(situation, who, foe)
+            hint = attack[1] + (f" · {far} {system.fights.unit} away" if far else "")
+            label = f"Attack {mid_sentence(situation.sheet(foe).actor.name)}"
+            yield OptionView(kind="attack", label=label, hint=hint, action=attack[0])
+    for check in (system.check[name] for name in system.fights.rolls[1:]) if foes else ():
+        action, hint = _fight_roll(sheet, check, foes[0])
+        label = f"{check.name} against {mid_sentence(situation.sheet(foes[0]).actor.name)}"
+        yield OptionView(kind="check", label=label, hint=hint, action=action)
+
+
+def _manoeuvres(situation: Situation, who: str, fight: Fight) -> Iterator[OptionView]:
+    sheet, rules, ground = situation.sheet(who), situation.system.fights, fight.ground
+    if ground is not None and rules.speed is not None:
+        speed = sheet.rounded(sheet.read(rules.speed))
+        left = movement_left(situation, who) if fight.acting == who else speed
+        provokes = sheet.holds(rules.parting_blow) if rules.parting_blow and engaged_with(situation, who) else False
+        for zone, far in ground.distances(fight.places[who]).items():
+            if 0 < far <= left + speed:
+                hint = [f"{far} {rules.unit}", *["takes the turn"] * (far > left), *["draws a blow"] * provokes]
+                label = f"Move: {ground.name(zone)}"
+                yield OptionView(kind="move", label=label, hint=" · ".join(hint), action=MoveAction(zone=zone))
+    if fight.acting is not None:
+        yield OptionView(kind="pass", label="End the turn", action=FightAction(do="end_turn"))
+    label = "Leave off fighting" if situation.is_unopposed(who) else "Flee"
+    yield OptionView(kind="retreat", label=label, action=FightAction(do="flee"))
+    yield OptionView(kind="retreat", label="Surrender", action=FightAction(do="surrender"))
+
+
+def _ways(situation: Situation, who: str) -> Iterator[OptionView]:
+    for way in ways_on(situation, who) if situation.sheet(who).actor.is_hero else ():
+        if not way.new_hero:
+            yield OptionView(kind="way", label=way.label, action=GoOnAction(way=way.id))
+        for hero in situation.world.heroes if way.new_hero else ():
+            action = GoOnAction(way=way.id, hero=hero.id)
+            yield OptionView(kind="way", label=f"Play on as {hero.name}", hint=way.label, action=action)
+
+
+def _challenge(situation: Situation, who: str, challenge: Challenge, foes: list[str]) -> Iterator[OptionView]:
+    sheet, system = situation.sheet(who), situation.system
+    trial = challenge_trial(situation, who, challenge)
+    failure = standing_failure(situation, trial, challenge.label)
+    word = system.difficulty.get(challenge.difficulty or system.checking.usual or "")
+    terms = (
+        degree.name
+        for term in system.checking.terms
+        for degree in term.words
+        if degree.id == challenge.terms.get(term.id, term.usual)
+    )
+    yield OptionView(
+        kind="check",
+        label=challenge.label,
+        hint=" · ".join((f"{trial.check.name} {rating(sheet, trial.check, trial.stat)}", *([word.name] if word else terms))),
+        blocked=capital(failure_stands(situation, failure)) if failure else None,
+        action=ChooseAction(option=challenge.id),
+    )
+    usable = grants(sheet) if challenge.abilities else {}
+    for name, grant in usable.items():
+        ability = grant.ability
+        if ability.id in challenge.abilities and why_not(sheet, grant) is None:
+            aimed_at = (challenge.who,) if challenge.who else tuple(foes)
+            yield OptionView(
+                kind="ability",
+                label=f"{ability.name}: {challenge.label[:1].lower()}{challenge.label[1:]}",
+                hint=f"{ordinal(ability.base_slot)}-level slot" if ability.base_slot else "",
+                action=UseAction(ability=name, targets=aimed_at if ability.aim in ("one", "area") else ()),
+            )
+
+
+def _rests(situation: Situation, who: str) -> Iterator[OptionView]:
+    """Only while someone in the party has something to get back."""
+    at_the_end = situation.scene is not None and situation.scene.ending
+    worn = any(_is_worn(situation.sheet(hero)) for hero in situation.heroes())
+    for rest in situation.system.rests if worn and not at_the_end else ():
+        try:
+            check_rest(situation, who, rest)
+        except Refused:
+            continue
+        yield OptionView(kind="rest", label=rest.name, hint=rest.time, action=RestAction(rest=rest.id))
+
+
+def _is_worn(sheet: Sheet) -> bool:
+    return bool(sheet.actor.spent) or any(
+        track.value != (track.max if sheet.system.track[track.id].starts == "full" else 0)
+        for track in view_tracks(sheet)
+        if track.max
+    )

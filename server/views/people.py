@@ -1,0 +1,92 @@
+"""Who is here, and the fight that they are in."""
+
+from ...engine.field.ground import movement_left
+from ...engine.record import Record
+from ...engine.rules.fighting import Rhythm
+from ...engine.sheet.situation import Situation
+from ...engine.state import Fight, Side
+from ...engine.words.rulings import health_word
+from .sheet import view_conditions, view_tracks
+
+
+class ClockView(Record):
+    id: str
+    name: str
+    value: int
+    size: int
+    danger: bool = False
+
+
+class PersonView(Record):
+    id: str
+    name: str
+    description: str
+    side: Side
+    is_hero: bool
+    health: str
+    points: tuple[int, int] | None  # health and its maximum: the party's, or anyone's for the GM
+    clock: ClockView | None  # how far a foe is beaten, in a system that shows that
+    conditions: tuple[str, ...]
+    is_down: bool
+    out: str | None  # fled or yielded
+    zone: str | None
+    notes: str = ""  # for the storyteller and the GM alone
+
+
+class ZoneView(Record):
+    id: str
+    name: str
+    distance: int | None  # from the viewer's hero
+
+
+class FightView(Record):
+    rhythm: Rhythm
+    round: int
+    acting: str | None
+    order: tuple[PersonView, ...]
+    zones: tuple[ZoneView, ...]
+    unit: str
+    movement: int | None  # what the viewer's hero has left of their turn
+    actions: tuple[str, ...]
+
+
+def view_person(situation: Situation, who: str, *, secrets: bool = False) -> PersonView:
+    sheet, fight, rules = situation.sheet(who), situation.fight_of(who), situation.system.health
+    actor, person = sheet.actor, situation.adventure.person.get(who) if situation.adventure else None
+    health = next((track for track in view_tracks(sheet) if track.is_health and track.max), None)
+    points = (health.value, health.max or 0) if health else None
+    as_clock = points if rules and rules.as_clock and actor.side == "foe" else None
+    known = person or sheet.creature or situation.world.hero.get(actor.ready or "")
+    return PersonView(
+        id=who,
+        name=actor.name,
+        # A creature that the story has renamed is not described as what it was made from.
+        description=known.description if known and (person or actor.name.startswith(known.name)) else "",
+        side=actor.side,
+        is_hero=actor.is_hero,
+        health=health_word(*points) if points else "unhurt",
+        points=points if secrets or actor.side == "party" else None,
+        clock=as_clock and ClockView(id=who, name=actor.name, value=as_clock[1] - as_clock[0], size=as_clock[1]),
+        conditions=tuple(condition.name for condition in view_conditions(situation, who)),
+        is_down=sheet.is_down,
+        out=actor.out,
+        zone=fight.places.get(who) if fight else None,
+        notes=person.notes if person and secrets else "",
+    )
+
+
+def view_fight(situation: Situation, fight: Fight, who: str | None, *, secrets: bool) -> FightView:
+    ground, acting = fight.ground, who is not None and fight.acting == who
+    far = ground.distances(fight.places[who]) if ground and who in fight.places else {}
+    taken = fight.taken.get(who or "", ())
+    order = (other for other in fight.order if situation.state.actors[other].out != "gone")
+    return FightView(
+        rhythm=fight.rhythm,
+        round=fight.round,
+        acting=fight.acting,
+        order=tuple(view_person(situation, other, secrets=secrets) for other in order),
+        zones=tuple(ZoneView(id=z.id, name=z.name, distance=far.get(z.id)) for z in (ground.zones if ground else ())),
+        unit=situation.system.fights.unit,
+        movement=movement_left(situation, who) if ground and who and acting else None,
+        actions=tuple(a.name for a in situation.system.actions if acting and not a.off_turn and a.id not in taken),
+    )
