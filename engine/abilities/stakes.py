@@ -12,7 +12,7 @@ from ..rules.checking import Risk
 from ..rulings import Refused, Roll, Told
 from ..sheet.sheet import Given
 from ..sheet.situation import Situation
-from ..words.plain import listed
+from ..words.plain import listed, mid_sentence
 from .reactions import User, habit_of, offer_label, on_offer
 
 
@@ -122,7 +122,7 @@ def _soften(use: User, referee: Referee, threat: Threat, risk: Risk, severity: i
         name = next((name for name in offers if habit_of(sheet, name) == "always"), None)
         if name is None:
             size = risk.words[min(severity, len(risk.words)) - 1] if risk.words else severity
-            source = f" from {referee.sheet(threat.foe).actor.name}" if threat.foe else ""
+            source = f" from {mid_sentence(referee.sheet(threat.foe).actor.name)}" if threat.foe else ""
             options = {"no": "Take it", **{name: offer_label(sheet, grant) for name, grant in offers.items()}}
             name = referee.ask(who, "reaction", f"{risk.name}{source}: {size}.", options)
         if name not in offers:

@@ -8,7 +8,7 @@ from ..rules.system import Tier
 from ..rulings import Refused, Told
 from ..sheet.sheet import Given, Sheet
 from ..state import Actor
-from ..words.plain import listed
+from ..words.plain import listed, mid_sentence
 
 MAX_TARGETS = 100
 
@@ -35,7 +35,8 @@ def pick_targets(referee: Referee, command: Use, ability: Ability, given: Given)
     targets = named[:limit]
     left_out = [referee.sheet(who).actor.name for who in dict.fromkeys(named[limit:]) if who not in targets]
     if left_out:
-        referee.note(Told(voice="note", text=f"It reaches {limit} at most, so not {listed(left_out)}."))
+        names = listed([mid_sentence(name) for name in left_out])
+        referee.note(Told(voice="note", text=f"It reaches {limit} at most, so not {names}."))
     if ability.strikes is None:
         return targets
     strikes = min(max(sheet.whole(ability.strikes, given), 1), MAX_TARGETS)
