@@ -1,6 +1,6 @@
 """Playing declarations out, with the creatures' turns between them. A hero alone is a party of one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from .abilities.access import grant_for
 from .commands import TYPICAL, Answer, Command, EndTurn, Use
@@ -13,6 +13,8 @@ from .rulings import Refusal, Refused, Ruling
 from .sheet.situation import Situation
 from .state import Declaration, Deed, State
 
+_BAD_ANSWERS = ("nothing_asked", "no_such_answer", "wrong_dice")
+
 
 def declare(state: State, declarations: Sequence[Declaration]) -> State:
     """Each takes the place of any that its hero still has waiting."""
@@ -23,8 +25,9 @@ def declare(state: State, declarations: Sequence[Declaration]) -> State:
 def play_on(world: World, state: State, dice: Dice, answer: Answer | None = None) -> Ruled:
     """Plays what is declared and every turn that is code's, until a player is up or is asked something."""
     play = _Play(world, state, dice)
-    if answer is not None and play.run(Deed(command=answer, title="Answer"), answer.who) is not None:
-        play.state = play.state.but(pending=())  # it must not be left waiting for ever
+    refusal = play.run(Deed(command=answer, title="Answer"), answer.who) if answer else None
+    if refusal is not None and refusal.code not in _BAD_ANSWERS:
+        play.state = play.state.but(pending=())  # what waited can no longer be done, whatever the answer
     while not play.state.pending and play.step():
         pass
     return Ruled(play.state, tuple(play.rulings), tuple(play.refused))
@@ -77,9 +80,24 @@ class _Play:
         if isinstance(result, Refusal):
             self.note_refusal(deed, who, result)
             return result
+        fighting = {each for fight in self.state.conflicts for each in fight.order}
         self.state = result.state
         self.rulings += result.rulings
+        self.stand_down(fighting.difference(*(fight.order for fight in self.state.conflicts)))
         return None
+
+    def stand_down(self, released: Collection[str]) -> None:
+        """What was meant for a fight goes unpaid once it is over. A heal or a boon still happens."""
+        if not released:
+            return
+        situation, declared = Situation(self.world, self.state), list[Declaration]()
+        for each in self.state.declared:
+            moot = [deed for deed in each.deeds if each.who in released and _needs_a_fight(situation, deed.command)]
+            for deed in moot:
+                if isinstance(deed.command, Use):
+                    self.note_refusal(deed, each.who, Refusal(code="target_gone", sentence="the fight is already over"))
+            declared.append(each.but(deeds=tuple(deed for deed in each.deeds if deed not in moot)))
+        self.state = self.state.but(declared=tuple(declared))
 
     def note_refusal(self, deed: Deed, who: str | None, refusal: Refusal) -> None:
         actor = Situation(self.world, self.state).sheet(who).who if who in self.state.actors and who else None
@@ -104,6 +122,16 @@ def _helpless(situation: Situation) -> EndTurn | None:
         if fight.acting is not None and fight.acting in played and able and fight.acting not in able:
             return EndTurn(who=fight.acting)
     return None
+
+
+def _needs_a_fight(situation: Situation, command: Command) -> bool:
+    if not isinstance(command, Use):
+        return command.do in ("move", "flee", "surrender", "end_turn")
+    try:
+        grant = grant_for(situation.sheet(command.who), command.ability, bool(command.targets))
+    except Refused:
+        return False  # it is refused in its own words when its moment comes
+    return grant.ability.aim in ("one", "area") and not command.waived
 
 
 def _still_aimed(situation: Situation, command: Command) -> Command:

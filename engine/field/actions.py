@@ -6,6 +6,7 @@ from ..rules.system import Action, System
 from ..rulings import Refused
 from ..sheet.situation import Situation
 from ..state import Fight
+from ..words.plain import mid_sentence
 
 _AN_ABILITY = "an ability"  # kept among the actions taken; no id has a space
 
@@ -26,7 +27,8 @@ def check_turn(situation: Situation, who: str) -> Fight:
     if fight is None:
         raise Refused("no_fight", f"{situation.sheet(who).actor.name} is not in a fight")
     if fight.acting not in (who, None):
-        raise Refused("not_their_turn", f"it is {situation.sheet(fight.order[fight.turn]).actor.name}'s turn")
+        acting = situation.sheet(fight.order[fight.turn]).actor
+        raise Refused("not_their_turn", f"it is {mid_sentence(acting.name)}'s turn")
     return fight
 
 

@@ -44,9 +44,10 @@ def test_advantage_that_stacks():
 
 
 def test_a_failure_has_a_consequence(table):
-    (ruling,) = table.do(climb(), d20=1, d4=3)
+    check, risk = table.do(climb(), d20=1, d4=3)
     assert table.read("a.hp") == 17
-    assert ruling.steps[1].text == "It goes wrong in a way that hurts."
+    assert (check.outcome, risk.kind) == ("failure", "risk")
+    assert risk.steps[0].text == "It goes wrong in a way that hurts."
     table.do(climb(aim="lift the gate", risk="delay"), d20=1)
     assert (table.read("a.hp"), table.state.clock // 60) == (17, 10)
 

@@ -19,10 +19,20 @@ def examples(name, language="json"):
 
 
 def test_the_ability_and_the_card():
-    ability, card = map(json.loads, examples("worlds.md"))
+    ability, card, _ = map(json.loads, examples("worlds.md"))
     world = World.model_validate({**oath().model_dump(), "abilities": [ability], "cards": [card], "heroes": []})
     assert audit(world) == []
     assert ability_sentence(world, world.abilities[0]) in " ".join(page("worlds.md").split())
+
+
+def test_the_system():
+    *_, system = map(json.loads, examples("worlds.md"))
+    assert audit(World.model_validate({"id": "small", "name": "Small", "system": system})) == []
+
+
+def test_the_ground():
+    ground, *_ = map(json.loads, examples("fights.md"))
+    assert audit(changed(classic(), lambda world: world["system"]["fights"].update(ground=ground))) == []
 
 
 def test_the_adventure():
