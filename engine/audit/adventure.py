@@ -37,6 +37,10 @@ def _check_scene(found: Findings, place: Place, adventure: Adventure, scene: Sce
     found.all_of((*place, "people"), scene.people, adventure.person, "person")
     check_cards(found, (*place, "cards"), scene.cards)
     check_ways(found, (*place, "ways"), scene.ways)
+    if scene.backup is not None:
+        found.one_of((*place, "backup", "creature"), scene.backup.creature, world.creature, "creature")
+        perils = [peril.id for peril in system.fights.perils]
+        found.one_of((*place, "backup", "peril"), scene.backup.peril, perils, "peril")
     for index, passage in enumerate(scene.more):
         found.formula((*place, "more", index, "needs"), passage.needs)
     taken: list[str] = []

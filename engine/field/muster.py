@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from itertools import count, cycle, islice
 
 from ..commands import Ambush
-from ..referee import Referee
+from ..effects.conditions import happen
+from ..referee import Event, Referee
 from ..rules.cast import Character, Creature
-from ..rules.fighting import Ground
+from ..rules.fighting import Backup, Ground
 from ..rulings import Refused, Roll, Told
 from ..sheet.build import build_actor
+from ..sheet.sheet import Sheet
 from ..sheet.situation import Situation
 from ..state import Fight, Side
 from ..words.formulas import written
@@ -32,6 +34,7 @@ def start_in_order(referee: Referee, order: Sequence[str], ground: Ground | None
     referee.change_story(defeat=None)
     if rhythm == "initiative":
         referee.note(Told(voice="note", text=f"The order is {listed([mid_sentence(s.actor.name) for s in sheets])}."))
+        happen(referee, Event("turn_start", fight.order[0]))
 
 
 def provoke(referee: Referee, who: str, targets: Sequence[str]) -> None:
@@ -51,6 +54,9 @@ def start_here(referee: Referee, first: str | None = None) -> None:
     if not rules.can_start or not party or not foes:
         return
     referee.open("fight", "A fight begins", None, subject="start", targets=tuple(foe.who for foe in foes))
+    if scene and scene.backup and referee.heroes() and any(foe.actor.id in scene.people for foe in foes):
+        foes += map(referee.sheet, _back_up(referee, scene.backup, foes))
+        referee.amend(targets=tuple(foe.who for foe in foes))
     if rules.initiative is None or rules.rhythm == "consequences":
         start_in_order(referee, [sheet.actor.id for sheet in (*party, *foes)])
         return
@@ -64,6 +70,17 @@ def start_here(referee: Referee, first: str | None = None) -> None:
     start_in_order(referee, order, (scene.ground if scene else None) or rules.ground)
 
 
+def _back_up(referee: Referee, backup: Backup, foes: Sequence[Sheet]) -> list[str]:
+    value, creature = referee.system.fights.worth, referee.world.creature[backup.creature]
+    here = [foe.rounded(foe.read(value)) if value else 0 for foe in foes]
+    each, limit = creature.stats.get(value or "", 0), budget(referee, backup.peril)
+    fitting = (n for n in range(1, MAX_FOES - len(foes) + 1) if _weigh(referee, here + [each] * n) <= limit)
+    come = _spawn(referee, creature.id, backup.name or creature.name, max(fitting, default=0), "foe")
+    if come and backup.text:
+        referee.note(Told(voice="story", text=backup.text))
+    return come
+
+
 def budget(situation: Situation, peril: str) -> int:
     perils = {each.id: each for each in situation.system.fights.perils}
     if peril not in perils:
@@ -73,9 +90,13 @@ def budget(situation: Situation, peril: str) -> int:
 
 def worth(situation: Situation, creatures: Sequence[Creature]) -> int:
     """What these weigh against the party's budget, together."""
-    rules, heroes = situation.system.fights, situation.heroes()
-    crowd = rules.crowd.value(situation.sheet(heroes[0]).reader({"count": len(creatures), "heroes": len(heroes)}))
-    return round(crowd * sum(creature.stats.get(rules.worth or "", 0) for creature in creatures))
+    return _weigh(situation, [creature.stats.get(situation.system.fights.worth or "", 0) for creature in creatures])
+
+
+def _weigh(situation: Situation, worths: Sequence[int]) -> int:
+    heroes = situation.heroes()
+    read = situation.sheet(heroes[0]).reader({"count": len(worths), "heroes": len(heroes)})
+    return round(situation.system.fights.crowd.value(read) * sum(worths))
 
 
 def ambush(referee: Referee, command: Ambush) -> None:

@@ -10,7 +10,7 @@ from ..formula import Formula
 from .base import Definition, Duration, Id, Named, Prose, Title, by_id
 from .cast import Character
 from .effects import Card, Effects, ProgressClock
-from .fighting import Ground, Way
+from .fighting import Backup, Ground, Way
 
 
 class Passage(Definition):
@@ -85,6 +85,7 @@ class Scene(Definition):
     checks: tuple[Challenge, ...] = ()
     exits: tuple[Exit, ...] = ()
     ground: Ground | None = None
+    backup: Backup | None = None
     ways: tuple[Way, ...] = ()
     clocks: tuple[ProgressClock, ...] = ()
     cards: tuple[Card, ...] = ()

@@ -52,6 +52,15 @@ class Peril(Named):
     budget: Formula
 
 
+class Backup(Definition):
+    """Creatures who join a scene's hostile people, as many as keep the fight within `peril` for the party."""
+
+    creature: Id
+    name: Title | None = None
+    peril: Id
+    text: Prose = ""  # told if any come
+
+
 class Nerve(Definition):
     """A foe tests its nerve once, on the first turn that `needs` holds. Failing, it flees or gives up."""
 
