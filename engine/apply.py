@@ -152,12 +152,13 @@ def _call_roll(referee: Referee, effect: kinds.CallRoll, cause: Cause, hit: Hit,
     check = referee.system.check[effect.check]
     user, target = referee.sheet(cause.who), referee.sheet(hit.target)
     against = None if effect.against is None else user.whole(effect.against, cause.given, target)
-    outcome = roll(referee, Trial(on, check, check.stat, against, cause.purpose)).outcome or "failure"
+    made = roll(referee, Trial(on, check, check.stat, against, cause.purpose))
+    outcome = made.outcome or "failure"
     usual = effect.on.get("success" if outcome in PASSED else "failure", ())
     land(
         referee,
         effect.on.get(outcome, usual),
-        cause,
+        replace(cause, given={**cause.given, "rolled": made.total}),
         Hit(hit.target, aimless=hit.aimless, save=(check.id, against or 0)),
     )
 

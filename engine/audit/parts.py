@@ -44,7 +44,7 @@ def check_effects(found: Findings, place: Place, effects: Sequence[Effect], give
                 found.one_of((*at, "check"), effect.check, world.system.check, "check")
                 found.formula((*at, "against"), effect.against, given)
                 for outcome, branch in effect.on.items():
-                    check_effects(found, (*at, "on", outcome), branch, given)
+                    check_effects(found, (*at, "on", outcome), branch, {*given, "rolled"})
             case kinds.Summon():
                 found.one_of((*at, "creature"), effect.creature, world.creature, "creature")
             case kinds.StartFight() if not world.system.fights.can_start:
