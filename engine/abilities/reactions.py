@@ -35,20 +35,12 @@ def on_offer(sheet: Sheet, trigger: str, given: Given, taken: Collection[str] = 
     for name, grant in grants(sheet).items() if trigger in sheet.world.triggers or sheet.creature else ():
         if grant.ability.trigger == trigger and name not in taken and habit_of(sheet, name) != "never":
             try:
-                draw_up(sheet, grant, given=given)
+                bill = draw_up(sheet, grant, given=given)
             except Refused:
                 continue
-            found[name] = grant
+            if sheet.holds(grant.ability.offered, bill.given):
+                found[name] = grant
     return found
-
-
-def offer_label(sheet: Sheet, grant: Grant) -> str:
-    costs = [
-        f"{'+' if cost.op == '+' else ''}{cost.amount} {sheet.system.track[cost.track].name}"
-        for cost in grant.ability.cost
-        if cost.track is not None and not cost.amount.names
-    ]
-    return (grant.consumes or grant.ability).name + (f" ({', '.join(costs)})" if costs else "")
 
 
 def guard(use: User, referee: Referee, attacker: str, attack: Ability, who: str, total: int) -> int | None:

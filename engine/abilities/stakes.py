@@ -4,22 +4,25 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from ..apply import Cause, Hit, land, roll_amount
-from ..checks.roll import Trial, roll_or_answer
+from ..checks.roll import Cast, Trial, roll_or_answer
 from ..commands import Use
 from ..referee import Referee, Threat
-from ..rules.base import PASSED
+from ..rules.base import PASSED, ZERO
 from ..rules.checking import Risk
 from ..rulings import Refused, Roll, Told
 from ..sheet.sheet import Given
 from ..sheet.situation import Situation
-from ..words.plain import listed
-from .reactions import User, habit_of, offer_label, on_offer
+from ..words.plain import listed, mid_sentence
+from .access import Grant
+from .offers import changes, foresee, offer_label, severity_word, what_is_left
+from .reactions import User, habit_of, on_offer
 
 
 @dataclass(frozen=True)
 class Stakes:
     terms: Mapping[str, str] = field(default_factory=dict[str, str])
     hasty: bool = False
+    on_clock: bool = False  # passing it fills a clock
 
 
 def with_terms(situation: Situation, trial: Trial, words: Mapping[str, str]) -> Trial:
@@ -49,19 +52,40 @@ def faced(situation: Situation, who: str) -> str | None:
 
 def roll_at_stake(use: User, referee: Referee, trial: Trial, stakes: Stakes) -> tuple[Roll, Given]:
     """Gives the roll, and the names that its effects read."""
+    if trial.check.kind != "save" and faced(referee, trial.who) and not referee.sheet(trial.who).is_standing:
+        raise Refused("out_of_fight", f"{referee.sheet(trial.who).actor.name} is out of this fight")
     taken: list[str] = []
     while True:
         ready, sheet = with_terms(referee, trial, stakes.terms), referee.sheet(trial.who)
-        offers = on_offer(sheet, "roll", ready.given, taken)
-        labels = {} if stakes.hasty else {name: offer_label(sheet, grant) for name, grant in offers.items()}
+        offers = _before_roll(referee, trial, ready, stakes, taken)
         habitual = next((name for name in offers if habit_of(sheet, name) == "always"), None)
-        made = habitual or roll_or_answer(referee, ready, labels)
+        made = habitual or roll_or_answer(referee, ready, {} if stakes.hasty else offers)
         if isinstance(made, Roll):
             return made, {**ready.given, **outcome_names(made)}
         taken.append(made)
         with referee.aside():
             use(referee, Use(who=trial.who, ability=made), given=ready.given)
         referee.fresh.clear()  # what it gave is for this very roll
+
+
+def _before_roll(referee: Referee, trial: Trial, ready: Trial, stakes: Stakes, taken: list[str]) -> dict[str, str]:
+    """The label of each offer. One that is known to leave the roll as it is would be paid for in vain."""
+    who, labels = trial.who, dict[str, str]()
+    given = {**ready.given, "headway": int(stakes.on_clock or trial.target in referee.enemies(who))}
+    for name, grant in on_offer(referee.sheet(who), "roll", given, taken).items():
+        then = foresee(referee, who, grant)
+        gains = changes(Cast(referee, ready), Cast(then, with_terms(then, trial, stakes.terms))) if then else []
+        if gains or then is None or not _is_for_the_roll(referee, grant):
+            labels[name] = offer_label(referee, who, grant, gains)
+    return labels
+
+
+def _is_for_the_roll(situation: Situation, grant: Grant) -> bool:
+    """Whether its conditions do nothing but change checks and their terms."""
+    system = situation.system
+    boons = [situation.world.condition[e.condition] for e in grant.ability.on_hit if e.kind == "condition"]
+    subjects = {"checks", *system.check, *system.term}
+    return all(boon.mods and all(mod.to in subjects for mod in boon.mods) for boon in boons)
 
 
 def outcome_names(made: Roll) -> Given:
@@ -99,7 +123,7 @@ def face(use: User, referee: Referee, threat: Threat) -> str | None:
         return risk.name
     threats = foe.creature.threats if foe and foe.creature and foe.creature.risk in (None, risk.id) else ()
     text = threats[referee.draw(who, "threat")(len(threats)) - 1] if len(threats) > 1 else (*threats, risk.text)[0]
-    referee.amend(word=risk.words[min(severity, len(risk.words)) - 1] if risk.words else "")
+    referee.amend(word=severity_word(risk, severity))
     referee.note(Told(voice="show", text=text))
     cause.given = {**threat.given, "severity": severity}
     land(referee, risk.effects, cause, hit)
@@ -119,17 +143,20 @@ def _soften(use: User, referee: Referee, threat: Threat, risk: Risk, severity: i
         offers = on_offer(sheet, "risk", given, taken)
         if not offers:
             break
+        left = {
+            name: severity - sheet.whole(grant.ability.softens or ZERO, {**given, "rank": grant.rank})
+            for name, grant in offers.items()
+        }
         name = next((name for name in offers if habit_of(sheet, name) == "always"), None)
         if name is None:
-            size = risk.words[min(severity, len(risk.words)) - 1] if risk.words else severity
-            source = f" from {referee.sheet(threat.foe).actor.name}" if threat.foe else ""
-            options = {"no": "Take it", **{name: offer_label(sheet, grant) for name, grant in offers.items()}}
-            name = referee.ask(who, "reaction", f"{risk.name}{source}: {size}.", options)
+            source = f" from {mid_sentence(referee.sheet(threat.foe).actor.name)}" if threat.foe else ""
+            labels = {n: offer_label(referee, who, grant, [what_is_left(risk, left[n])]) for n, grant in offers.items()}
+            prompt = f"{risk.name}{source}: {severity_word(risk, severity) or severity}."
+            name = referee.ask(who, "reaction", prompt, {"no": "Take it", **labels})
         if name not in offers:
             break
         taken.append(name)
         with referee.aside():
-            use(referee, Use(who=who, ability=name), given=given)
-        softens = offers[name].ability.softens
-        severity -= sheet.whole(softens, {**given, "rank": offers[name].rank}) if softens else 0
+            use(referee, Use(who=who, ability=name, by_hand=who in referee.real_dice), given=given)
+        severity = left[name]
     return severity

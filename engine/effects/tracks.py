@@ -20,7 +20,8 @@ def move(referee: Referee, who: str, track: str, op: Literal["+", "-", "="], amo
     else:
         wanted = before - amount if op == "-" else amount
     after = max(wanted if limit is None else min(wanted, limit), 0)
-    if after == before and (op == "=" or amount == 0):
+    # A maximum of 0 means that they do not use this track.
+    if after == before and (op == "=" or amount == 0 or (limit == 0 and op == "-")):
         return
     step = track_step(referee, who, track, before, after, limit)
     referee.note(step)

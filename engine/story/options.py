@@ -71,16 +71,23 @@ def _take_on(referee: Referee, command: Choose, challenge: Challenge) -> None:
     trial = challenge_trial(referee, who, challenge, by_hand=command.by_hand)
     # Work on a clock can go on after a bad roll: its risk is the price.
     aim = "" if challenge.clock else challenge.label
-    made, given = try_once(referee, trial, aim, Stakes(challenge.terms, hasty=command.hasty))
+    stakes = Stakes(challenge.terms, hasty=command.hasty, on_clock=challenge.clock is not None)
+    made, given = try_once(referee, trial, aim, stakes)
     passed, partly = made.outcome in PASSED, made.outcome == "partial"
     written_out = not passed or (partly and challenge.partial is not None)
     follow_through(referee, trial, made, given, challenge.risk, risky=bool(challenge.risk) or not written_out)
     if passed and challenge.clock is not None:
         progress = referee.sheet(who).whole(referee.system.checking.progress, given)
-        if not tick(referee, who, challenge.clock, progress):
+        # Something else may have filled it already, and then there is nothing left to tick.
+        if not (tick(referee, who, challenge.clock, progress) or _is_full(referee, challenge.clock)):
             return
     result = (challenge.partial if partly else None) or (challenge.success if passed else challenge.failure)
     _follow(referee, who, challenge, result, done=passed, given=given)
+
+
+def _is_full(situation: Situation, clock: str) -> bool:
+    adventure = situation.adventure
+    return adventure is not None and situation.state.story.clocks.get(clock, 0) >= adventure.clock[clock].size
 
 
 def solve_with(referee: Referee, who: str, ability: str, were_open: list[Option]) -> None:

@@ -25,6 +25,8 @@ _PASSING = {
     "partial": "it is a partial success",
     "critical": "it is a critical",
     "total": "the roll",
+    "rolled": "the roll",
+    "headway": "it is against a foe or a clock",
     "engaged": "a foe is beside them",
 }
 _VERBS = {
@@ -106,6 +108,8 @@ def _fold(node: Node, known: Known) -> Node:
             rest = [(sign, term) for sign, term in folded if not isinstance(term, Constant)]
             if not rest:
                 return Constant(fixed)
+            if fixed > 0 > rest[0][0]:
+                return Sum(((1, Constant(fixed)), *rest))
             return Sum((*rest, (1 if fixed > 0 else -1, Constant(abs(fixed)))) if fixed else tuple(rest))
         case Apply(operation, arguments):
             applied = Apply(operation, tuple(_fold(argument, known) for argument in arguments))
@@ -141,6 +145,10 @@ def _write(world: World, node: Node, around: int) -> str:
             return clause
         case Apply("<" | "==" as operation, (Name(track), Name(most))) if most == f"max.{track}":
             return f"{label(world, track)}{' not' if operation == '<' else ''} at maximum"
+        case Apply(operation, (Name(name), Constant(value))) if operation in _COMPARISONS and name in world.system.term:
+            term = world.system.term[name]
+            word = next((word.name for word in term.words if word.value == value), f"{float(value):g}")
+            return f"{term.name} {_COMPARISONS[operation]} {word}"
         case Apply("or" | "and" as operation, (Name(first), Name(second))) if _same_family(first, second):
             # "the target is a ghost or a shade", without saying "the target is" twice
             left, right = label(world, first).split(), label(world, second).split()

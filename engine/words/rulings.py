@@ -67,6 +67,10 @@ def step_text(step: Step) -> str:
             if step.why == ("immune",):
                 return f"{step.who.name} is immune to the {damage}"
             return f"{step.who.name} takes {step.taken} {damage}{why}"
+        case TrackMoved(role="clock", max=int(size)):
+            return f"{step.who.name}: clock {size - step.before} → {size - step.after} of {size}"
+        case TrackMoved() if step.before == step.after == step.max:
+            return f"{step.who.name}: {step.name} is already full"
         case TrackMoved():
             limit = "" if step.max is None else f" of {step.max}"
             return f"{step.who.name}: {step.name} {step.before} → {step.after}{limit}"
@@ -131,7 +135,9 @@ def result_text(ruling: Ruling) -> str:
         parts.append(f"{amount} damage{' taken' if own else ''}")
     gains: dict[str, int] = {}
     for step in ruling.steps:
-        if isinstance(step, TrackMoved) and step.role != "slot" and not (damage and step.after < step.before):
+        if isinstance(step, TrackMoved) and step.role == "clock" and step.max is not None:
+            parts.append(f"{step.who.name} {step.max - step.after}/{step.max}")
+        elif isinstance(step, TrackMoved) and step.role != "slot" and not (damage and step.after < step.before):
             gains[step.name] = gains.get(step.name, 0) + step.after - step.before
         elif isinstance(step, ConditionMoved) and step.change == "gained":
             parts.append(step.name)
@@ -143,7 +149,7 @@ def result_text(ruling: Ruling) -> str:
             parts.append(step.zone)
         elif isinstance(step, ItemMoved):
             parts.append(f"{'+' if step.change > 0 else '−'} {_items(step)}")
-    parts += [f"{name} {signed(change)}" for name, change in gains.items()]
+    parts += [f"{name} {signed(change)}" for name, change in gains.items() if change or not parts]
     if not parts:
         parts += [step.word for step in ruling.steps if isinstance(step, Roll) and step.kind == "save"]
     if not parts:
