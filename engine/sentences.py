@@ -4,20 +4,21 @@ from collections.abc import Sequence
 
 from .abilities.access import Grant
 from .abilities.resolve import check_of
+from .checks.roll import roll_of
 from .field.actions import action_of
 from .formula import Formula, Number
 from .formula.tree import Apply, Dice, Name, walk
 from .rules import effects as kinds
 from .rules.ability import Ability, Cost
-from .rules.base import ONE, ZERO
+from .rules.base import ONE, PASSED, ZERO
 from .rules.effects import Effect, Mod
 from .rules.world import World
 from .sheet.sheet import Sheet
-from .words.formulas import label, proviso, written
+from .words.formulas import alternatives, label, proviso, written
 from .words.plain import article, capital, listed, ordinal, sentence, spaced
 
 _UNTIL = {
-    "use": "they use an ability", "check": "they make a check", "save": "they make a save",
+    "use": "they use an ability", "check": "their next check", "save": "they make a save",
     "attack": "they attack", "attacked": "they are attacked", "damaged": "they take damage",
     "healed": "they are healed", "filled": "a track fills", "emptied": "a track empties",
     "gained": "they gain a condition", "lost": "they lose a condition", "rest": "they rest",
@@ -50,6 +51,12 @@ def mods_sentence(sheet: Sheet, mods: Sequence[Mod]) -> str:
     return sentence("; ".join(map(writer.mod, mods))) if mods else ""
 
 
+def _any_of(needs: Formula | None, family: str) -> list[str]:
+    """The ids in a formula that is only “@family.a or @family.b”."""
+    names = alternatives(needs.tree) if needs else []
+    return [name.partition(".")[2] for name in names] if all(n.startswith(f"{family}.") for n in names) else []
+
+
 def _varies(effect: Effect) -> bool:
     formulas: tuple[Formula | None, ...] = effect.needs, getattr(effect, "amount", None), getattr(effect, "count", None)
     return any(formula and "partial" in formula.names for formula in formulas)
@@ -72,14 +79,13 @@ class _Writer:
     def __init__(self, world: World, grant: Grant, sheet: Sheet | None) -> None:
         self.world, self.system, self.sheet = world, world.system, sheet
         self.grant, self.ability = grant, grant.ability
+        self.pooled = world.system.rolls[0].method == "highest"
         self.band: dict[str, Number] = {}  # what `@partial` is in the part being written
 
     def whole(self) -> str:
         ability, action = self.ability, action_of(self.system, self.ability)
         parts = [self.costs(), self.uses()]
-        if ability.needs is not None:
-            parts.append(f"Needs: {written(self.world, ability.needs)}")
-        parts.append(_TRIGGERS.get(ability.trigger or "", ""))
+        parts += self.gates()
         if ability.softens is not None:
             parts.append(_SOFTENS.get(ability.softens.text, f"Lowers its severity by {self.amount(ability.softens)}"))
         parts += [action.name if action else "", f"Takes {ability.time}" if ability.time else ""]
@@ -90,6 +96,20 @@ class _Writer:
         if ability.mods or ability.use.mode == "passive":
             parts.append(": ".join(filter(None, ("Always on", "; ".join(map(self.mod, ability.mods))))))
         return " ".join(sentence(part) for part in parts if part)
+
+    @property
+    def rolls_at_foe(self) -> bool:
+        """Whether its check already does to a foe what any check does."""
+        return self.ability.use.mode == "check" and bool(self.system.checking.on_hit)
+
+    def gates(self) -> list[str]:
+        """What it needs, and when it is offered. Needing nothing but certain risks reads as one with the offer."""
+        ability, offer = self.ability, _TRIGGERS.get(self.ability.trigger or "", "")
+        needs = f"Needs: {written(self.world, ability.needs)}" if ability.needs else ""
+        risks = _any_of(ability.needs, "risk") if ability.trigger == "risk" else []
+        if risks:
+            needs, offer = "", f"Offered against {listed([self.system.risk[r].name.lower() for r in risks], 'or')}"
+        return [needs, f"{offer} {proviso(self.world, ability.offered)}" if ability.offered else offer]
 
     def costs(self) -> str:
         if self.grant.consumes:
@@ -135,6 +155,9 @@ class _Writer:
             stat = f" with {self.system.stat[use.stat].name}" if use.stat else ""
             roll, success = (f"Roll {check.name if check.kind == 'skill' else article(check.name)}{stat}", "success")
         roll = f"{whom}: {roll}" if whom not in ("", "one foe") else roll
+        bands = roll_of(self.system, check).bands
+        if hit and all(band.outcome in PASSED for band in bands) and any(band.needs == ONE for band in bands):
+            return f"{roll}: {hit}"  # it cannot fail
         miss = miss and f"on a {_MISS[use.mode]}: {miss}"
         if any(map(_varies, ability.on_hit)):
             return " ".join(map(sentence, filter(None, (roll + self.against(), *self.by_band(), miss))))
@@ -181,6 +204,7 @@ class _Writer:
             most = self.amount(ability.reach) if ability.reach else self.system.powers.area_reach
             return f"everyone in the area (up to {most})"
         one, many = ("an ally", " allies") if ability.aim == "ally" else ("one foe", " foes")
+        one, many = ("another ally", " other allies") if ability.others_only else (one, many)
         count, _, growth = self.amount(ability.reach or ONE, many).partition(many)
         return one + growth if count == "1" else f"each of up to {count}{many}{growth}"
 
@@ -197,18 +221,21 @@ class _Writer:
         """The numbers that a condition changes, which its name alone would not tell."""
         condition = self.world.condition[effect.condition]
         mods = [mod.model_copy(update={"needs": None}) for mod in condition.mods if mod.add or mod.base]
+        mods = list(condition.mods) if self.pooled else mods  # an edge is a number there: a die more or less
         mods = [] if condition.includes else mods  # such a one does far more than these
-        text = ", ".join(map(self.mod, mods))
+        text = ", ".join(self.mod(mod, bracketed=False) for mod in mods)
         return f" ({text.replace('amount', self.amount(effect.amount or ZERO))})" if text else ""
 
     def effect(self, effect: Effect) -> str:
-        world = self.world
+        world, health = self.world, self.system.health
         own = " (the user)" if getattr(effect, "to", "") == "self" and self.ability.aim != "self" else ""
         match effect:
             case kinds.Damage():
                 text = " ".join(filter(None, (self.amount(effect.amount), effect.type, "damage")))
                 text = f"the user takes {text}" if effect.to == "self" and not own else text + own
                 return f"{text}, ignoring armour" if effect.pierces and effect.to == "target" else text
+            case kinds.MoveTrack(op="-", to="target") if health and health.as_clock and effect.track == health.track:
+                return f"fills {self.amount(effect.amount)}{' more' if self.rolls_at_foe else ''} of their clock"
             case kinds.MoveTrack():
                 theirs = "their " if effect.to == "target" and self.ability.aim in ("one", "area") else ""
                 sign = {"+": "+", "-": "−", "=": "set to "}[effect.op]
@@ -218,7 +245,8 @@ class _Writer:
                 ends = [f"for {effect.duration}"] if effect.duration else []
                 ends += [f"until {listed([_UNTIL[event] for event in effect.until], 'or')}"] if effect.until else []
                 ends += ["until they save at the end of a turn"] if effect.repeat_save else []
-                return f"{world.condition[effect.condition].name}{own}{self.boons(effect)} {' or '.join(ends)}".strip()
+                notes = f"{own}{self.boons(effect)}".replace(") (", "; ")
+                return f"{world.condition[effect.condition].name}{notes} {' or '.join(ends)}".strip()
             case kinds.Cure():
                 return f"ends {listed([world.condition[name].name for name in effect.conditions])}{own}"
             case kinds.MoveItem():
@@ -241,7 +269,7 @@ class _Writer:
             case kinds.Threaten():
                 return f"brings on {self.system.risk[effect.risk].name.lower() if effect.risk else 'a consequence'}"
             case kinds.Tick():
-                clock = f"the clock “{spaced(effect.clock)}”" if effect.clock else "the clock of danger"
+                clock = f"the clock “{spaced(effect.clock)}”" if effect.clock else "the danger clock"
                 return f"{clock} {'+' if effect.op == '+' else '−'}{self.amount(effect.amount)}"
             case kinds.Summon():
                 name = effect.name or world.creature[effect.creature].name
@@ -253,21 +281,28 @@ class _Writer:
             case kinds.Show():
                 return f"in the story: {effect.text[:1].lower()}{effect.text[1:].rstrip('.')}"
 
-    def mod(self, mod: Mod) -> str:
+    def mod(self, mod: Mod, *, bracketed: bool = True) -> str:
         subject = label(self.world, f"max.{mod.to}" if mod.to in self.system.track else mod.to)
         subject = _GROUPS.get(mod.to, subject)
         parts = [f"{subject} is {self.amount(mod.base)}"] if mod.base else []
         if mod.add is not None:
             amount = self.amount(mod.add).replace("-", "−")
-            parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}")
+            if amount.startswith("−the "):
+                parts.append(f"{subject} falls by {amount[1:]}")
+            else:
+                parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}")
         if mod.edge is not None:
             edges = {"fail": f"{subject} fail", "critical": f"{subject} that hit are critical"}
-            if self.system.rolls[0].method == "highest":
+            if self.pooled:
                 edges |= {"advantage": f"+1d to {subject}", "disadvantage": f"−1d to {subject}"}
             parts.append(edges.get(mod.edge, f"{mod.edge} on {subject}"))
-        return listed(parts) + self.proviso(mod.needs)
+        when = self.proviso(mod.needs) if bracketed or not mod.needs else f" {proviso(self.world, mod.needs)}"
+        return listed(parts) + when
 
     def proviso(self, needs: Formula | None) -> str:
+        for size in self.ability.scale if needs else ():
+            if needs == Formula.of(f"@scale == {size.value}"):
+                return f" (as {size.name[:1].lower()}{size.name[1:]})"
         return f" ({proviso(self.world, needs)})" if needs else ""
 
     def amount(self, formula: Formula, unit: str = "") -> str:

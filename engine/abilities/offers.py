@@ -21,6 +21,7 @@ def foresee(referee: Referee, who: str, grant: Grant) -> Situation | None:
     if any(boon.needs or (boon.amount and (boon.amount.names or boon.amount.has_dice)) for boon in boons):
         return None
     trial = referee.fork()
+    trial.open("ability", ability.name, who)
     land(trial, boons, Cause(who, ability.name, ability.id))
     return trial
 

@@ -20,10 +20,12 @@ def move(referee: Referee, who: str, track: str, op: Literal["+", "-", "="], amo
     else:
         wanted = before - amount if op == "-" else amount
     after = max(wanted if limit is None else min(wanted, limit), 0)
-    # A maximum of 0 means that they do not use this track.
-    if after == before and (op == "=" or amount == 0 or (limit == 0 and op == "-")):
+    if after == before and (op == "=" or amount == 0):
         return
     step = track_step(referee, who, track, before, after, limit)
+    # Taking from nothing is worth a mention only as a blow to someone who has health to lose.
+    if after == before and op == "-" and not (step.role == "health" and limit):
+        return
     referee.note(step)
     referee.change_actor(who, tracks={**sheet.actor.tracks, track: after})
     if after > before and step.role in ("health", "clock"):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ..formula import Formula, FormulaError, Number
 from ..formula.tree import Apply, Constant, Dice, Name, Node, Sum
 from ..rules.world import World
-from .plain import article, spaced
+from .plain import article, listed, spaced
 
 Known = Callable[[str], Number | None]
 """The value of a name where it is known, so that it can be written as a number."""
@@ -141,6 +141,8 @@ def _write(world: World, node: Node, around: int) -> str:
             return f"({text})" if around > _SUM and len(terms) > 1 else text
         case Apply("not", (Name("melee"),)):
             return "the attack is at range"
+        case Apply("not", (Name(name),)) if name.startswith(("rolling.", "risk.")):
+            return label(world, name).replace(" is ", " is not ", 1)
         case Apply("not", (Name(name),)) if clause := _clause(world, name, negated=True):
             return clause
         case Apply("<" | "==" as operation, (Name(track), Name(most))) if most == f"max.{track}":
@@ -149,6 +151,9 @@ def _write(world: World, node: Node, around: int) -> str:
             term = world.system.term[name]
             word = next((word.name for word in term.words if word.value == value), f"{float(value):g}")
             return f"{term.name} {_COMPARISONS[operation]} {word}"
+        case Apply("or", _) if len(names := alternatives(node)) > 2 and all(n.startswith("rolling.") for n in names):
+            checks = [label(world, name.removeprefix("rolling.")) for name in names]
+            return f"the roll is {listed(checks, 'or')}"
         case Apply("or" | "and" as operation, (Name(first), Name(second))) if _same_family(first, second):
             # "the target is a ghost or a shade", without saying "the target is" twice
             left, right = label(world, first).split(), label(world, second).split()
@@ -164,6 +169,13 @@ def _write(world: World, node: Node, around: int) -> str:
             symbol = _COMPARISONS.get(operation, operation.replace("*", "×"))
             text = f"not {parts[0]}" if operation == "not" else f" {symbol} ".join(parts)
             return f"({text})" if around > binding else text
+
+
+def alternatives(node: Node) -> list[str]:
+    """What “or” joins; anything but a name comes out blank."""
+    if isinstance(node, Apply) and node.operation == "or":
+        return [name for argument in node.arguments for name in alternatives(argument)]
+    return [node.name if isinstance(node, Name) else ""]
 
 
 def _same_family(first: str, second: str) -> bool:

@@ -134,9 +134,10 @@ def result_text(ruling: Ruling) -> str:
         amount = sum(hurt.taken for hurt in hurts if (hurt.who == ruling.who) == own)
         parts.append(f"{amount} damage{' taken' if own else ''}")
     gains: dict[str, int] = {}
+    clocks = {step.who.id: step for step in ruling.steps if isinstance(step, TrackMoved) and step.role == "clock"}
     for step in ruling.steps:
         if isinstance(step, TrackMoved) and step.role == "clock" and step.max is not None:
-            parts.append(f"{step.who.name} {step.max - step.after}/{step.max}")
+            parts += [f"{step.who.name} {step.max - step.after}/{step.max}"] * (step is clocks[step.who.id])
         elif isinstance(step, TrackMoved) and step.role != "slot" and not (damage and step.after < step.before):
             gains[step.name] = gains.get(step.name, 0) + step.after - step.before
         elif isinstance(step, ConditionMoved) and step.change == "gained":

@@ -20,8 +20,8 @@ from support import Table, classic, oath
         (
             classic,
             "shield",
-            "Costs a 1st-level spell slot. Reaction. → Shielded (+5 to Armour class) for 1 round or until their next "
-            "turn.",
+            "Costs a 1st-level spell slot. Offered when it would turn a blow. Reaction. Shielded (+5 to Armour class) "
+            "for 1 round or until their next turn.",
         ),
         (oath, "blood_strike", "Costs 2 Blood Oath. Roll a Check with Might; on a success: 1d8 damage; Blood Debt +1."),
         (oath, "toughened", "Always on: +rank to maximum Vigour."),
