@@ -226,3 +226,14 @@ def test_every_ability_is_described_for_the_player_and_the_judge():
         assert ability.description, ability.id
         assert ability.when, ability.id
         assert not set(ability_sentence(forged(), ability)) & set("@_<>"), ability.id
+
+
+def test_one_who_is_down_cannot_roll_even_if_they_can_act():
+    def only_downs(world):
+        next(each for each in world["conditions"] if each["id"] == "taken_out")["stops"] = False
+
+    table = Table(changed(forged(), only_downs), a={"tracks": {"stress": 8}}, b={}, foe={"creature": "tough"})
+    table.do(StartFight(order=("a", "b", "foe")))
+    table.use("a", "flashback")
+    table.do(Answer(who="a"))
+    assert table.refusal(Attempt(who="a", check="skirmish")) == "a is out of this fight"
