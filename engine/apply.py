@@ -46,6 +46,12 @@ class Hit:
     save: tuple[str, int] | None = None  # the one that the target failed
 
 
+def blow_at(referee: Referee, cause: Cause, target: str) -> Hit:
+    """A passed check's hit on a foe, with the user's modifiers to `damage`."""
+    bonuses = referee.sheet(cause.who).in_force("damage", given=cause.given, target=referee.sheet(target))
+    return Hit(target, bonuses=list(bonuses))
+
+
 def land(referee: Referee, effects: Sequence[Effect], cause: Cause, hit: Hit | None = None) -> None:
     hit = hit or Hit(cause.who)
     for effect in effects:
@@ -152,12 +158,13 @@ def _call_roll(referee: Referee, effect: kinds.CallRoll, cause: Cause, hit: Hit,
     check = referee.system.check[effect.check]
     user, target = referee.sheet(cause.who), referee.sheet(hit.target)
     against = None if effect.against is None else user.whole(effect.against, cause.given, target)
-    outcome = roll(referee, Trial(on, check, check.stat, against, cause.purpose)).outcome or "failure"
+    made = roll(referee, Trial(on, check, check.stat, against, cause.purpose))
+    outcome = made.outcome or "failure"
     usual = effect.on.get("success" if outcome in PASSED else "failure", ())
     land(
         referee,
         effect.on.get(outcome, usual),
-        cause,
+        replace(cause, given={**cause.given, "rolled": made.total}),
         Hit(hit.target, aimless=hit.aimless, save=(check.id, against or 0)),
     )
 

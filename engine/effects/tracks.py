@@ -23,6 +23,9 @@ def move(referee: Referee, who: str, track: str, op: Literal["+", "-", "="], amo
     if after == before and (op == "=" or amount == 0):
         return
     step = track_step(referee, who, track, before, after, limit)
+    # Taking from nothing is worth a mention only as a blow to someone who has health to lose.
+    if after == before and op == "-" and not (step.role == "health" and limit):
+        return
     referee.note(step)
     referee.change_actor(who, tracks={**sheet.actor.tracks, track: after})
     if after > before and step.role in ("health", "clock"):

@@ -49,11 +49,13 @@ Method = Annotated[SumRoll | HighestRoll, Field(discriminator="method"), BeforeV
 
 class Check(Named):
     kind: Literal["skill", "check", "save", "attack"] = "skill"
+    description: Prose = ""  # what it does, for the player
     when: Prose = ""
     stat: Id | None = None
     stats: Mapping[Id, Prose] = {}  # those that it can be rolled with, each with its own `when`
     value: Formula | None = None
     roll: Id | None = None
+    target: Literal["foe", "ally"] = "foe"  # whom its effects on a target land on
     risk: Id | None = None
     costly: tuple[Outcome, ...] | None = None  # these three take the place of the system's
     on_hit: Effects | None = None

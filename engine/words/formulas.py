@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ..formula import Formula, FormulaError, Number
 from ..formula.tree import Apply, Constant, Dice, Name, Node, Sum
 from ..rules.world import World
-from .plain import article, spaced
+from .plain import article, listed, spaced
 
 Known = Callable[[str], Number | None]
 """The value of a name where it is known, so that it can be written as a number."""
@@ -25,6 +25,8 @@ _PASSING = {
     "partial": "it is a partial success",
     "critical": "it is a critical",
     "total": "the roll",
+    "rolled": "the roll",
+    "headway": "it is against a foe or a clock",
     "engaged": "a foe is beside them",
 }
 _VERBS = {
@@ -106,6 +108,8 @@ def _fold(node: Node, known: Known) -> Node:
             rest = [(sign, term) for sign, term in folded if not isinstance(term, Constant)]
             if not rest:
                 return Constant(fixed)
+            if fixed > 0 > rest[0][0]:
+                return Sum(((1, Constant(fixed)), *rest))
             return Sum((*rest, (1 if fixed > 0 else -1, Constant(abs(fixed)))) if fixed else tuple(rest))
         case Apply(operation, arguments):
             applied = Apply(operation, tuple(_fold(argument, known) for argument in arguments))
@@ -137,10 +141,19 @@ def _write(world: World, node: Node, around: int) -> str:
             return f"({text})" if around > _SUM and len(terms) > 1 else text
         case Apply("not", (Name("melee"),)):
             return "the attack is at range"
+        case Apply("not", (Name(name),)) if name.startswith(("rolling.", "risk.")):
+            return label(world, name).replace(" is ", " is not ", 1)
         case Apply("not", (Name(name),)) if clause := _clause(world, name, negated=True):
             return clause
         case Apply("<" | "==" as operation, (Name(track), Name(most))) if most == f"max.{track}":
             return f"{label(world, track)}{' not' if operation == '<' else ''} at maximum"
+        case Apply(operation, (Name(name), Constant(value))) if operation in _COMPARISONS and name in world.system.term:
+            term = world.system.term[name]
+            word = next((word.name for word in term.words if word.value == value), f"{float(value):g}")
+            return f"{term.name} {_COMPARISONS[operation]} {word}"
+        case Apply("or", _) if len(names := alternatives(node)) > 2 and all(n.startswith("rolling.") for n in names):
+            checks = [label(world, name.removeprefix("rolling.")) for name in names]
+            return f"the roll is {listed(checks, 'or')}"
         case Apply("or" | "and" as operation, (Name(first), Name(second))) if _same_family(first, second):
             # "the target is a ghost or a shade", without saying "the target is" twice
             left, right = label(world, first).split(), label(world, second).split()
@@ -156,6 +169,13 @@ def _write(world: World, node: Node, around: int) -> str:
             symbol = _COMPARISONS.get(operation, operation.replace("*", "×"))
             text = f"not {parts[0]}" if operation == "not" else f" {symbol} ".join(parts)
             return f"({text})" if around > binding else text
+
+
+def alternatives(node: Node) -> list[str]:
+    """What “or” joins; anything but a name comes out blank."""
+    if isinstance(node, Apply) and node.operation == "or":
+        return [name for argument in node.arguments for name in alternatives(argument)]
+    return [node.name if isinstance(node, Name) else ""]
 
 
 def _same_family(first: str, second: str) -> bool:
