@@ -46,6 +46,12 @@ class Hit:
     save: tuple[str, int] | None = None  # the one that the target failed
 
 
+def blow_at(referee: Referee, cause: Cause, target: str) -> Hit:
+    """A passed check's hit on a foe, with the user's modifiers to `damage`."""
+    bonuses = referee.sheet(cause.who).in_force("damage", given=cause.given, target=referee.sheet(target))
+    return Hit(target, bonuses=list(bonuses))
+
+
 def land(referee: Referee, effects: Sequence[Effect], cause: Cause, hit: Hit | None = None) -> None:
     hit = hit or Hit(cause.who)
     for effect in effects:

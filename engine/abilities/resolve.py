@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ..apply import Cause, Hit, land, roll_amount
+from ..apply import Cause, Hit, blow_at, land, roll_amount
 from ..checks.roll import Trial, difficulty, net_edge, roll, roll_of
 from ..commands import Use
 from ..referee import Referee
@@ -77,7 +77,7 @@ def _at_stake(
     cause.foe = targets[0] if targets[0] in referee.enemies(cause.who) else cause.foe
     follow_through(referee, trial, made, cause.given, ability.use.risk, risky=True)
     for target in targets:
-        _land(referee, ability, cause, Hit(target), hits=made.outcome in PASSED)
+        _land(referee, ability, cause, blow_at(referee, cause, target), hits=made.outcome in PASSED)
     return made
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ..apply import Cause, Hit, land, roll_amount
+from ..apply import Cause, Hit, blow_at, land, roll_amount
 from ..checks.roll import Trial, roll_or_answer
 from ..commands import Use
 from ..referee import Referee, Threat
@@ -75,7 +75,9 @@ def follow_through(referee: Referee, trial: Trial, made: Roll, given: Given, ris
     foe = target or faced(referee, who)
     own, usual = (check.on_hit, checking.on_hit) if made.outcome in PASSED else (check.on_miss, checking.on_miss)
     cause = Cause(who, check.name, f"check {check.id}", given, foe=foe)
-    land(referee, usual if own is None else own, cause, Hit(target or who, aimless=target is None))
+    friend = trial.target if check.target == "ally" else None
+    hit = blow_at(referee, cause, target) if target else Hit(friend or who, aimless=friend is None)
+    land(referee, usual if own is None else own, cause, hit)
     if risky and made.outcome in (checking.costly if check.costly is None else check.costly):
         referee.threats.append(Threat(who, risk or (None if foe else check.risk), foe, given))
 

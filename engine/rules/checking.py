@@ -54,6 +54,7 @@ class Check(Named):
     stats: Mapping[Id, Prose] = {}  # those that it can be rolled with, each with its own `when`
     value: Formula | None = None
     roll: Id | None = None
+    target: Literal["foe", "ally"] = "foe"  # whom its effects on a target land on
     risk: Id | None = None
     costly: tuple[Outcome, ...] | None = None  # these three take the place of the system's
     on_hit: Effects | None = None

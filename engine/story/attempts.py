@@ -15,7 +15,7 @@ from ..rulings import Refused, Roll
 from ..sheet.sheet import Given
 from ..sheet.situation import Situation
 from ..state import Failure
-from ..words.plain import span
+from ..words.plain import listed, span
 
 MAX_FAILURES = 20
 
@@ -51,14 +51,28 @@ def attempt(referee: Referee, command: Attempt) -> None:
             raise Refused("not_here", f"{referee.sheet(command.target).actor.name} is not here")
         provoke(referee, who, [command.target] if trial.check.id in system.fights.rolls else [])
     foe = None if trial.check.kind == "save" else faced(referee, who)
-    if foe is not None:
-        trial = replace(trial, target=command.target if command.target in referee.enemies(who) else foe)
-    if not (foe or command.aim or command.risk):
+    friend = _friend(referee, command) if trial.check.target == "ally" else None
+    if friend or foe:
+        trial = replace(trial, target=friend or (command.target if command.target in referee.enemies(who) else foe))
+    if not (friend or foe or command.aim or command.risk):
         try_once(referee, trial, "", None)
         return
     stakes = Stakes(command.terms, hasty=command.hasty)
     made, given = try_once(referee, trial, "" if foe or command.waived else command.aim, stakes)
     follow_through(referee, trial, made, given, command.risk, risky=True)
+
+
+def _friend(situation: Situation, command: Attempt) -> str:
+    """The ally who is named, or the only one there is."""
+    others = (situation.sheet(who) for who in situation.present() if who != command.who)
+    friends = {sheet.actor.id: sheet.actor.name for sheet in others if sheet.actor.side == "party" and not sheet.is_down}
+    if command.target in friends:
+        return command.target or ""
+    if len(friends) == 1 and command.target is None:
+        return next(iter(friends))
+    if not friends:
+        raise Refused("no_ally", "that takes an ally, and none is here and standing")
+    raise Refused("which_ally", f"say which ally: {listed(list(friends.values()), 'or')}")
 
 
 def try_once(referee: Referee, trial: Trial, aim: str, stakes: Stakes | None) -> tuple[Roll, Given]:
