@@ -9,6 +9,7 @@ from ..rules.effects import Damage, Show
 from ..rules.system import Loose
 from ..rulings import Refused
 from ..sheet.sheet import Given, Sheet
+from ..state import Side
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def grants(sheet: Sheet) -> dict[str, Grant]:
     return {name: grant for name, grant in found.items() if grant is not None}
 
 
-def grant_for(sheet: Sheet, name: str | None, aimed: bool = False) -> Grant:
+def grant_for(sheet: Sheet, name: str | None, aimed: Side | None = None) -> Grant:
     world, powers = sheet.world, sheet.system.powers
     if name is not None:
         lenders = (_own(sheet, gear) for gear in sheet.actor.gear if world.item[gear].lends == name)
@@ -54,7 +55,7 @@ def grant_for(sheet: Sheet, name: str | None, aimed: bool = False) -> Grant:
     raise Refused("not_known", f"{title or 'that power'} is not one of their {powers.called}")
 
 
-def waived_grant(sheet: Sheet, name: str | None, aimed: bool = False) -> Grant:
+def waived_grant(sheet: Sheet, name: str | None, aimed: Side | None = None) -> Grant:
     """What the GM allows, theirs or not."""
     world = sheet.world
     if name is not None and _own(sheet, name) is None:
@@ -67,19 +68,17 @@ def waived_grant(sheet: Sheet, name: str | None, aimed: bool = False) -> Grant:
     return grant_for(sheet, name, aimed)
 
 
-def working(loose: Loose, title: str | None = None, aimed: bool = False) -> Ability:
-    """What a loose system makes of a power that is not theirs."""
+def working(loose: Loose, title: str | None = None, aimed: Side | None = None) -> Ability:
+    """What a loose system makes of a power that is not theirs. Aimed at a bystander, it is only shown."""
+    effects = {"foe": loose.on_target, "party": loose.on_ally}.get(aimed or "", ())
     return Ability(
         id="working",
         name=f"{loose.name}: {title}"[:120] if title else loose.name,
         cost=(Cost(track=loose.track, op=loose.op, amount=loose.cost),),
         scale=loose.sizes,
         use=Resolution(mode="check", check=loose.check) if loose.check else Resolution(),
-        target="one" if aimed and loose.on_target else "self",
-        on_hit=(
-            Show(kind="show", text="It does what was meant, and no more than its size."),
-            *(loose.on_target if aimed else ()),
-        ),
+        target="self" if not effects else "one" if aimed == "foe" else "ally",
+        on_hit=(Show(kind="show", text="It does what was meant, and no more than its size."), *effects),
     )
 
 

@@ -7,7 +7,7 @@ from ..rules.ability import Ability
 from ..rules.system import Tier
 from ..rulings import Refused, Told
 from ..sheet.sheet import Given, Sheet
-from ..state import Actor
+from ..state import Actor, Side
 from ..words.plain import listed
 
 MAX_TARGETS = 100
@@ -19,6 +19,14 @@ def reach(sheet: Sheet, ability: Ability, given: Given) -> int:
     if formula is not None:
         return min(max(sheet.whole(formula, given), 1), MAX_TARGETS)
     return sheet.system.powers.area_reach if ability.aim == "area" else 1
+
+
+def side_aimed_at(referee: Referee, command: Use) -> Side | None:
+    """That of the first target named. Someone with no sheet counts as a foe."""
+    if not command.targets:
+        return None
+    first = referee.state.actors.get(command.targets[0])
+    return first.side if first else "foe"
 
 
 def pick_targets(referee: Referee, command: Use, ability: Ability, given: Given) -> list[str]:

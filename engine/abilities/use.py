@@ -15,7 +15,7 @@ from .bill import draw_up, pay
 from .reactions import guard
 from .resolve import resolve
 from .stakes import faced
-from .targets import pick_targets
+from .targets import pick_targets, side_aimed_at
 
 
 def use(
@@ -23,7 +23,8 @@ def use(
 ) -> tuple[Ability, bool]:
     """Returns the ability, and whether it took hold of anyone. One not `counted` takes no action of its own."""
     who, system = command.who, referee.system
-    grant = (waived_grant if command.waived else grant_for)(referee.sheet(who), command.ability, bool(command.targets))
+    aimed = side_aimed_at(referee, command)
+    grant = (waived_grant if command.waived else grant_for)(referee.sheet(who), command.ability, aimed)
     ability = grant.ability
     bill = draw_up(referee.sheet(who), grant, command.slot, command.scale, given, waived=command.waived)
     if ability.aim in ("one", "area"):

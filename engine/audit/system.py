@@ -104,6 +104,7 @@ def _check_powers(found: Findings) -> None:
         found.one_of((*at, "loose", "check"), powers.loose.check, system.check, "check")
         found.formula((*at, "loose", "cost"), powers.loose.cost, {"scale"}, dice=powers.loose.op == "+")
         check_effects(found, (*at, "loose", "onTarget"), powers.loose.on_target, _AT_STAKE | {"scale"})
+        check_effects(found, (*at, "loose", "onAlly"), powers.loose.on_ally, _AT_STAKE | {"scale"})
     if powers.concentration is not None:
         found.one_of((*at, "concentration", "check"), powers.concentration.check, system.check, "check")
         found.formula((*at, "concentration", "against"), powers.concentration.against, {"amount"})

@@ -53,7 +53,8 @@ class Loose(Definition):
     cost: Formula = Formula.of("@scale")
     sizes: Annotated[tuple[Size, ...], Field(min_length=1)]
     check: Id | None = None
-    on_target: Effects = ()  # what one that is aimed at someone does to them
+    on_target: Effects = ()  # what one that is aimed at a foe does to them
+    on_ally: Effects = ()
 
 
 class Concentration(Definition):
