@@ -13,7 +13,7 @@ from ..rules.world import World
 Place = tuple[str | int, ...]
 """The keys and indexes that lead to a value in the world's JSON."""
 
-BUILT_IN_NAMES = ("level", "hour", "day", "fighting")
+BUILT_IN_NAMES = ("level", "hour", "day", "fighting", "party")
 AFTER_A_ROLL = frozenset({"partial", "critical", "total"})
 IN_A_ROLL = frozenset({"stat", "slot", "scale", "rank", "weapon", "proficient", "target", "melee", "engaged"})
 IN_A_MOD = IN_A_ROLL | {"amount", "advantage"}

@@ -90,6 +90,8 @@ class Situation:
                 return int(who in self.state.actors and self.sheet(who).is_down)
             case ["fighting"]:
                 return int(self.fight_of(reader) is not None)
+            case ["party"]:
+                return sum(actor.is_hero for actor in self.state.actors.values())
             case ["hour"]:
                 return self.state.clock % DAY // HOUR
             case ["day"]:
