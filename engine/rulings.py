@@ -46,7 +46,7 @@ class Hurt(Record):
     type: str | None
     dealt: int
     taken: int
-    why: tuple[Literal["halved", "resists", "fears", "immune", "armour"], ...] = ()
+    why: tuple[Literal["halved", "resists", "fears", "immune", "armour", "weak_spot"], ...] = ()
 
 
 class TrackMoved(Record):

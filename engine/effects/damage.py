@@ -26,7 +26,7 @@ def hurt(
         source = health.sources[0]
     tags = {damage_type, source}
     dealt = taken = max(amount, 0)
-    why: list[Literal["halved", "resists", "fears", "immune", "armour"]] = []
+    why: list[Literal["halved", "resists", "fears", "immune", "armour", "weak_spot"]] = []
     if halved:
         taken = sheet.rounded(Fraction(taken, 2))
         why.append("halved")
@@ -41,8 +41,11 @@ def hurt(
         if fears:
             taken *= 2
             why.append("fears")
-    armour = sheet.rounded(sheet.read(health.armour)) if health and health.armour and not pierces else 0
-    if taken and armour > 0:
+    armour = sheet.rounded(sheet.read(health.armour)) if health and health.armour else 0
+    if taken and armour < 0:
+        taken -= armour
+        why.append("weak_spot")
+    elif taken and armour > 0 and not pierces:
         taken = max(taken - armour, 0)
         why.append("armour")
     referee.note(Hurt(who=sheet.who, type=damage_type, dealt=dealt, taken=taken, why=tuple(why)))

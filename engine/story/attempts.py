@@ -65,7 +65,9 @@ def attempt(referee: Referee, command: Attempt) -> None:
 def _friend(situation: Situation, command: Attempt) -> str:
     """The ally who is named, or the only one there is."""
     others = (situation.sheet(who) for who in situation.present() if who != command.who)
-    friends = {sheet.actor.id: sheet.actor.name for sheet in others if sheet.actor.side == "party" and not sheet.is_down}
+    friends = {
+        sheet.actor.id: sheet.actor.name for sheet in others if sheet.actor.side == "party" and not sheet.is_down
+    }
     if command.target in friends:
         return command.target or ""
     if len(friends) == 1 and command.target is None:

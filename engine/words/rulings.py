@@ -23,7 +23,7 @@ from .plain import capital, listed, mid_sentence, ordinal, signed, span
 
 _WHY = {
     "halved": "halved", "resists": "resisted", "fears": "doubled by a weakness", "immune": "immune",
-    "armour": "less armour",
+    "armour": "less armour", "weak_spot": "plus a weak spot",
 }  # fmt: skip
 
 
