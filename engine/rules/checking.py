@@ -49,6 +49,7 @@ Method = Annotated[SumRoll | HighestRoll, Field(discriminator="method"), BeforeV
 
 class Check(Named):
     kind: Literal["skill", "check", "save", "attack"] = "skill"
+    description: Prose = ""  # what it does, for the player
     when: Prose = ""
     stat: Id | None = None
     stats: Mapping[Id, Prose] = {}  # those that it can be rolled with, each with its own `when`
