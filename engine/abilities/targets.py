@@ -37,6 +37,8 @@ def pick_targets(referee: Referee, command: Use, ability: Ability, given: Given)
         raise Refused("over_limit", f"at most {MAX_TARGETS} targets can be named")
     sheet = referee.sheet(command.who)
     named = [_find(referee, sheet, name) for name in command.targets or _unnamed(referee, command.who, ability)]
+    if ability.others_only and command.who in named:
+        raise Refused("needs_another", f"{ability.name} is for someone else in the party")
     # Strikes can be shared out by naming someone twice. Nothing else lands twice for that.
     named = named if ability.strikes else list(dict.fromkeys(named))
     limit = reach(sheet, ability, given)
@@ -52,7 +54,8 @@ def pick_targets(referee: Referee, command: Use, ability: Ability, given: Given)
 
 def _unnamed(referee: Referee, who: str, ability: Ability) -> list[str]:
     if ability.aim == "ally":
-        return [who]
+        others = [hero for hero in referee.heroes() if hero != who and not referee.sheet(hero).is_down]
+        return others[:1] if ability.others_only and others else [who]
     foes = sorted(referee.enemies(who), key=lambda foe: (referee.sheet(foe).is_down, distance(referee, who, foe)))
     beside = [foe for foe in foes if distance(referee, foes[0], foe) == 0]
     return beside[: None if ability.aim == "area" else 1] or [TYPICAL]

@@ -121,6 +121,7 @@ def check_ability(found: Findings, place: Place, ability: Ability) -> None:
     own |= {"severity"} if ability.trigger == "risk" else set[str]()
     aimed = {*own, "target", *(AFTER_A_ROLL if use.mode in ("check", "attack") else ())}
     found.formula((*place, "softens"), ability.softens, own)
+    found.formula((*place, "offered"), ability.offered, {*own, *(["headway"] if ability.trigger == "roll" else [])})
     found.one_of((*place, "use", "risk"), use.risk, system.risk, "risk")
     found.all_of((*place, "lists"), ability.lists, system.powers.lists, "ability list")
     found.one_of((*place, "action"), ability.action, system.action, "action")

@@ -65,9 +65,11 @@ class Ability(Named):
     time: Duration | None = None
     concentration: bool = False
     target: Literal["self", "one", "ally", "area"] | None = None
+    others_only: bool = False  # the ally cannot be its user
     range: Count | None = None  # it matters only on a fight's ground
     free: bool = False  # it takes none of a turn, and no roll follows it
     trigger: Literal["hit", "roll", "risk"] | None = None  # when it is offered to its user
+    offered: Formula | None = None  # narrows when it is offered, but not when it can be used
     softens: Formula | None = None  # what it takes off the severity of a risk
     reach: Formula | None = None
     strikes: Formula | None = None
@@ -100,6 +102,10 @@ class Ability(Named):
             raise ValueError("a pool goes with the mode auto")
         if (self.trigger == "risk") != (self.softens is not None):
             raise ValueError("the trigger risk and `softens` go together")
+        if self.offered is not None and self.trigger is None:
+            raise ValueError("`offered` goes with a trigger")
+        if self.others_only and self.target != "ally":
+            raise ValueError("`othersOnly` goes with the target ally")
         if self.on_miss and self.use.mode == "auto":
             raise ValueError("an ability that just happens never misses, so it has no onMiss")
         return self
