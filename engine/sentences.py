@@ -6,7 +6,7 @@ from .abilities.access import Grant
 from .abilities.resolve import check_of
 from .field.actions import action_of
 from .formula import Formula, Number
-from .formula.tree import Dice, walk
+from .formula.tree import Apply, Dice, Name, walk
 from .rules import effects as kinds
 from .rules.ability import Ability, Cost
 from .rules.base import ONE, ZERO
@@ -30,6 +30,8 @@ _TRIGGERS = {
     "hit": "Offered when it would turn a blow", "roll": "Offered before a roll", "risk": "Offered against a consequence"
 }  # fmt: skip
 _MISS = {"save": "save", "attack": "miss", "check": "failure"}
+_SOFTENS = {"@severity": "Avoids it altogether", "ceil(@severity / 2)": "Halves it"}
+_PARTIAL = Name("partial")
 _ON_THE_SHEET = ("level", "mod", "max", "rank", "stat")
 
 
@@ -48,10 +50,29 @@ def mods_sentence(sheet: Sheet, mods: Sequence[Mod]) -> str:
     return sentence("; ".join(map(writer.mod, mods))) if mods else ""
 
 
+def _varies(effect: Effect) -> bool:
+    formulas: tuple[Formula | None, ...] = effect.needs, getattr(effect, "amount", None), getattr(effect, "count", None)
+    return any(formula and "partial" in formula.names for formula in formulas)
+
+
+def _in_band(effect: Effect, partial: bool) -> Effect | None:
+    """The effect without the part of its `needs` that the band settles; None if that rules it out."""
+    if effect.needs is None:
+        return effect
+    tree, full = effect.needs.tree, Apply("not", (_PARTIAL,))
+    clauses = tree.arguments if isinstance(tree, Apply) and tree.operation == "and" else (tree,)
+    if (full if partial else _PARTIAL) in clauses:
+        return None
+    left = tuple(clause for clause in clauses if clause not in (_PARTIAL, full))
+    needs = Formula(left[0] if len(left) == 1 else Apply("and", left)) if left else None
+    return effect.model_copy(update={"needs": needs})
+
+
 class _Writer:
     def __init__(self, world: World, grant: Grant, sheet: Sheet | None) -> None:
         self.world, self.system, self.sheet = world, world.system, sheet
         self.grant, self.ability = grant, grant.ability
+        self.band: dict[str, Number] = {}  # what `@partial` is in the part being written
 
     def whole(self) -> str:
         ability, action = self.ability, action_of(self.system, self.ability)
@@ -60,7 +81,7 @@ class _Writer:
             parts.append(f"Needs: {written(self.world, ability.needs)}")
         parts.append(_TRIGGERS.get(ability.trigger or "", ""))
         if ability.softens is not None:
-            parts.append(f"Lowers its severity by {self.amount(ability.softens)}")
+            parts.append(_SOFTENS.get(ability.softens.text, f"Lowers its severity by {self.amount(ability.softens)}"))
         parts += [action.name if action else "", f"Takes {ability.time}" if ability.time else ""]
         parts.append("Concentration" if ability.concentration else "")
         if ability.scale:
@@ -114,8 +135,22 @@ class _Writer:
             stat = f" with {self.system.stat[use.stat].name}" if use.stat else ""
             roll, success = (f"Roll {check.name if check.kind == 'skill' else article(check.name)}{stat}", "success")
         roll = f"{whom}: {roll}" if whom not in ("", "one foe") else roll
-        results = (hit and f"on a {success}: {hit}", miss and f"on a {_MISS[use.mode]}: {miss}")
-        return "; ".join(filter(None, (roll + self.against(), *results)))
+        miss = miss and f"on a {_MISS[use.mode]}: {miss}"
+        if any(map(_varies, ability.on_hit)):
+            return " ".join(map(sentence, filter(None, (roll + self.against(), *self.by_band(), miss))))
+        return "; ".join(filter(None, (roll + self.against(), hit and f"on a {success}: {hit}", miss)))
+
+    def by_band(self) -> list[str]:
+        """What any success does, and then what sets a full one apart from a partial one."""
+        effects = self.ability.on_hit
+        shared = self.effects([effect for effect in effects if not _varies(effect)])
+        parts = [shared and f"on any success: {shared}"]
+        for partial, word in enumerate(("full", "partial")):
+            self.band = {"partial": partial}
+            own = self.effects([kept for e in filter(_varies, effects) if (kept := _in_band(e, bool(partial)))])
+            parts.append(own and f"on a {word} success{', also' if shared else ''}: {own}")
+        self.band = {}
+        return parts
 
     def against(self) -> str:
         use, powers = self.ability.use, self.system.powers
@@ -171,7 +206,9 @@ class _Writer:
         own = " (the user)" if getattr(effect, "to", "") == "self" and self.ability.aim != "self" else ""
         match effect:
             case kinds.Damage():
-                return " ".join(filter(None, (self.amount(effect.amount), effect.type, "damage"))) + own
+                text = " ".join(filter(None, (self.amount(effect.amount), effect.type, "damage")))
+                text = f"the user takes {text}" if effect.to == "self" and not own else text + own
+                return f"{text}, ignoring armour" if effect.pierces and effect.to == "target" else text
             case kinds.MoveTrack():
                 theirs = "their " if effect.to == "target" and self.ability.aim in ("one", "area") else ""
                 sign = {"+": "+", "-": "−", "=": "set to "}[effect.op]
@@ -241,8 +278,8 @@ class _Writer:
             base |= {name: 1 for count in counts for name in count.names if name in _GROWS and name != "slot"}
 
         def known(name: str) -> Number | None:
-            if name in base or self.sheet is None:
-                return base.get(name)
+            if name in base or name in self.band or self.sheet is None:
+                return base.get(name, self.band.get(name))
             given = {**self.grant.given, **self.sheet.stat_names(self.ability.use.stat), "rank": self.grant.rank}
             if name in given or name in self.system.number or name.partition(".")[0] in _ON_THE_SHEET:
                 return self.sheet.reader(given)(name)
