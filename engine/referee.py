@@ -169,3 +169,5 @@ class Referee(Situation):
 def check_able(sheet: Sheet) -> None:
     if sheet.stopped_by is not None:
         raise Refused("cannot_act", f"{sheet.actor.name} is {sheet.stopped_by.name.lower()} and cannot act")
+    if sheet.actor.is_hero and sheet.actor.out in ("fled", "yielded"):
+        raise Refused("out_of_fight", f"{sheet.actor.name} has {sheet.actor.out}, and must wait for the fight to end")
