@@ -1,5 +1,6 @@
 import json
 import shutil
+from functools import cache
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -13,9 +14,14 @@ from support import OATH, ROOT, Table, classic, oath
 SCENARIOS = [s for file in sorted(ROOT.glob("worlds/*/scenarios/*.json")) for s in json.loads(file.read_bytes())]
 
 
+@cache
+def shipped(world):
+    return load_world(ROOT / "worlds" / world)
+
+
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario["name"])
 def test_shipped_scenario(scenario):
-    assert rehearse(classic(), Scenario.model_validate(scenario)).failures == []
+    assert rehearse(shipped(scenario["world"]), Scenario.model_validate(scenario)).failures == []
 
 
 def test_every_ability_and_creature_action_runs():
