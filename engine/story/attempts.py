@@ -68,8 +68,8 @@ def _friend(situation: Situation, command: Attempt) -> str:
     friends = {
         sheet.actor.id: sheet.actor.name for sheet in others if sheet.actor.side == "party" and not sheet.is_down
     }
-    if command.target in friends:
-        return command.target or ""
+    if command.target is not None and command.target in friends:
+        return command.target
     if len(friends) == 1 and command.target is None:
         return next(iter(friends))
     if not friends:
