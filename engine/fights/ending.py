@@ -121,7 +121,7 @@ def _hand_over(referee: Referee, old: str, ready: str | None) -> str:
         raise Refused("no_such_hero", "pick one of this world's ready heroes")
     new, hero = new_hero_id(referee.state, ready), world.hero[ready]
     fallen, heir = actors.pop(old), build_actor(world, new, new_hero_name(referee.state, hero.name), "party", hero)
-    brought = world.hero[fallen.ready].gear if fallen.ready in world.hero else ()
+    brought = world.hero[fallen.ready].gear if fallen.ready and fallen.ready in world.hero else ()
     found = {gear: item for gear, item in fallen.gear.items() if gear not in brought}
     actors = {name: actor.but(follows=new) if actor.follows == old else actor for name, actor in actors.items()}
     heirs = {seat: new if played == old else played for seat, played in referee.state.heirs.items()}

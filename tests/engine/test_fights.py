@@ -363,7 +363,7 @@ def test_the_crab_can_still_be_waited_out_after_running_from_it():
 
 
 class Bout:
-    """Plays the heroes by seeded chance: mostly they heal the hurt and strike the weakest foe, but they try everything."""
+    """Plays the heroes by seeded chance: mostly they heal the hurt and strike the weakest foe, but try everything."""
 
     def __init__(self, table, seed):
         self.world, self.state = table.world, table.state
