@@ -79,7 +79,16 @@ class StoryAction(Record):
 
 
 Action = Annotated[
-    UseAction | CheckAction | ChooseAction | RestAction | WaitAction | RollAction | MoveAction | FightAction | GoOnAction | StoryAction,
+    UseAction
+    | CheckAction
+    | ChooseAction
+    | RestAction
+    | WaitAction
+    | RollAction
+    | MoveAction
+    | FightAction
+    | GoOnAction
+    | StoryAction,
     Field(discriminator="do"),
 ]
 
@@ -135,7 +144,9 @@ def _command_for(action: Action, who: str) -> commands.Command | None:
         case MoveAction():
             return commands.Move(who=who, zone=action.zone)
         case FightAction():
-            return {"end_turn": commands.EndTurn, "flee": commands.Flee, "surrender": commands.Surrender}[action.do](who=who)
+            return {"end_turn": commands.EndTurn, "flee": commands.Flee, "surrender": commands.Surrender}[action.do](
+                who=who
+            )
         case GoOnAction():
             return commands.GoOn(who=who, way=action.way, hero=action.hero)
         case StoryAction():

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 from fighting import FIGHTS, HEROES, PERILS, ambush
+
 from rulebard.engine import Refusal, SecretDice, declare, play_on, rule
 from rulebard.engine.abilities.access import grants
 from rulebard.engine.commands import Answer, Choose, EndTurn, Flee, Move, Surrender, Use

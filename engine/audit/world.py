@@ -13,7 +13,15 @@ from ..sheet.situation import Situation
 from ..state import State
 from .adventure import check_adventure
 from .findings import IN_A_ROLL, Findings, Place, Problem
-from .parts import check_ability, check_cards, check_character, check_damage_words, check_effects, check_mods, check_nature
+from .parts import (
+    check_ability,
+    check_cards,
+    check_character,
+    check_damage_words,
+    check_effects,
+    check_mods,
+    check_nature,
+)
 from .system import check_system
 
 

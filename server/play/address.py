@@ -25,7 +25,10 @@ class Address:
         typed, origin = typed.strip(), None
         if typed:
             host = typed.partition("/")[0].partition(":")[0]
-            url = checked_url(typed if "://" in typed else f"{'http' if _is_local(host) or ':' in typed else 'https'}://{typed}", "https://game.example.org")
+            url = checked_url(
+                typed if "://" in typed else f"{'http' if _is_local(host) or ':' in typed else 'https'}://{typed}",
+                "https://game.example.org",
+            )
             port = "" if url.port == {"http": 80, "https": 443}[url.scheme] else f":{url.port}"
             origin = f"{url.scheme}://{url.host}{port}"
         await asyncio.to_thread(self._store.put_setting, _KEY, origin)
@@ -36,7 +39,9 @@ class Address:
         if _is_this_machine(host):
             return "These links work only on this machine. Give the address at which your friends reach it."
         if _is_local(host) and self.listening_on and _is_this_machine(self.listening_on, or_any=False):
-            return "These links will not work yet: the server listens only to this machine. Start it with --host 0.0.0.0."
+            return (
+                "These links will not work yet: the server listens only to this machine. Start it with --host 0.0.0.0."
+            )
         return None
 
 

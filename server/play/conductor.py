@@ -63,7 +63,9 @@ class Conductor:
         for tick in count():
             with suppress(StoreError):
                 due = {*await asyncio.to_thread(self._store.overdue, time.time())}
-                due |= {*await asyncio.to_thread(self._store.declarations.untimed)} if tick % SWEEP_EVERY == 0 else set()
+                due |= (
+                    {*await asyncio.to_thread(self._store.declarations.untimed)} if tick % SWEEP_EVERY == 0 else set()
+                )
                 for table_id in due:
                     try:
                         await self.advance(table_id)
@@ -86,7 +88,9 @@ class Conductor:
         if game.state.pending:
             who, this_one = game.state.pending[0].who, f"question {last.revision}"
             if not (now or game.is_absent(who) or (overdue and table.waits_for == this_one)):
-                return await self._wait(game, this_one if game.is_group else "", [game.players[who]], timed=game.is_group)
+                return await self._wait(
+                    game, this_one if game.is_group else "", [game.players[who]], timed=game.is_group
+                )
             turn = self.crew.turn(game, await self.claim(last))
             self.crew.start(turn, turn.resume(Answer(who=who)))
             return last.number

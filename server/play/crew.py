@@ -39,7 +39,9 @@ def keeping_lease(renew: Callable[[float], None]) -> Generator[None]:
 
 
 class Crew:
-    def __init__(self, ledger: Ledger, storytellers: Storytellers, after_turn: Callable[[str], Awaitable[object]]) -> None:
+    def __init__(
+        self, ledger: Ledger, storytellers: Storytellers, after_turn: Callable[[str], Awaitable[object]]
+    ) -> None:
         self._ledger, self._storytellers, self._after_turn = ledger, storytellers, after_turn
         self._tasks: dict[asyncio.Task[None], tuple[str, Job]] = {}
 

@@ -29,7 +29,9 @@ log = logging.getLogger(__name__)
 
 def new_declaration(table_id: str, said: Said, request_id: str | None = None, **fields: Any) -> DeclarationRow:
     fields = {"status": "judging", "said": said.model_dump_json(), "lease": fresh_lease(), **fields}
-    return DeclarationRow(table_id=table_id, request_id=request_id or secrets.token_hex(12), hero=said.hero or "", **fields)
+    return DeclarationRow(
+        table_id=table_id, request_id=request_id or secrets.token_hex(12), hero=said.hero or "", **fields
+    )
 
 
 class Declaring:
@@ -39,7 +41,9 @@ class Declaring:
 
     async def declare(self, game: Game, said: Said, read: Read | None, request_id: str | None) -> DeclarationRow:
         """With no `read`, the judge reads the line while the table goes on. Raises `Stale` for a request id in use."""
-        row = new_declaration(game.table.id, said, request_id, **(await self._outcome(game, said, read) if read else {}))
+        row = new_declaration(
+            game.table.id, said, request_id, **(await self._outcome(game, said, read) if read else {})
+        )
         await self._ledger.write(row.table_id, self._store.add, row)
         self._crew.stop(row.table_id, row.hero)
         if read is None:

@@ -47,7 +47,9 @@ class Following:
             self._listeners[key] -= 1
             self._listeners += Counter()  # drops those at zero
             # The request is being cancelled, so its last write is made apart from it.
-            self._crew.spawn(seat.table_id, "leave", self._sign(seat, seen.read_to, None if self._listeners[key] else 0))
+            self._crew.spawn(
+                seat.table_id, "leave", self._sign(seat, seen.read_to, None if self._listeners[key] else 0)
+            )
 
     async def standing(self, game: Game, seat: SeatRow) -> Standing:
         connection = await self._storytellers.connection()
@@ -65,9 +67,15 @@ class Following:
         if seat is None or seat.token != opened_by.token:
             raise PlayError("missing", "no_such_seat", "This seat has been given up.")
         await self._crew.rescue(latest)
-        messages = await asyncio.to_thread(reads.messages_since, seat, seen.revision, revision) if revision > seen.revision else ()
+        messages = (
+            await asyncio.to_thread(reads.messages_since, seat, seen.revision, revision)
+            if revision > seen.revision
+            else ()
+        )
         now = _signature(latest)
-        is_news = now != seen.signature and (seen.signature is not None or revision > seen.revision or len(latest.seats) > 1)
+        is_news = now != seen.signature and (
+            seen.signature is not None or revision > seen.revision or len(latest.seats) > 1
+        )
         seen.revision, seen.signature, seen.running, seen.read_to = revision, now, is_running(last), last.number
         if not (changed.turns or messages or is_news):
             return None

@@ -114,7 +114,9 @@ class Game:
         seat = self.players.get(who)
         return seat is None or (self.is_group and choices_of(seat).away)
 
-    def shown(self, rulings: Sequence[Ruling], seat: SeatRow | None = None, state: State | None = None) -> list[RulingView]:
+    def shown(
+        self, rulings: Sequence[Ruling], seat: SeatRow | None = None, state: State | None = None
+    ) -> list[RulingView]:
         """As a seat sees them; with none, as the players do."""
         state = state or self.state
         party = {who for who, actor in state.actors.items() if actor.side == "party"}

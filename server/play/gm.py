@@ -19,14 +19,18 @@ class Gm:
     def __init__(self, ledger: Ledger, conductor: Conductor, turns: Turns) -> None:
         self._ledger, self._conductor, self._turns = ledger, conductor, turns
 
-    async def order(self, seat: SeatRow, order: Order, request_id: str | None = None, number: int | None = None) -> Made:
+    async def order(
+        self, seat: SeatRow, order: Order, request_id: str | None = None, number: int | None = None
+    ) -> Made:
         _need_gm(seat)
         request_id = request_id and scoped(seat, request_id)
         if (done := await self._turns.already_made(seat, request_id)) is not None:
             return done
         game = await self._turns.current(seat, number)
         line, declarations = ("", []) if isinstance(order, Tell) else carried_out(game, order)
-        row = new_turn(seat.table_id, [Said(seat=seat.number, hero=None, name="The GM", line=line, by="gm")], request_id)
+        row = new_turn(
+            seat.table_id, [Said(seat=seat.number, hero=None, name="The GM", line=line, by="gm")], request_id
+        )
         if isinstance(order, Tell):
             row.sqlmodel_update({"status": "done", "narration": _narration(order.text), "teller": GM})
         try:

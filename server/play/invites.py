@@ -45,14 +45,18 @@ class Invites:
         need_host(seat, "see the invites")
         origin = await self._address.public() or reached_at
         return [
-            InviteView(token=row.token, role=row.role, url=f"{origin}/join/{row.token}", warning=self._address.warning(origin))
+            InviteView(
+                token=row.token, role=row.role, url=f"{origin}/join/{row.token}", warning=self._address.warning(origin)
+            )
             for row in await asyncio.to_thread(self._store.invites, seat.table_id)
         ]
 
     async def make(self, seat: SeatRow, role: Role, reached_at: str) -> InviteView:
         need_host(seat, "invite people")
         if len(await self.all(seat, reached_at)) >= MAX_INVITES:
-            raise PlayError("conflict", "too_many", f"A table has {MAX_INVITES} invites at most. One can be used by many.")
+            raise PlayError(
+                "conflict", "too_many", f"A table has {MAX_INVITES} invites at most. One can be used by many."
+            )
         row = InviteRow(token=new_token(), table_id=seat.table_id, role=role, made_at=time.time())
         with dropping_late_writes():
             await asyncio.to_thread(self._store.add_invite, row)
@@ -84,4 +88,6 @@ class Invites:
 
 
 def _no_such_invite() -> PlayError:
-    return PlayError("missing", "no_such_invite", "This invite has been revoked, or was not copied whole. Ask the host for another.")
+    return PlayError(
+        "missing", "no_such_invite", "This invite has been revoked, or was not copied whole. Ask the host for another."
+    )

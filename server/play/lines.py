@@ -12,7 +12,9 @@ class Lines:
     def __init__(self, turns: Turns, undoing: Undoing, talk: Talk) -> None:
         self._turns, self._undoing, self._talk = turns, undoing, talk
 
-    async def send(self, seat: SeatRow, text: str, request_id: str | None = None, who: str | None = None, waived: bool = False) -> Made:
+    async def send(
+        self, seat: SeatRow, text: str, request_id: str | None = None, who: str | None = None, waived: bool = False
+    ) -> Made:
         command, rest, *_ = (*tidy(text, "message").split(maxsplit=1), "", "")
         match command.lower():
             case "/undo" | "/wrong" if not rest:

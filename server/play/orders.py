@@ -84,7 +84,10 @@ def carried_out(game: Game, order: CallRoll | Apply | StartFight | RunByHand | P
             problems = audit_effects(game.world, game.situation.adventure, order.effects)
             if problems:
                 raise PlayError("invalid", "bad_effect", sentence(problems[0].cause))
-            return "", [_deed(who, commands.Decree(on=who, effects=order.effects), "The GM's ruling") for who in dict.fromkeys(order.who)]
+            return "", [
+                _deed(who, commands.Decree(on=who, effects=order.effects), "The GM's ruling")
+                for who in dict.fromkeys(order.who)
+            ]
         case StartFight():
             return "", [_deed(lead, commands.Ambush(who=lead, foes=order.foes, peril=order.peril), "A fight")]
         case RunByHand():
@@ -99,7 +102,9 @@ def carried_out(game: Game, order: CallRoll | Apply | StartFight | RunByHand | P
             refused = COMMANDS.validate_json(game.turns[-1].refused or "[]")
             if not refused:
                 raise PlayError("conflict", "nothing_refused", "The last turn has no refusal to overrule.")
-            return "", [_deed(getattr(each, "who", lead), each.but(waived=True), "What was refused") for each in refused]
+            return "", [
+                _deed(getattr(each, "who", lead), each.but(waived=True), "What was refused") for each in refused
+            ]
 
 
 def _deed(who: str, command: commands.Command, title: str) -> Declaration:

@@ -70,7 +70,9 @@ def view_declaration(game: Game, seat: SeatRow, row: DeclarationRow) -> Declarat
         line=said.line if is_open else "",
         meaning=", then ".join(label_of(moment, action) for action in said.actions) if is_open else "",
         notice=row.notice if mine else "",
-        question=view_asking(Asking.model_validate_json(row.asking), said.name) if mine and row.status == "asking" and row.asking else None,
+        question=view_asking(Asking.model_validate_json(row.asking), said.name)
+        if mine and row.status == "asking" and row.asking
+        else None,
         turn=row.turn,
     )
 

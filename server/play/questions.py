@@ -40,7 +40,9 @@ def view_pending(game: Game, seat: SeatRow) -> QuestionView | None:
 def view_asking(asking: Asking, who: str) -> QuestionView:
     labels = [(str(place), choice.label) for place, choice in enumerate((*asking.likely, *asking.others), 1)]
     likely = len(asking.likely)
-    return QuestionView(kind="meaning", who=who, prompt=asking.prompt, options=dict(labels[:likely]), others=dict(labels[likely:]))
+    return QuestionView(
+        kind="meaning", who=who, prompt=asking.prompt, options=dict(labels[:likely]), others=dict(labels[likely:])
+    )
 
 
 def choice_from(asking: Asking, option: str | None) -> Choice:

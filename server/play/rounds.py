@@ -36,7 +36,9 @@ def round_of(game: Game) -> Round:
     ready = [row for row in game.snapshot.declarations if row.status == "ready" and row.hero in game.heroes]
     is_on = game.is_group and bool(state.conflicts or (game.options.rounds and not state.story.defeat))
     declared = {row.hero for row in ready} | {each.who for each in state.declared}
-    waiting = [hero for hero in game.players if can_act(game, hero) and not game.is_absent(hero) and hero not in declared]
+    waiting = [
+        hero for hero in game.players if can_act(game, hero) and not game.is_absent(hero) and hero not in declared
+    ]
     gm_is_up = game.gm is not None and hand_run_turn(state) is not None
     return Round(is_on, ready, waiting if is_on else [], gm_is_up, bool(declared))
 
@@ -60,7 +62,12 @@ def line_up(game: Game, declared: Sequence[Said]) -> list[Said]:
     """With standing orders for those in a fight who said nothing. Leaving the place comes last, and only once."""
     situation, scene = game.situation, game.situation.scene
     spoken = {said.hero for said in declared} | {each.who for each in game.state.declared}
-    silent = [who for fight in game.state.conflicts for who in situation.fighters(fight) if who in game.heroes and who not in spoken]
+    silent = [
+        who
+        for fight in game.state.conflicts
+        for who in situation.fighters(fight)
+        if who in game.heroes and who not in spoken
+    ]
     # One who is helpless gets no orders, so that if a friend revives them the round stops for their own word.
     all_helpless = not any(can_act(game, hero) for hero in game.heroes)
     ordered = [_by_orders(game, who) for who in silent if can_act(game, who) or all_helpless or game.is_absent(who)]
@@ -88,7 +95,9 @@ def declaration(game: Game, said: Said, *, whole_turn: bool) -> Declaration:
         if said.waived and command.do in WAIVABLE:
             command = command.but(waived=True)
         if not (whole_turn and command.do == "end_turn"):
-            deeds.append(Deed(command=_aimed(game, command) if whole_turn else command, title=subject_of(moment, action)))
+            deeds.append(
+                Deed(command=_aimed(game, command) if whole_turn else command, title=subject_of(moment, action))
+            )
     return Declaration(who=who, deeds=tuple(deeds), whole_turn=whole_turn)
 
 
@@ -96,11 +105,15 @@ def foresee(game: Game, said: Said) -> Refusal | None:
     """The refusal that a declaration would meet if its turn came now, so that the round is not lost on it."""
     first, who = next(iter(declaration(game, said, whole_turn=True).deeds), None), said.hero or ""
     fights = tuple(
-        fight.but(turn=fight.order.index(who), taken={}, moved={}) if who in fight.order and fight.acting != who else fight
+        fight.but(turn=fight.order.index(who), taken={}, moved={})
+        if who in fight.order and fight.acting != who
+        else fight
         for fight in game.state.conflicts
     )
     # These are not the table's dice, so nothing can be learned of the real roll.
-    result = first and rule(game.world, game.state.but(conflicts=fights, pending=()), first.command, SecretDice(b"foresee"))
+    result = first and rule(
+        game.world, game.state.but(conflicts=fights, pending=()), first.command, SecretDice(b"foresee")
+    )
     return result if isinstance(result, Refusal) else None
 
 
@@ -108,7 +121,10 @@ def _aimed(game: Game, command: Command) -> Command:
     """Names the foe now, so that a blow is not spent on thin air if the fight is over when its turn comes."""
     if command.do != "use" or command.targets:
         return command
-    grant, foes = grants(game.situation.sheet(command.who)).get(command.ability or ""), foes_of(game.situation, command.who)
+    grant, foes = (
+        grants(game.situation.sheet(command.who)).get(command.ability or ""),
+        foes_of(game.situation, command.who),
+    )
     aim = grant.ability.aim if grant else "self"
     return command.but(targets=tuple(foes if aim == "area" else foes[:1])) if aim in ("one", "area") else command
 
@@ -121,6 +137,8 @@ def _by_orders(game: Game, who: str) -> Said:
     grant, attack = grants(sheet).get(orders), usual_attack(situation, who, foes[0]) if foes else None
     action: Action = FightAction(do="end_turn")
     if can_act(game, who) and orders != "hold":
-        action = UseAction(ability=orders) if grant and why_not(sheet, grant) is None else attack[0] if attack else action
+        action = (
+            UseAction(ability=orders) if grant and why_not(sheet, grant) is None else attack[0] if attack else action
+        )
     line = "Hold back" if action.do == "end_turn" else label_of(game.moment(who), action)
     return Said(seat=None, hero=who, name=sheet.actor.name, line=line, by="orders", actions=(action,))

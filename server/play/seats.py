@@ -18,7 +18,7 @@ from ..store import InviteRow, MessageRow, SeatRow, Stale
 from ..store.rows import HOST_SEAT, Role
 from .conductor import Conductor
 from .errors import PlayError, no_such_table, not_yours, tidy
-from .game import Game, choices_of, is_host, need_host
+from .game import Game, choices_of, need_host
 from .ledger import Ledger
 from .talk import event
 
@@ -37,9 +37,15 @@ class SeatChange(BaseModel, extra="forbid"):
 
     name: str | None = None
     by_hand: bool | None = Field(default=None, description="Whether the hero's checks and attacks wait to be thrown.")
-    away: bool | None = Field(default=None, description="The table does not wait for one who is away. The host can set it too.")
-    orders: Word | None = Field(default=None, description="In a fight, with no word from the player: attack, hold, or an ability's id.")
-    habits: Annotated[Mapping[Word, Habit], Field(max_length=100)] | None = Field(default=None, description="By reaction.")
+    away: bool | None = Field(
+        default=None, description="The table does not wait for one who is away. The host can set it too."
+    )
+    orders: Word | None = Field(
+        default=None, description="In a fight, with no word from the player: attack, hold, or an ability's id."
+    )
+    habits: Annotated[Mapping[Word, Habit], Field(max_length=100)] | None = Field(
+        default=None, description="By reaction."
+    )
     role: Role | None = Field(default=None, description="For the host alone to set.")
     hero: Word | None = Field(default=None, description="The ready hero of one who becomes a player and has none.")
 
@@ -70,7 +76,9 @@ class Seats:
         def add(seats: list[SeatRow]) -> SeatRow:
             if sum(not seat.left for seat in seats) >= MAX_SEATS:
                 raise PlayError("conflict", "table_full", f"This table is full: it has {MAX_SEATS} seats.")
-            seat = SeatRow(table_id=invite.table_id, number=len(seats) + 1, name=name, role="spectator", token=new_token())
+            seat = SeatRow(
+                table_id=invite.table_id, number=len(seats) + 1, name=name, role="spectator", token=new_token()
+            )
             seat.read_to = game.table.turns
             _check_name(seats, seat)
             _give_role(game, seats, seat, invite.role, joining.hero, joining.hero_name)
@@ -92,7 +100,10 @@ class Seats:
         if change.role not in (None, old.role):
             news = event(old.table_id, f"{old.name} now sits in {_AS[change.role]}.")
         elif change.away not in (None, choices_of(old).away) and len(game.seats) > 1:
-            news = event(old.table_id, f"{old.name} is {'away, and the table will not wait for them' if change.away else 'back'}.")
+            news = event(
+                old.table_id,
+                f"{old.name} is {'away, and the table will not wait for them' if change.away else 'back'}.",
+            )
 
         def apply(seats: list[SeatRow]) -> SeatRow:
             seat = _seat(seats, number)
@@ -141,7 +152,9 @@ class Seats:
     async def _game(self, table_id: str) -> Game:
         return await self._ledger.read(self._ledger.store.reads.snapshot, table_id, last=1)
 
-    async def _rearrange(self, table_id: str, change: Callable[[list[SeatRow]], SeatRow], news: MessageRow | None) -> SeatRow:
+    async def _rearrange(
+        self, table_id: str, change: Callable[[list[SeatRow]], SeatRow], news: MessageRow | None
+    ) -> SeatRow:
         try:
             seat = await self._ledger.write(table_id, self._store.rearrange, table_id, change, news)
         except Stale:
@@ -178,7 +191,9 @@ def _check_orders(game: Game, seat: SeatRow, change: SeatChange) -> None:
     hero = game.hero_of(seat)
     usable = grants(game.situation.sheet(hero)) if hero else {}
     if change.orders not in (None, "", "attack", "hold", *usable):
-        raise PlayError("invalid", "no_such_ability", f"“{change.orders}” is not attack, hold, or one of this hero's abilities.")
+        raise PlayError(
+            "invalid", "no_such_ability", f"“{change.orders}” is not attack, hold, or one of this hero's abilities."
+        )
     for name in change.habits or ():
         if name not in usable or usable[name].ability.trigger is None:
             raise PlayError("invalid", "no_such_ability", f"“{name}” is not one of this hero's reactions.")
@@ -197,7 +212,9 @@ def _give_role(game: Game, seats: list[SeatRow], seat: SeatRow, role: Role, read
     heroes = game.world.hero
     ready = ready or min(heroes, key=lambda hero: sum(other.ready == hero for other in playing))
     if ready not in heroes:
-        raise PlayError("invalid", "no_such_hero", f"There is no ready hero “{ready}”: pick {listed(list(heroes), 'or')}.")
+        raise PlayError(
+            "invalid", "no_such_hero", f"There is no ready hero “{ready}”: pick {listed(list(heroes), 'or')}."
+        )
     idle = (other for other in seats if other.hero and other.ready == ready and (other.left or other.role != "player"))
     if not called.strip() and (former := next(idle, None)) is not None:
         seat.sqlmodel_update({"hero": former.hero, "ready": ready, "hero_name": former.hero_name})

@@ -7,7 +7,17 @@ from pydantic import ValidationError
 
 from ...engine.formula import FormulaError, split_comment
 from ...engine.words.plain import listed, sentence
-from ..actions import CheckAction, FightAction, MoveAction, Read, RestAction, RollAction, StoryAction, UseAction, WaitAction
+from ..actions import (
+    CheckAction,
+    FightAction,
+    MoveAction,
+    Read,
+    RestAction,
+    RollAction,
+    StoryAction,
+    UseAction,
+    WaitAction,
+)
 from ..storyteller.aiming import aim, face, people_named, reach_for, words
 from ..storyteller.menu import menu
 from ..storyteller.moment import Moment
@@ -61,7 +71,9 @@ def read_command(moment: Moment, line: str) -> Read:
             if not zones:
                 raise _invalid("There are places to move between only in a fight that has them.")
             named = {key: name for key, name in zones.items() if set(words(rest)) <= set(words(name))}
-            return Read(actions=(MoveAction(zone=next(iter(named)) if len(named) == 1 else _pick(rest, zones, "place")[0]),))
+            return Read(
+                actions=(MoveAction(zone=next(iter(named)) if len(named) == 1 else _pick(rest, zones, "place")[0]),)
+            )
         case "/end" | "/pass":
             return Read(actions=(FightAction(do="end_turn"),))
         case "/flee" | "/surrender":
@@ -80,7 +92,10 @@ def _use(moment: Moment, text: str) -> Read:
     entry = own.get(key)
     if entry is None or entry.ability is None:
         return reach_for(moment, UseAction(ability=key), tail)
-    whom = re.search(r"\b(?:on|at) (?!(?:slot|level|an?|\d\w*)\b)(.+?)(?: (?:with |at )?(?:an? )?(?:slot|level|\d+[a-z]+) .*|$)", tail)
+    whom = re.search(
+        r"\b(?:on|at) (?!(?:slot|level|an?|\d\w*)\b)(.+?)(?: (?:with |at )?(?:an? )?(?:slot|level|\d+[a-z]+) .*|$)",
+        tail,
+    )
     named, themself = people_named(moment, tail), {"me", "myself", "self", *words(moment.sheet.actor.name)}
     if whom and not (named.sure or named.either):
         if set(words(whom[1])) <= themself:
@@ -95,7 +110,9 @@ def _check(moment: Moment, text: str) -> Read:
     system = moment.situation.system
     names = {each.id: each.name for each in (*system.stats, *system.checks)}
     check, tail = _pick(text, names, "check")
-    stats = {each.id: each.name for each in system.stats if check in system.check and each.id in system.check[check].stats}
+    stats = {
+        each.id: each.name for each in system.stats if check in system.check and each.id in system.check[check].stats
+    }
     stat, tail = _pick(tail.removeprefix("with "), stats, "stat") if stats else (None, tail)
     difficulties = {each.id: each.name for each in system.checking.difficulties}
     difficulty = _pick(tail, difficulties, "difficulty")[0] if tail and difficulties else None

@@ -46,22 +46,30 @@ class NewGame(BaseModel, extra="forbid"):
     adventure: Name | None = None
     premise: str = ""
     by_hand: bool = False
-    role: Literal["player", "gm"] = Field(default="player", description="For a GM, the hero stands in until players come.")
+    role: Literal["player", "gm"] = Field(
+        default="player", description="For a GM, the hero stands in until players come."
+    )
 
 
 class OptionsChange(BaseModel, extra="forbid"):
     """Only what is given changes. The GM can set `rounds` and `review`; the rest is the host's."""
 
     undo: UndoPolicy | None = None
-    timer: Timer | None = Field(default=None, description="Seconds that a round or a question waits; null for no limit.")
+    timer: Timer | None = Field(
+        default=None, description="Seconds that a round or a question waits; null for no limit."
+    )
     rounds: bool | None = Field(default=None, description="Party rounds outside fights too.")
     real_dice: bool | None = None
     review: bool | None = Field(default=None, description="The GM reads each narration before it is shown.")
-    webhook: Annotated[str, Field(max_length=1000)] | None = Field(default=None, description="Never shown again; empty for none.")
+    webhook: Annotated[str, Field(max_length=1000)] | None = Field(
+        default=None, description="Never shown again; empty for none."
+    )
 
 
 class Tables:
-    def __init__(self, ledger: Ledger, shelf: Shelf, storytellers: Storytellers, conductor: Conductor, following: Following) -> None:
+    def __init__(
+        self, ledger: Ledger, shelf: Shelf, storytellers: Storytellers, conductor: Conductor, following: Following
+    ) -> None:
         self._ledger, self._shelf, self._storytellers = ledger, shelf, storytellers
         self._conductor, self._following = conductor, following
         self._store, self._crew = ledger.store, conductor.crew
@@ -95,7 +103,15 @@ class Tables:
             dice_secret=secret.hex(),
             played_at=time.time(),
         )
-        seat = SeatRow(table_id=table.id, number=HOST_SEAT, name="Host", role=new.role, hero=hero.id, ready=hero.id, hero_name=hero.name)
+        seat = SeatRow(
+            table_id=table.id,
+            number=HOST_SEAT,
+            name="Host",
+            role=new.role,
+            hero=hero.id,
+            ready=hero.id,
+            hero_name=hero.name,
+        )
         seat.choices, seat.read_to = Choices(by_hand=new.by_hand).model_dump_json(), 1
         # A written opening is read as it stands. Only a story without one asks the model.
         opening = TurnRow(table_id=table.id, number=1, request_id="", status="narrating", lease=fresh_lease())
@@ -134,7 +150,11 @@ class Tables:
         return digest(game, seat, after, messages if game.turns else ())
 
     async def change(self, seat: SeatRow, change: OptionsChange) -> None:
-        given = {key: value for key, value in change if key in change.model_fields_set and (value is not None or key == "timer")}
+        given = {
+            key: value
+            for key, value in change
+            if key in change.model_fields_set and (value is not None or key == "timer")
+        }
         if not (is_host(seat) or (is_in_charge(seat) and given.keys() <= {"rounds", "review"})):
             raise not_yours("Only the host can change how the table is run.")
         if change.webhook and change.webhook.strip():
@@ -146,7 +166,9 @@ class Tables:
         said = " ".join(_news(old.but(undo=game.undo_policy), new)) if len(game.seats) > 1 else ""
         try:
             news, text = event(seat.table_id, said) if said else None, new.model_dump_json()
-            await self._ledger.write(seat.table_id, self._store.set_options, seat.table_id, text, news, new_timer=old.timer != new.timer)
+            await self._ledger.write(
+                seat.table_id, self._store.set_options, seat.table_id, text, news, new_timer=old.timer != new.timer
+            )
         except Stale:
             raise no_such_table() from None
         await self._conductor.advance(seat.table_id)

@@ -29,7 +29,19 @@ class Talk:
         if to is not None and to not in game.seats:
             raise PlayError("invalid", "no_such_seat", "Nobody sits in that seat.")
         kind, audience = ("chat", "") if to is None else ("whisper", _audience(game, seat.number, to))
-        return await self._post(game, seat, MessageRow(table_id=seat.table_id, kind=kind, seat=seat.number, to=to, audience=audience, text=text, request_id=request_id))
+        return await self._post(
+            game,
+            seat,
+            MessageRow(
+                table_id=seat.table_id,
+                kind=kind,
+                seat=seat.number,
+                to=to,
+                audience=audience,
+                text=text,
+                request_id=request_id,
+            ),
+        )
 
     async def whisper(self, seat: SeatRow, text: str, request_id: str | None) -> MessageView:
         """`text` starts with whom it is for: a player, their hero, or the GM."""
@@ -44,7 +56,9 @@ class Talk:
             if len(found) == 1 and start and words(said[length - 1]):
                 return await self.say(seat, "".join(text.split(maxsplit=length)[length:]), found[0], request_id)
         others = listed([other.name for other in game.seats.values() if other.number != seat.number], "or")
-        raise PlayError("invalid", "no_such_seat", f"Start a whisper with whom it is for: {others or 'nobody else is here'}.")
+        raise PlayError(
+            "invalid", "no_such_seat", f"Start a whisper with whom it is for: {others or 'nobody else is here'}."
+        )
 
     async def roll(self, seat: SeatRow, dice: str, *, secret: bool, request_id: str | None = None) -> MessageView:
         """With dice of its own, so that it changes none of the game's."""
@@ -62,7 +76,14 @@ class Talk:
 
     async def note(self, seat: SeatRow, text: str, request_id: str | None) -> MessageView:
         """From the table to one seat."""
-        message = MessageRow(table_id=seat.table_id, kind="note", seat=seat.number, audience=f" {seat.number} ", text=text, request_id=request_id)
+        message = MessageRow(
+            table_id=seat.table_id,
+            kind="note",
+            seat=seat.number,
+            audience=f" {seat.number} ",
+            text=text,
+            request_id=request_id,
+        )
         return await self._post(await self._game(seat), seat, message)
 
     async def _game(self, seat: SeatRow) -> Game:

@@ -175,7 +175,9 @@ class Turn:
         unmatched = [said for said in self.said if said.typed and not said.actions and self.game.gm is None]
         moment = self.game.moment(unmatched[0].hero, self.state, before=self.row.number) if unmatched else self.moment
         line, number = unmatched[0].line if unmatched else "", self.row.number + self.row.tellings
-        return tell(moment, line, self.rulings, look=look or (self.row.number == 1 and not self.rulings), wording_no=number)
+        return tell(
+            moment, line, self.rulings, look=look or (self.row.number == 1 and not self.rulings), wording_no=number
+        )
 
     async def _commit(self, **changes: Any) -> None:
         entry = None

@@ -45,7 +45,12 @@ class Turns:
         self._store, self._crew = ledger.store, conductor.crew
 
     async def take(
-        self, seat: SeatRow, move: str | Action, request_id: str | None = None, who: str | None = None, waived: bool = False
+        self,
+        seat: SeatRow,
+        move: str | Action,
+        request_id: str | None = None,
+        who: str | None = None,
+        waived: bool = False,
     ) -> Made:
         """A typed line goes to the judge; an action or a slash command does not. A request id applies once."""
         line = tidy(move, "message") if isinstance(move, str) else ""
@@ -64,7 +69,15 @@ class Turns:
         else:
             read, line = Read(actions=(move,)), tidy(label_of(moment, move), "message")
         by = "gm" if seat.role == "gm" else "player"
-        said = Said(seat=seat.number, hero=who, name=moment.sheet.actor.name, line=line, typed=isinstance(move, str), by=by, waived=waived)
+        said = Said(
+            seat=seat.number,
+            hero=who,
+            name=moment.sheet.actor.name,
+            line=line,
+            typed=isinstance(move, str),
+            by=by,
+            waived=waived,
+        )
         try:
             if game.is_group and (by == "player" or (round_of(game).is_on and who in game.heroes and not waived)):
                 await self._come_back(seat)
@@ -80,7 +93,12 @@ class Turns:
         return row.number
 
     async def answer(
-        self, seat: SeatRow, option: str | None, number: int | None = None, declaration: int | None = None, faces: tuple[int, ...] = ()
+        self,
+        seat: SeatRow,
+        option: str | None,
+        number: int | None = None,
+        declaration: int | None = None,
+        faces: tuple[int, ...] = (),
     ) -> Made:
         """With no `option`, the first is taken."""
         game = await self.current(seat, number)
@@ -112,7 +130,9 @@ class Turns:
         last = game.turns[-1]
         if not (is_in_charge(seat) or (seat.role == "player" and not game.is_group)):
             raise not_yours("In a group, only the host or the GM can have a turn told again.")
-        if last.status != "done" and not (last.held and seat.role == "gm" and not is_running(last) and not game.state.pending):
+        if last.status != "done" and not (
+            last.held and seat.role == "gm" and not is_running(last) and not game.state.pending
+        ):
             raise busy(game)
         if not last.narration:
             raise PlayError("conflict", "nothing_told", "The last turn has no story to tell again.")
@@ -157,7 +177,13 @@ class Turns:
         row = request_id and await asyncio.to_thread(self._store.reads.made_by, seat.table_id, request_id)
         if isinstance(row, MessageRow):
             raise PlayError("conflict", "request_id_used", "That request id was used for a message.")
-        return Declared(row.number) if isinstance(row, DeclarationRow) else row.number if isinstance(row, TurnRow) else None
+        return (
+            Declared(row.number)
+            if isinstance(row, DeclarationRow)
+            else row.number
+            if isinstance(row, TurnRow)
+            else None
+        )
 
     async def _come_back(self, seat: SeatRow) -> None:
         """Whoever speaks for their hero is no longer away."""
@@ -174,7 +200,9 @@ def busy(game: Game) -> PlayError:
     last = game.turns[-1]
     if game.state.pending and not is_running(last):
         throw = game.state.pending[0].kind == "throw"
-        message = "The dice are waiting: throw them, or undo." if throw else "A question is waiting: answer it, or undo."
+        message = (
+            "The dice are waiting: throw them, or undo." if throw else "A question is waiting: answer it, or undo."
+        )
         return PlayError("conflict", "waiting", message)
     if last.held and not is_running(last):
         return PlayError("conflict", "waiting", "The last turn's story has yet to be shown to the table.")

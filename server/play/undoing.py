@@ -31,7 +31,9 @@ class Undoing:
         if game.undo_policy == "off":
             raise PlayError("forbidden", "undo_is_off", "The host has turned undo off at this table.")
         if rethink and not any(said.typed and said.seat == seat.number for said in said_in(last)):
-            raise PlayError("conflict", "nothing_typed", "The last turn was not a line that you typed. Undo takes it back.")
+            raise PlayError(
+                "conflict", "nothing_typed", "The last turn was not a line that you typed. Undo takes it back."
+            )
         if last.number == 1:
             raise PlayError("conflict", "nothing_to_undo", "There is nothing to undo: this is the start of the story.")
         wish = UndoAsked(seat=seat.number, rethink=rethink)
@@ -70,11 +72,15 @@ class Undoing:
             wrong, offer = {ruling.subject for ruling in game.rulings(last)}, self._storytellers.built_in.offer
             asking = await asyncio.to_thread(offer, before.moment(own.hero), own.line, "What did you mean?", wrong)
             if game.is_group and own.hero in before.heroes:
-                again.append(new_declaration(table_id, own.but(actions=()), status="asking", asking=asking.model_dump_json()))
+                again.append(
+                    new_declaration(table_id, own.but(actions=()), status="asking", asking=asking.model_dump_json())
+                )
             else:
                 instead = new_turn(table_id, [own.but(actions=())])
                 instead.sqlmodel_update({"status": "waiting", "asking": asking.model_dump_json()})
-        news = event(table_id, f"{seat.name} undid the last turn{_gist(said_in(last))}") if len(game.seats) > 1 else None
+        news = (
+            event(table_id, f"{seat.name} undid the last turn{_gist(said_in(last))}") if len(game.seats) > 1 else None
+        )
         with dropping_late_writes():
             await self._ledger.write(table_id, self._store.turns.undo, last, before.state.story.title, news, instead)
         self._conductor.crew.stop(table_id, last.number)

@@ -121,7 +121,10 @@ def view_turn(game: Game, seat: SeatRow, turn: TurnRow) -> TurnView:
     rulings, said = game.rulings(turn, seat), said_in(turn)
     hidden = turn.held and seat.role != "gm"
     if hidden or (turn.teller == GM and seat.role != "gm"):
-        rulings = [ruling.but(steps=tuple(s for s in ruling.steps if not (isinstance(s, Told) and s.voice == "story"))) for ruling in rulings]
+        rulings = [
+            ruling.but(steps=tuple(s for s in ruling.steps if not (isinstance(s, Told) and s.voice == "story")))
+            for ruling in rulings
+        ]
     arrivals = [step for ruling in rulings for step in ruling.steps if isinstance(step, Arrived)]
     own = next((each for each in said if each.seat == seat.number), None)
     question = None
@@ -166,14 +169,24 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
         model=model,
         options=_view_options(options, game.undo_policy),
         is_group=game.is_group,
-        seat=OwnSeat(number=seat.number, name=seat.name, role=seat.role, is_host=is_host(seat), hero=acts_for, **dict(choices_of(seat))),
+        seat=OwnSeat(
+            number=seat.number,
+            name=seat.name,
+            role=seat.role,
+            is_host=is_host(seat),
+            hero=acts_for,
+            **dict(choices_of(seat)),
+        ),
         seats=view_seats(game, seat),
         round=view_round(game),
         last_turn=last.number,
         busy=unfinished and (is_gm or not game.is_group or may_answer(game, seat)),
         can_undo=can_undo,
         can_rethink=can_undo and own is not None and own.typed and not last.asking and not own.line.startswith("/"),
-        can_retell=is_told and may_retell and last.teller != GM and (model is not None or has_wordings(game.rulings(last))),
+        can_retell=is_told
+        and may_retell
+        and last.teller != GM
+        and (model is not None or has_wordings(game.rulings(last))),
         can_allow=is_gm and last.refused is not None and last.status == "done",
         undo_asked_by=game.seats[asked.seat].name if asked and asked.seat in game.seats else None,
         sheet=view_sheet(game.situation, hero) if hero else None,

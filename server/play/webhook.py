@@ -41,6 +41,8 @@ class Webhook:
         except (httpx2.HTTPError, httpx2.InvalidURL):
             fault = "it could not be reached"  # the error would quote the address, which is a secret
         if fault is not None:
-            note = MessageRow(table_id=table.id, kind="note", audience=f" {HOST_SEAT} ", text=f"The webhook failed: {fault}.")
+            note = MessageRow(
+                table_id=table.id, kind="note", audience=f" {HOST_SEAT} ", text=f"The webhook failed: {fault}."
+            )
             with suppress(Stale):
                 await self._ledger.write(table.id, self._ledger.store.company.post, note)

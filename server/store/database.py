@@ -82,4 +82,3 @@ def explained(engine: Engine) -> Generator[None]:
 def _tune_sqlite(connection: Any, _: Any) -> None:
     for pragma in ("journal_mode = WAL", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {pragma}")
-

@@ -49,7 +49,11 @@ class Turns(Part):
                 table.head, table.place = table.revision, entry.place
                 session.add(
                     EntryRow(
-                        table_id=table.id, revision=table.head, turn=row.number, rulings=entry.rulings, state=entry.state
+                        table_id=table.id,
+                        revision=table.head,
+                        turn=row.number,
+                        rulings=entry.rulings,
+                        state=entry.state,
                     )
                 )
             return row

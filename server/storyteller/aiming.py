@@ -43,7 +43,11 @@ def _places(moment: Moment, who: str, said: Sequence[str]) -> set[int]:
     aliases = adventure.person[who].aliases if adventure and who in adventure.person else ()
     own = words(moment.situation.state.actors[who].name)
     # The 2 of “Goblin 2” names nobody by itself.
-    names = [own[max(at - 1, 0) : at + 1] if word.isdecimal() else [word] for at, word in enumerate(own) if word not in _FILLER]
+    names = [
+        own[max(at - 1, 0) : at + 1] if word.isdecimal() else [word]
+        for at, word in enumerate(own)
+        if word not in _FILLER
+    ]
     names += [[word for word in words(alias) if word != "the"] for alias in (*aliases, moment.players.get(who, ""))]
     return {
         place
@@ -71,7 +75,11 @@ def people_named(moment: Moment, line: str) -> Named:
     # “The goblin” is the one who still stands.
     standing = [matched[foe] for foe in moment.foes if foe in matched]
     beaten = {person.id for person in moment.scene.people if not person.is_hero and (person.is_down or person.out)}
-    matched = {who: places for who, places in matched.items() if who in moment.foes or not (who in beaten and places in standing)}
+    matched = {
+        who: places
+        for who, places in matched.items()
+        if who in moment.foes or not (who in beaten and places in standing)
+    }
     known = {word for who in matched for word in words(moment.situation.state.actors[who].name)}
     plural = any(word.endswith("s") and word[:-1] in known for word in said)
     # "The tall guard" names the tall guard, and not the short one who matches only "guard".
@@ -107,7 +115,9 @@ def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
         return _which(moment, action, list(dict.fromkeys((*foes, TYPICAL, *bystanders))))
     # Nor is a friend's name in the line: “the goblin that is on Hedda”.
     actors, side = moment.situation.state.actors, moment.sheet.actor.side
-    friends = [who for who in (*guessed, *mentioned) if who in actors and who != moment.hero and actors[who].side == side]
+    friends = [
+        who for who in (*guessed, *mentioned) if who in actors and who != moment.hero and actors[who].side == side
+    ]
     targets = [who for who in guessed or mentioned if who not in friends]
     if friends and not targets:
         return _which(moment, action, list(dict.fromkeys((*(foes or [TYPICAL]), *friends))))

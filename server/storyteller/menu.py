@@ -9,7 +9,19 @@ from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Exit
 from ...engine.story.options import open_options
 from ...engine.words.plain import listed, mid_sentence, ordinal
-from ..actions import Action, CheckAction, ChooseAction, FightAction, GoOnAction, MoveAction, RestAction, RollAction, StoryAction, UseAction, WaitAction
+from ..actions import (
+    Action,
+    CheckAction,
+    ChooseAction,
+    FightAction,
+    GoOnAction,
+    MoveAction,
+    RestAction,
+    RollAction,
+    StoryAction,
+    UseAction,
+    WaitAction,
+)
 from .moment import Moment
 
 MAX_AIM = 200

@@ -44,7 +44,9 @@ class Prose:
                 break
         self.has_run_on |= len(tail) > MAX_CHARACTERS
         # A sentence under way is held back while it could still turn out to be an old one, a false roll or a tag.
-        if not (ended or self.has_run_on or _A_ROLL.search(tail) or any(old.startswith(_letters(tail)) for old in seen)):
+        if not (
+            ended or self.has_run_on or _A_ROLL.search(tail) or any(old.startswith(_letters(tail)) for old in seen)
+        ):
             kept += tail.partition("<")[0]
         self.text = kept.strip()
         return self.text

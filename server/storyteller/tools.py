@@ -31,7 +31,11 @@ def narrator_tools(moment: Moment, rulings: Sequence[RulingView]) -> list[Narrat
     moved = any(isinstance(step, Arrived) for ruling in rulings for step in ruling.steps)
     rested = any(ruling.kind == "rest" for ruling in rulings)
     fought = any(ruling.kind == "fight" for ruling in rulings)
-    tools = (None if moved else _move_scene(moment), None if rested else _rest(moment), None if fought else _start_fight(moment))
+    tools = (
+        None if moved else _move_scene(moment),
+        None if rested else _rest(moment),
+        None if fought else _start_fight(moment),
+    )
     return [tool for tool in tools if tool is not None]
 
 
@@ -91,11 +95,17 @@ def _start_fight(moment: Moment) -> NarratorTool | None:
     foes = {"type": "array", "items": foe, "minItems": 1, "maxItems": 3}
     peril = choice([peril.id for peril in rules.perils], render("narrator", "peril"))
     return NarratorTool(
-        Tool("start_fight", render("narrator", "start_fight"), parameters({"foes": foes, "peril": peril}, "foes", "peril")),
+        Tool(
+            "start_fight",
+            render("narrator", "start_fight"),
+            parameters({"foes": foes, "peril": peril}, "foes", "peril"),
+        ),
         "A fight",
         lambda found: commands.Ambush(
             who=moment.hero,
-            foes=tuple(commands.Foe(creature=f["creature"], name=" ".join(f.get("name", "").split())) for f in found["foes"]),
+            foes=tuple(
+                commands.Foe(creature=f["creature"], name=" ".join(f.get("name", "").split())) for f in found["foes"]
+            ),
             peril=found["peril"],
         ),
     )

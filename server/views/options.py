@@ -68,7 +68,11 @@ def foes_of(situation: Situation, who: str) -> list[str]:
     """Those on the other side who still stand: the nearest first, and the helpless last."""
     actors, other_side = situation.state.actors, "party" if situation.state.actors[who].side == "foe" else "foe"
     if situation.fight_of(who) is None:
-        return [name for name in situation.present() if actors[name].side == other_side and not situation.sheet(name).is_down]
+        return [
+            name
+            for name in situation.present()
+            if actors[name].side == other_side and not situation.sheet(name).is_down
+        ]
     return sorted(situation.enemies(who), key=lambda foe: (situation.sheet(foe).is_down, distance(situation, who, foe)))
 
 
@@ -145,7 +149,9 @@ def _challenge(situation: Situation, who: str, challenge: Challenge, foes: list[
     yield OptionView(
         kind="check",
         label=challenge.label,
-        hint=" · ".join((f"{trial.check.name} {rating(sheet, trial.check, trial.stat)}", *([word.name] if word else terms))),
+        hint=" · ".join(
+            (f"{trial.check.name} {rating(sheet, trial.check, trial.stat)}", *([word.name] if word else terms))
+        ),
         blocked=capital(failure_stands(situation, failure)) if failure else None,
         action=ChooseAction(option=challenge.id),
     )

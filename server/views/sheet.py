@@ -96,7 +96,11 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
     def checks(kind: str) -> tuple[NumberView, ...]:
         return tuple(
             NumberView(
-                id=c.id, name=c.name, value=number(c.id), trained=number(f"trained.{c.id}") > 0, rating=rating(sheet, c, c.stat)
+                id=c.id,
+                name=c.name,
+                value=number(c.id),
+                trained=number(f"trained.{c.id}") > 0,
+                rating=rating(sheet, c, c.stat),
             )
             for c in system.checks
             if c.kind == kind
@@ -107,7 +111,9 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
     for name, grant in usable.items():
         abilities[(grant.gear or grant.ability).kind].append(_view_ability(sheet, name, grant))
     if system.powers.loose is not None:
-        abilities[system.powers.loose.name].append(_view_ability(sheet, None, Grant(working(system.powers.loose, aimed=True))))
+        abilities[system.powers.loose.name].append(
+            _view_ability(sheet, None, Grant(working(system.powers.loose, aimed=True)))
+        )
     classes = " / ".join(world.hero_class[name].name for name in actor.classes)
     return SheetView(
         id=who,

@@ -4,9 +4,9 @@ import random
 from collections import Counter
 
 import pytest
-
 from bouts import Bout, random_fight, tally, written_fight
 from fighting import FIGHTS, HEROES, PERILS, foes, party
+
 from rulebard.engine import Refusal, rule
 from rulebard.engine.abilities.access import grants
 from rulebard.engine.audit import audit

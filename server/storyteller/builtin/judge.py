@@ -70,7 +70,9 @@ class BuiltInJudge:
                 # A power that they lack is refused whichever judge reads it, so there is nothing to ask.
                 return None if named.entry in reading.own else Read(actions=(named.entry.action,))
         # Small models also take a plain check, or a free attack, for what the scene itself offers.
-        free = {entry.action.ability for entry in reading.own if isinstance(entry.action, UseAction) and not entry.costly}
+        free = {
+            entry.action.ability for entry in reading.own if isinstance(entry.action, UseAction) and not entry.costly
+        }
         nothing = first is None or (isinstance(first, UseAction) and first.ability is None)
         vague = named is None and (isinstance(first, CheckAction) or (len(used) == 1 and used[0] in free))
         if read.asking is not None or not (nothing or vague):

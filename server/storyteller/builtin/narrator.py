@@ -16,7 +16,11 @@ _SAYINGS = {
     "hit": ("It lands.", "It strikes home.", "The aim is good."),
     "miss": ("It goes wide.", "It fails to find its mark.", "It misses by a hand's breadth."),
     "passed": ("{} pull(s) it off.", "{} make(s) it work.", "{} manage(s) it."),
-    "partial": ("{} manage(s) it, at a price.", "{} make(s) it work, after a fashion.", "{} get(s) there, not cleanly."),
+    "partial": (
+        "{} manage(s) it, at a price.",
+        "{} make(s) it work, after a fashion.",
+        "{} get(s) there, not cleanly.",
+    ),
     "failed": ("{} fall(s) short.", "{} cannot make it work.", "{} cannot quite manage it."),
     "refused": ("Nothing comes of it", "It is not to be", "The moment passes"),
     "saved": ("{} avoid(s) the worst of it.", "{} hold(s) out against it.", "{} see(s) it coming."),
@@ -30,7 +34,12 @@ def tell(moment: Moment, line: str, rulings: Sequence[RulingView], *, look: bool
     for place, ruling in enumerate(rulings):
         first, *rest = _Teller(moment, ruling, wording_no + place).paragraphs()
         # What one person does, and what comes of it, runs on in one paragraph.
-        if place and paragraphs and not (ruling.story or rulings[place - 1].story) and ruling.who in (None, rulings[place - 1].who):
+        if (
+            place
+            and paragraphs
+            and not (ruling.story or rulings[place - 1].story)
+            and ruling.who in (None, rulings[place - 1].who)
+        ):
             first = f"{paragraphs.pop()} {first}".strip()
         paragraphs += filter(None, (first, *rest))
     if look:

@@ -11,7 +11,9 @@ from ..moment import Moment
 from . import wording
 
 _HELP = re.compile(r"^(?:help|help me|commands|how do i play|what can i do(?: here| now)?|what now|hint)$")
-_BELONGINGS = re.compile(r"^(?:i|inv)$|\binventory\b|\bam i carrying\b|\bdo i (?:have|carry)$|\bin my (?:pack|bag|pockets?)\b")
+_BELONGINGS = re.compile(
+    r"^(?:i|inv)$|\binventory\b|\bam i carrying\b|\bdo i (?:have|carry)$|\bin my (?:pack|bag|pockets?)\b"
+)
 _POWERS = re.compile(r"^(?:what|which|list|show|my)\b.*\b(?:spells|abilities|powers|moves)\b")
 _HOW_MANY = re.compile(r"\bhow (?:many|much|hurt|am i)\b|^(?:hp|health|status|stats|sheet)$")
 
