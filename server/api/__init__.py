@@ -1,5 +1,16 @@
 """The JSON API."""
 
-from .routes import router
+from fastapi import APIRouter
+
+from . import company, house, table
+from .bodies import Fault
+
+router = APIRouter(
+    prefix="/api",
+    responses={"4XX": {"model": Fault, "description": "Nothing was changed."}},
+    generate_unique_id_function=lambda route: route.name,
+)
+for _part in (house.router, table.router, company.router, company.entrance):
+    router.include_router(_part)
 
 __all__ = ["router"]

@@ -1,21 +1,28 @@
 """What requests to the API carry."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, model_validator
 
 from ..actions import Action, Word
-from ..parameters import RequestId, TurnNumber
+from ..parameters import Faces, Number, RequestId
+from ..play.orders import Order
+from ..store.rows import Role
 
 
 class Body(BaseModel, extra="forbid"):
     pass
 
 
-class NewTurn(Body):
+class Once(Body):
+    request_id: RequestId | None = Field(default=None, description="Sent twice, it applies once.")
+
+
+class NewTurn(Once):
     text: str | None = Field(default=None, description="What the hero does, or a slash command.")
     action: Action | None = Field(default=None, description="An action outright, which skips the judge.")
-    request_id: RequestId | None = Field(default=None, description="Sent twice, it makes one turn.")
+    who: Word | None = Field(default=None, description="For the GM: the hero or creature who acts.")
+    waived: bool = Field(default=False, description="For the GM: it need not be known, paid for or in turn.")
 
     @model_validator(mode="after")
     def _one_or_the_other(self) -> Self:
@@ -25,15 +32,39 @@ class NewTurn(Body):
 
 
 class LastTurn(Body):
-    turn: TurnNumber | None = Field(default=None, description="Act only if this is still the last turn.")
+    turn: Number | None = Field(default=None, description="Act only if this is still the last turn.")
 
 
 class NewAnswer(LastTurn):
     option: Word | None = Field(default=None, description="A key of the question's options; the first if left out.")
+    declaration: Number | None = Field(default=None, description="The declaration that asks, if it is not a turn.")
+    faces: Faces = Field(default=(), description="What real dice showed, in the order of the question's `dice`.")
 
 
-class TableOptions(Body):
-    by_hand: bool = Field(description="Whether the hero's checks and attacks wait to be thrown.")
+class NewMessage(Once):
+    text: str
+    to: Number | None = Field(default=None, description="A seat's number, to whisper. The GM sees it too.")
+
+
+class NewRoll(Once):
+    dice: str = Field(description="Such as “2d6+3 for luck”.")
+    secret: bool = Field(default=False, description="Shown only to whoever rolls, and to the GM.")
+
+
+class NewOrder(Once, LastTurn):
+    order: Order
+
+
+class Narration(LastTurn):
+    text: str | None = Field(default=None, description="In place of the storyteller's; theirs stands if left out.")
+
+
+class NewInvite(Body):
+    role: Role = "player"
+
+
+class PublicAddress(Body):
+    address: Annotated[str, Field(max_length=300)] | None = Field(description="Where friends reach this server.")
 
 
 class Fault(BaseModel):

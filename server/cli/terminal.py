@@ -4,12 +4,14 @@ from contextlib import aclosing
 from typing import Self
 
 from ...engine import World
-from ...engine.words.plain import signed
 from ..play import House, PlayError
+from ..play.party_views import MessageView
 from ..play.slash import HELP
 from ..play.tables import NewGame
+from ..play.turns import Made
 from ..play.views import TableView, TurnView
-from ..views import RulingView, SheetView
+from ..store import SeatRow
+from ..views import RulingView, SceneView, SheetView
 from .output import say
 
 _OWN_COMMANDS = {
@@ -21,16 +23,17 @@ _MARKS = {"ability": "✦", "refusal": "✗"}
 
 
 class Terminal:
-    def __init__(self, house: House, view: TableView) -> None:
-        self.house, self.view = house, view
+    def __init__(self, house: House, seat: SeatRow, view: TableView) -> None:
+        self.house, self.seat, self.view = house, seat, view
 
     @classmethod
     async def begin(cls, house: House, new: NewGame, world: World) -> Self:
-        terminal = cls(house, await house.tables.view(await house.tables.create(new, world)))
-        view = terminal.view
+        seat = await house.tables.create(new, world)
+        view = await house.tables.view(seat)
         say(view.title, "bold")
-        teller = view.model or "the built-in storyteller"
-        say(f"{view.hero}, {view.sheet.calling}. Told by {teller}. /help lists the commands.", "dim")
+        hero = f"{view.sheet.name}, {view.sheet.calling}. " if view.sheet else ""
+        say(f"{hero}Told by {view.model or 'the built-in storyteller'}. /help lists the commands.", "dim")
+        terminal = cls(house, seat, view)
         await terminal._watch(1, after=0)
         return terminal
 
@@ -40,34 +43,45 @@ class Terminal:
         if line.lower() == "/help":
             for usage, meaning in (HELP | _OWN_COMMANDS).items():
                 say(f"  {usage:30} {meaning}")
-        elif line.lower() == "/sheet":
+        elif line.lower() == "/sheet" and self.view.sheet:
             _show_sheet(self.view.sheet)
         elif line or (question and question.kind == "throw"):
             try:
-                await self._watch(await self._play(line), after=self.view.revision)
+                await self._show(await self._play(line))
             except PlayError as error:
                 say(str(error), "red")
 
-    async def _play(self, line: str) -> int:
-        turns, view = self.house.turns, self.view
+    async def _play(self, line: str) -> Made:
+        turns, seat, view = self.house.turns, self.seat, self.view
         question = view.turns[-1].question
         is_number = line.isdecimal() and len(line) < 4
         if question is not None and question.kind == "throw" and (is_number or not line):
-            return await turns.answer(view.id, None)
+            return await turns.answer(seat, None)
         if not is_number:
-            return await turns.take(view.id, line)
-        if question is not None:
-            return await turns.answer(view.id, line)
-        if not 1 <= int(line) <= len(view.scene.options):
+            return await self.house.lines.send(seat, line)
+        answers = [*question.options, *question.others] if question else []
+        if not 1 <= int(line) <= len(answers or view.scene.options):
             raise PlayError("invalid", "no_such_option", f"There is no option {line}.")
-        return await turns.take(view.id, view.scene.options[int(line) - 1].action)
+        if answers:
+            return await turns.answer(seat, answers[int(line) - 1])
+        return await turns.take(seat, view.scene.options[int(line) - 1].action)
+
+    async def _show(self, made: Made) -> None:
+        if isinstance(made, int):
+            await self._watch(made, after=self.view.revision)
+        elif isinstance(made, MessageView) and made.ruling:
+            _show_chip(made.ruling, None)
+        elif isinstance(made, MessageView):
+            say(f"{made.name}: {made.text}\n", "dim")
+        else:
+            say("Others have joined this game, so that is declared. Carry on in the browser.\n", "yellow")
 
     async def _watch(self, number: int, after: int) -> None:
         """Prints a turn as it happens: chips first, then the story as it is told."""
         earlier = next((turn for turn in self.view.turns if turn.number == number and after), None)
         chips, told, place = len(earlier.rulings) if earlier else 0, "", earlier.arrived if earlier else None
         say()
-        async with aclosing(self.house.tables.follow(self.view.id, after)) as updates:
+        async with aclosing(self.house.following.follow(self.seat, after)) as updates:
             async for update in updates:
                 turn = next((turn for turn in update.turns if turn.number == number), None)
                 if turn is None:
@@ -79,7 +93,7 @@ class Terminal:
                     say("\n")
                 told = told if turn.narration.startswith(told) else ""
                 for ruling in turn.rulings[chips:]:
-                    _show_chip(ruling)
+                    _show_chip(ruling, self.view.seat.hero)
                 if turn.arrived and turn.arrived != place:
                     say(f"— {turn.arrived.title} —\n", "bold yellow")
                 say(turn.narration[len(told) :], end="", wrap=turn.status == "done" and not told)
@@ -87,12 +101,15 @@ class Terminal:
                 if turn.status in ("done", "waiting"):
                     _show_end(turn)
                     break
-        self.view = await self.house.tables.view(self.view.id)
+        self.view = await self.house.tables.view(self.seat)
         self._show_options()
 
     def _show_options(self) -> None:
         question = self.view.turns[-1].question
+        for ruling in question.so_far if question else ():
+            _show_chip(ruling, self.view.seat.hero)
         if question is None:
+            _show_field(self.view.scene)
             for number, option in enumerate(self.view.scene.options, 1):
                 hint = option.blocked or option.hint
                 say(f"  {number}. {option.label}{f' ({hint})' if hint else ''}", "dim" if option.blocked else "cyan")
@@ -100,16 +117,36 @@ class Terminal:
             say(f"{question.prompt}. Press Enter to throw.", "bold cyan")
         else:
             say(question.prompt, "bold")
-            for key, label in question.options.items():
-                say(f"  {key}. {label}", "cyan")
+            labels = [
+                f"{n}. {label}" for n, label in enumerate((*question.options.values(), *question.others.values()), 1)
+            ]
+            for label in labels[: len(question.options)]:
+                say(f"  {label}", "cyan")
             if question.others:
-                say("  " + "  ".join(f"{key}. {label}" for key, label in question.others.items()), "dim", wrap=True)
+                say("  " + "  ".join(labels[len(question.options) :]), "dim", wrap=True)
         say()
 
 
-def _show_chip(ruling: RulingView) -> None:
+def _show_field(scene: SceneView) -> None:
+    fight = scene.fight
+    if fight is not None:
+        say(f"Round {fight.round}" if fight.acting else "Fight", "bold red")
+        zones = {zone.id: zone.name for zone in fight.zones}
+        for person in fight.order:
+            clock = person.clock and f"clock {person.clock.value}/{person.clock.size}"
+            health = person.out or clock or ("/".join(map(str, person.points)) if person.points else person.health)
+            facts = ", ".join(filter(None, (health, *person.conditions, zones.get(person.zone or ""))))
+            say(f"{'▶' if person.id == fight.acting else ' '} {person.name}: {facts}")
+    for clock in scene.clocks:
+        say(f"{'●' * clock.value}{'○' * (clock.size - clock.value)} {clock.name}", "red" if clock.danger else "cyan")
+    if fight or scene.clocks:
+        say()
+
+
+def _show_chip(ruling: RulingView, hero: str | None) -> None:
     if ruling.chip:
-        head = " · ".join(filter(None, (ruling.title, ruling.size, ruling.cost, ruling.summary)))
+        other = ruling.who.name if ruling.who and ruling.who.id != hero else None
+        head = " · ".join(filter(None, (other, ruling.title, ruling.size, ruling.cost, ruling.summary)))
         say(f"{_MARKS.get(ruling.kind, '◆')} {head}", "red" if ruling.refusal else "magenta")
         for line in ruling.lines:
             say(f"    {line}", "dim")
@@ -129,7 +166,7 @@ def _show_sheet(sheet: SheetView) -> None:
     say(f"{sheet.name}, {sheet.calling}", "bold")
     say(" · ".join(f"{track.name} {track.value}{f'/{track.max}' if track.max else ''}" for track in sheet.tracks))
     say(" · ".join(f"{number.short or number.name} {number.value}" for number in (*sheet.stats, *sheet.values)))
-    say(" · ".join(f"{skill.name} {signed(skill.value)}" for skill in sheet.skills if skill.trained))
+    say(" · ".join(f"{skill.name} {skill.rating}" for skill in sheet.skills if skill.trained or skill.value > 0))
     for condition in sheet.conditions:
         say(
             f"{condition.name}{f' ({condition.left} left)' if condition.left else ''}: {condition.description}",

@@ -2,12 +2,11 @@
 
 from fastapi import APIRouter
 
-from . import lobby, table
+from . import desk, entrance, lobby, party, table
 from .render import STATUS, page, wants_page
 
 router = APIRouter(include_in_schema=False)
-router.include_router(lobby.entrance)
-router.include_router(lobby.router)
-router.include_router(table.router)
+for _part in (entrance, lobby, table, desk, party):
+    router.include_router(_part.router)
 
 __all__ = ["STATUS", "page", "router", "wants_page"]

@@ -1,19 +1,19 @@
-"""The pages around the table: the way in, the list of games, a new game, and the storyteller."""
+"""The pages around the table: the list of games, a new game, and the storyteller."""
 
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 from pydantic import BaseModel
 
-from ..access import Denied, TheHouse, admit, is_host_token, require_host
+from ..access import IsHost, TheHouse, TheSeat, guest_seats, not_host, require_host
 from ..play import House, PlayError
 from ..play.storytellers import ModelForm
 from ..play.tables import Name, NewGame
 from ..storyteller.probe import Probe
 from .render import STATUS, page, see
 
-entrance = APIRouter()
-router = APIRouter(dependencies=[Depends(require_host)])
+router = APIRouter()
+_HOST = [Depends(require_host)]
 
 OWN_STORY = "-"  # no adventure has this id
 
@@ -24,28 +24,24 @@ class GameForm(BaseModel):
     story: Name = ""
     premise: str = ""
     by_hand: bool = False
+    company: Literal["alone", "friends", "gm"] = "alone"
 
 
 class StorytellerForm(ModelForm):
     do: Literal["test", "save"] = "save"
 
 
-@entrance.get("/host")
-async def enter(request: Request, house: TheHouse, token: str = "") -> Response:
-    """Trades the link's token for a cookie, and takes it out of the address bar."""
-    if not is_host_token(house, token.strip()):
-        raise Denied(401, "not_host", "That is not this server's host token. Open the link that the server prints.")
-    response = see("/")
-    admit(house, request, response)
-    return response
-
-
 @router.get("/")
-async def lobby(request: Request, house: TheHouse, world: Name = "") -> Response:
-    return await _lobby(request, house, GameForm(world=world))
+async def lobby(request: Request, house: TheHouse, is_host: IsHost, world: Name = "") -> Response:
+    if is_host:
+        return await _lobby(request, house, GameForm(world=world))
+    seats = await guest_seats(request, house)
+    if not seats:
+        raise not_host()
+    return page(request, "guest.html", games=await house.tables.summaries([seat.table_id for seat in seats]))
 
 
-@router.post("/tables")
+@router.post("/tables", dependencies=_HOST)
 async def start_game(request: Request, house: TheHouse, form: Annotated[GameForm, Form()]) -> Response:
     own = form.story == OWN_STORY
     try:
@@ -57,24 +53,29 @@ async def start_game(request: Request, house: TheHouse, form: Annotated[GameForm
             adventure=None if own else form.story or None,
             premise=form.premise if own else "",
             by_hand=form.by_hand,
+            role="gm" if form.company == "gm" else "player",
         )
-        return see(f"/tables/{await house.tables.create(new)}")
+        seat = await house.tables.create(new)
+        if form.company == "alone":
+            return see(f"/tables/{seat.table_id}")
+        await house.invites.make(seat, "player", "")
+        return see(f"/tables/{seat.table_id}/party")
     except PlayError as error:
         return await _lobby(request, house, form, error)
 
 
 @router.post("/tables/{table}/delete")
-async def delete_game(house: TheHouse, table: str) -> Response:
-    await house.tables.delete(table)
+async def delete_game(house: TheHouse, seat: TheSeat) -> Response:
+    await house.tables.delete(seat)
     return see("/")
 
 
-@router.get("/storyteller")
+@router.get("/storyteller", dependencies=_HOST)
 async def storyteller(request: Request, house: TheHouse) -> Response:
     return await _storyteller(request, house)
 
 
-@router.post("/storyteller")
+@router.post("/storyteller", dependencies=_HOST)
 async def connect(request: Request, house: TheHouse, form: Annotated[StorytellerForm, Form()]) -> Response:
     try:
         if form.do == "test":
@@ -85,12 +86,12 @@ async def connect(request: Request, house: TheHouse, form: Annotated[Storyteller
     return see("/storyteller")
 
 
-@router.post("/storyteller/test")
+@router.post("/storyteller/test", dependencies=_HOST)
 async def test_connected(request: Request, house: TheHouse) -> Response:
     return await _storyteller(request, house, probes=await house.storytellers.test(None))
 
 
-@router.post("/storyteller/disconnect")
+@router.post("/storyteller/disconnect", dependencies=_HOST)
 async def disconnect(house: TheHouse) -> Response:
     await house.storytellers.connect(None)
     return see("/storyteller")
@@ -103,6 +104,7 @@ async def _lobby(request: Request, house: House, form: GameForm, error: PlayErro
         request,
         "lobby.html",
         STATUS[error.kind] if error else 200,
+        is_host=True,
         games=await house.tables.summaries(),
         worlds=worlds,
         world=next((world for world in worlds if world.id == form.world), (playable or worlds)[0]),
@@ -123,4 +125,4 @@ async def _storyteller(
     teller = await house.storytellers.view()
     form = form or ModelForm(model=teller.model or "", base_url=teller.base_url or "", max_tokens=teller.max_tokens)
     status = STATUS[error.kind] if error else 200
-    return page(request, "storyteller.html", status, teller=teller, form=form, error=error, probes=probes)
+    return page(request, "storyteller.html", status, is_host=True, teller=teller, form=form, error=error, probes=probes)

@@ -7,13 +7,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, cast
 
+import segno
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from ...engine.words import plain, rulings
+from ..play.party_views import MessageView
+from ..play.views import Log, TurnView
 
-STATUS = {"invalid": 422, "missing": 404, "conflict": 409}
+STATUS = {"invalid": 422, "forbidden": 403, "missing": 404, "conflict": 409}
 
 
 def _paragraphs(text: str) -> list[str]:
@@ -23,6 +27,22 @@ def _paragraphs(text: str) -> list[str]:
 def _ago(moment: datetime) -> str:
     seconds = int(time.time() - moment.timestamp())
     return "just now" if seconds < 60 else f"{' '.join(plain.span(seconds).split()[:2])} ago"
+
+
+def _until(moment: datetime) -> str:
+    return " ".join(plain.span(max(int(moment.timestamp() - time.time()), 1)).split()[:2])
+
+
+def _qr_code(url: str) -> Markup:
+    """Dark on light in either theme, as some cameras read no other."""
+    return Markup(segno.make_qr(url).svg_inline(omitsize=True, dark="#000", light="#fff", title="QR code of the link"))
+
+
+def in_order(log: Log) -> list[TurnView | MessageView]:
+    return sorted(
+        (*log.turns, *log.messages),
+        key=lambda item: (item.number, 0) if isinstance(item, TurnView) else (item.after_turn, item.id),
+    )
 
 
 _templates = Environment(
@@ -36,6 +56,11 @@ _templates = Environment(
 cast("dict[str, Any]", _templates.filters).update(
     paragraphs=_paragraphs,
     ago=_ago,
+    until=_until,
+    span=plain.span,
+    listed=plain.listed,
+    qr_code=_qr_code,
+    in_order=in_order,
     signed=plain.signed,
     ordinal=plain.ordinal,
     step_text=rulings.step_text,
@@ -49,7 +74,8 @@ def fragment(template: str, /, **values: Any) -> str:
 
 
 def page(request: Request, template: str, status_code: int = 200, /, **values: Any) -> HTMLResponse:
-    return HTMLResponse(fragment(template, path=request.url.path, **values), status_code)
+    values = {"path": request.url.path, "is_host": False, **values}
+    return HTMLResponse(fragment(template, **values), status_code)
 
 
 def wants_page(request: Request) -> bool:

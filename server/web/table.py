@@ -1,28 +1,35 @@
 """The table's page, its forms, and the stream of HTML that keeps it live."""
 
+import time
 from collections.abc import AsyncIterable, Awaitable
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Query, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, Field, Json
 
-from ..access import TheHouse, require_host
+from ..access import TheHouse, TheSeat
 from ..actions import Action, UseAction, Word
-from ..parameters import MAX_NUMBER, RequestId, ResumeAfter, TurnNumber
+from ..parameters import MAX_NUMBER, Faces, Number, RequestId, ResumeAfter
 from ..play import House, PlayError
 from ..play.errors import MAX_TEXT
+from ..play.gm import MAX_NARRATION
+from ..play.orders import Tell
 from ..play.slash import HELP
-from ..play.views import Update
-from .render import STATUS, fragment, page, see, wants_page
+from ..play.turns import Made
+from ..play.views import TurnView, Update
+from ..store import SeatRow
+from .render import STATUS, fragment, in_order, page, see, wants_page
 
-router = APIRouter(prefix="/tables/{table}", dependencies=[Depends(require_host)])
+router = APIRouter(prefix="/tables/{table}")
 
 
 class TurnForm(BaseModel):
     text: str = ""
+    voice: Annotated[str, Field(pattern=r"^(|talk|tell|whisper \d{1,9}|as \S{1,120})$")] = ""
     action: Json[Action] | None = None
+    who: Word | None = None
     request_id: RequestId | None = None
 
 
@@ -31,100 +38,151 @@ class UseForm(BaseModel):
     targets: Annotated[list[Word], Field(max_length=100)] = []
     slot: Annotated[int, Field(ge=0, le=20)] = 0
     scale: Word = ""
+    who: Word | None = None
     request_id: RequestId | None = None
 
 
 class LastTurnForm(BaseModel):
-    turn: TurnNumber
+    turn: Number
+
+
+class AnswerForm(BaseModel):
+    turn: Number | None = None
+    declaration: Number | None = None
     option: Word = ""
+    faces: Faces = ()
 
 
 @router.get("")
-async def show(request: Request, house: TheHouse, table: str) -> Response:
-    return await _table(request, house, table)
+async def show(request: Request, house: TheHouse, seat: TheSeat) -> Response:
+    return await _table(request, house, seat)
 
 
 @router.get("/earlier")
 async def earlier(
-    request: Request, house: TheHouse, table: str, before: Annotated[int, Query(ge=1, le=MAX_NUMBER)]
+    request: Request, house: TheHouse, seat: TheSeat, before: Annotated[int, Query(ge=1, le=MAX_NUMBER)]
 ) -> Response:
-    return page(request, "earlier.html", table_id=table, turns=await house.tables.history(table, before))
+    return page(request, "earlier.html", log=await house.tables.history(seat, before), **_viewer(seat))
 
 
 @router.post("/turns")
-async def take_turn(request: Request, house: TheHouse, table: str, form: Annotated[TurnForm, Form()]) -> Response:
-    taking = house.turns.take(table, form.action or form.text, form.request_id)
-    return await _act(request, house, table, taking, draft=form.text)
+async def take_turn(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[TurnForm, Form()]) -> Response:
+    return await act(request, house, seat, _speak(house, seat, form), form.text, form.voice)
 
 
 @router.post("/use")
-async def use(request: Request, house: TheHouse, table: str, form: Annotated[UseForm, Form()]) -> Response:
+async def use(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[UseForm, Form()]) -> Response:
     targets = tuple(filter(None, form.targets))
     action = UseAction(ability=form.ability or None, targets=targets, slot=form.slot or None, scale=form.scale or None)
-    return await _act(request, house, table, house.turns.take(table, action, form.request_id))
+    return await act(request, house, seat, house.turns.take(seat, action, form.request_id, form.who))
 
 
 @router.post("/answer")
-async def answer(request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]) -> Response:
-    return await _act(request, house, table, house.turns.answer(table, form.option or None, form.turn))
+async def answer(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[AnswerForm, Form()]) -> Response:
+    answering = house.turns.answer(seat, form.option or None, form.turn, form.declaration, form.faces)
+    return await act(request, house, seat, answering)
 
 
 @router.post("/undo")
-async def undo(request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]) -> Response:
-    return await _act(request, house, table, house.turns.undo(table, form.turn))
+async def undo(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[LastTurnForm, Form()]) -> Response:
+    return await act(request, house, seat, house.undoing.undo(seat, form.turn))
+
+
+@router.post("/decline")
+async def decline(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[LastTurnForm, Form()]) -> Response:
+    return await act(request, house, seat, house.undoing.decline(seat, form.turn))
 
 
 @router.post("/rethink")
-async def rethink(request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]) -> Response:
-    return await _act(request, house, table, house.turns.rethink(table, form.turn))
+async def rethink(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[LastTurnForm, Form()]) -> Response:
+    return await act(request, house, seat, house.undoing.undo(seat, form.turn, rethink=True))
 
 
 @router.post("/retell")
-async def retell(request: Request, house: TheHouse, table: str, form: Annotated[LastTurnForm, Form()]) -> Response:
-    return await _act(request, house, table, house.turns.retell(table, form.turn))
+async def retell(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[LastTurnForm, Form()]) -> Response:
+    return await act(request, house, seat, house.turns.retell(seat, form.turn))
 
 
-@router.post("/options")
-async def set_options(
-    request: Request, house: TheHouse, table: str, by_hand: Annotated[bool, Form()] = False
-) -> Response:
-    await house.tables.set_by_hand(table, by_hand)
-    return see(f"/tables/{table}") if wants_page(request) else JSONResponse({})
+@router.post("/withdraw")
+async def withdraw(request: Request, house: TheHouse, seat: TheSeat) -> Response:
+    return await act(request, house, seat, house.declaring.withdraw(seat))
+
+
+@router.post("/resolve")
+async def resolve(request: Request, house: TheHouse, seat: TheSeat) -> Response:
+    return await act(request, house, seat, house.conductor.hurry(seat))
 
 
 @router.get("/stream", response_class=EventSourceResponse)
-async def stream(house: TheHouse, table: str, after: ResumeAfter) -> AsyncIterable[ServerSentEvent]:
-    async for update in house.tables.follow(table, after):
-        yield ServerSentEvent(data=_as_html(table, update), id=str(update.revision))
+async def stream(house: TheHouse, seat: TheSeat, after: ResumeAfter) -> AsyncIterable[ServerSentEvent]:
+    async for update in house.following.follow(seat, after):
+        yield ServerSentEvent(data=_as_html(seat, update), id=str(update.revision))
 
 
-def _as_html(table: str, update: Update) -> dict[str, object]:
-    turns = [
-        {"number": turn.number, "html": None if turn.undone else fragment("parts/turn.html", table_id=table, turn=turn)}
-        for turn in update.turns
+async def act(
+    request: Request, house: House, seat: SeatRow, acting: Awaitable[Made | None], draft: str = "", voice: str = ""
+) -> Response:
+    """The script hears the rest on the stream. Without it, the page comes back once the turn is over."""
+    try:
+        made = await acting
+        outcome = None if made is None else await house.turns.outcome(seat, made, wait=wants_page(request))
+    except PlayError as error:
+        if not wants_page(request):
+            raise
+        return await _table(request, house, seat, draft, voice, error)
+    turn = outcome if isinstance(outcome, TurnView) else None
+    if wants_page(request):
+        return see(f"/tables/{seat.table_id}#{f'turn-{turn.number}' if turn and not turn.undone else 'next'}")
+    return JSONResponse({"undone": turn.undone, "line": turn.line if turn.typed else ""} if turn else {})
+
+
+def _speak(house: House, seat: SeatRow, form: TurnForm) -> Awaitable[Made]:
+    if form.action is not None:
+        return house.turns.take(seat, form.action, form.request_id, form.who)
+    voice, _, whom = form.voice.partition(" ")
+    is_command = form.text.lstrip().startswith("/")
+    if voice == "whisper":  # never read as a command, which everyone might see
+        return house.talk.say(seat, form.text, int(whom), form.request_id)
+    if voice == "talk" and not is_command:
+        return house.talk.say(seat, form.text, None, form.request_id)
+    if voice == "tell" and not is_command:
+        return house.gm.order(seat, Tell(text=form.text), form.request_id)
+    return house.lines.send(seat, form.text, form.request_id, whom or None)
+
+
+def _viewer(seat: SeatRow) -> dict[str, object]:
+    return {"table_id": seat.table_id, "role": seat.role}
+
+
+def _as_html(seat: SeatRow, update: Update) -> dict[str, object]:
+    entries = [
+        {"turn": each.number, "html": None if each.undone else fragment("parts/turn.html", turn=each, **_viewer(seat))}
+        if isinstance(each, TurnView)
+        else {"turn": None, "html": fragment("parts/message.html", message=each)}
+        for each in in_order(update)
     ]
-    parts = ("vitals", "next", "sheet") if update.standing else ()
+    parts = ("vitals", "next", "voice", "drawer") if update.standing else ()
     return {
-        "turns": turns,
-        "parts": [fragment(f"parts/{part}.html", table_id=table, now=update.standing) for part in parts],
+        "entries": entries,
+        "parts": [fragment(f"parts/{part}.html", now=update.standing, voice="", **_viewer(seat)) for part in parts],
     }
 
 
-async def _act(request: Request, house: House, table: str, acting: Awaitable[int], draft: str = "") -> Response:
-    """The script hears the rest on the stream. Without it, the page comes back once the turn is over."""
-    if not wants_page(request):
-        turn = await house.turns.view(table, await acting)
-        return JSONResponse({"undone": turn.undone, "line": turn.line if turn.typed else ""})
-    try:
-        turn = await house.turns.settled(table, await acting)
-    except PlayError as error:
-        return await _table(request, house, table, draft, error)
-    return see(f"/tables/{table}#{'next' if turn.undone else f'turn-{turn.number}'}")
-
-
 async def _table(
-    request: Request, house: House, table: str, draft: str = "", error: PlayError | None = None
+    request: Request, house: House, seat: SeatRow, draft: str = "", voice: str = "", error: PlayError | None = None
 ) -> Response:
-    view, status = await house.tables.view(table), STATUS[error.kind] if error else 200
-    values = {"table_id": table, "now": view, "draft": draft, "error": error, "commands": HELP, "max_text": MAX_TEXT}
-    return page(request, "table.html", status, **values)
+    view = await house.tables.view(seat)
+    return page(
+        request,
+        "table.html",
+        STATUS[error.kind] if error else 200,
+        now=view,
+        missed=await house.tables.missed(seat) if len(view.seats) > 1 else None,
+        draft=draft,
+        voice=voice,
+        error=error,
+        commands=HELP,
+        max_text=MAX_NARRATION if seat.role == "gm" else MAX_TEXT,
+        served_at=time.time(),
+        **_viewer(seat),
+    )

@@ -2,18 +2,25 @@
 
 import { need, parse, swap } from "./dom.js";
 
-/** @typedef {{ number: number, html: string | null }} ChangedTurn An undone turn has no HTML. */
-/** @typedef {{ turns: ChangedTurn[], parts: string[] }} Update */
+/** @typedef {{ turn: number | null, html: string | null }} Entry A message has no number, and an undone turn no HTML. */
+/** @typedef {{ entries: Entry[], parts: string[] }} Update */
 
 const RECONNECT_MS = 3000;
+const HEARD_MS = 6000;
 const log = need("#log", HTMLElement);
 const spoken = need("#spoken", HTMLElement);
+const heard = need("#heard", HTMLAnchorElement);
+const { role } = need("#vitals", HTMLElement).dataset;
+let heardTimer = 0;
 
 /** The turn that the page scrolls along with, until the reader scrolls for themself. @type {HTMLElement | null} */
 let followed = null;
 
-/** @param {(connected: boolean) => void} onConnection */
-export function followStory(onConnection) {
+/**
+ * @param {(connected: boolean) => void} onConnection
+ * @param {() => void} onChange
+ */
+export function followStory(onConnection, onChange) {
   const url = new URL(log.dataset.stream ?? "", location.href);
   const connect = () => {
     const stream = new EventSource(url);
@@ -21,18 +28,22 @@ export function followStory(onConnection) {
     stream.addEventListener("message", (event) => {
       url.searchParams.set("after", event.lastEventId);
       apply(JSON.parse(event.data));
+      onChange();
     });
-    stream.addEventListener("error", () => {
+    stream.addEventListener("error", async () => {
       onConnection(false);
       // The browser retries a dropped connection by itself, but gives up after an error status.
-      if (stream.readyState === EventSource.CLOSED) setTimeout(connect, RECONNECT_MS);
+      if (stream.readyState !== EventSource.CLOSED) return;
+      const page = await fetch(location.href).catch(() => null);
+      if (page?.status === 401 || page?.status === 404) location.reload();
+      else setTimeout(connect, RECONNECT_MS);
     });
   };
   connect();
   for (const gesture of ["wheel", "touchmove"]) addEventListener(gesture, () => (followed = null), { passive: true });
   log.addEventListener("click", loadEarlier);
   for (const change of ["scroll", "resize"]) addEventListener(change, pointToOptions, { passive: true });
-  reveal(lastTurn(), "instant");
+  reveal(document.getElementById("missed") ?? lastTurn(), "instant");
   pointToOptions();
 }
 
@@ -43,18 +54,25 @@ function pointToOptions() {
 }
 
 /** @param {Update} update */
-function apply({ turns, parts }) {
+function apply({ entries, parts }) {
   const hadFocus = document.activeElement !== document.body;
-  turns.forEach(showTurn);
+  for (const { turn, html } of entries) {
+    if (turn !== null) showTurn(turn, html);
+    else if (html) showMessage(parse(html));
+  }
   for (const part of parts.map(parse)) swap(need(`#${part.id}`, HTMLElement), part);
-  reveal(followed, matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth");
+  if (need("#vitals", HTMLElement).dataset.role !== role) location.reload();
+  if (entries.some(({ turn }) => turn !== null)) reveal(followed, matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth");
   pointToOptions();
   // The button that was pressed is gone, so the keyboard carries on from the turn that it made.
   if (hadFocus && document.activeElement === document.body) lastTurn()?.focus({ preventScroll: true });
 }
 
-/** @param {ChangedTurn} changed */
-function showTurn({ number, html }) {
+/**
+ * @param {number} number
+ * @param {string | null} html
+ */
+function showTurn(number, html) {
   const old = document.getElementById(`turn-${number}`);
   if (html === null) {
     old?.remove();
@@ -64,24 +82,33 @@ function showTurn({ number, html }) {
   const fresh = parse(html);
   const status = fresh.dataset.status;
   const moved = old?.dataset.status !== status;
+  // Someone who is reading further back is not dragged down by another player's turn.
+  const keepsUp = (lastTurn()?.getBoundingClientRect().top ?? 0) < innerHeight || fresh.querySelector(".mine");
   if (moved && (status === "done" || status === "waiting")) {
-    const heard = fresh.querySelectorAll(".chip .head, .place, .story p, .notice, .question > p");
-    spoken.textContent = Array.from(heard, (part) => part.textContent).join(". ");
+    const parts = fresh.querySelectorAll(".theirs, .chip .head, .place, .story p, .notice, .question > p");
+    spoken.textContent = Array.from(parts, (part) => part.textContent).join(". ");
   }
   if (old) {
-    old.dataset.status = status;
-    Array.from(fresh.children).forEach((part, place) => {
-      const before = old.children[place];
-      if (before) swap(before, part);
-    });
+    swap(old, fresh);
+    if (moved && status === "narrating" && keepsUp) followed = old;
   } else if (number > Number(lastTurn()?.dataset.number ?? 0)) {
-    fresh.classList.add("fresh");
+    fresh.dataset.fresh = "";
     log.append(fresh);
-    followed = fresh;
-  } else {
-    return; // older than anything on the page
+    followed = keepsUp ? fresh : null;
   }
-  if (moved && old && status === "narrating") followed = old;
+}
+
+/** One that lands out of sight is shown by the line for a moment. @param {HTMLElement} message */
+function showMessage(message) {
+  if (document.getElementById(message.id)) return;
+  log.append(message);
+  const text = Array.from(message.querySelectorAll(":scope > p, .head"), (part) => part.textContent).join(": ");
+  spoken.textContent = text;
+  const { top, bottom } = message.getBoundingClientRect();
+  if (top > need(".bar", HTMLElement).offsetHeight && bottom < need("#composer", HTMLElement).getBoundingClientRect().top) return;
+  Object.assign(heard, { textContent: text, hash: message.id, hidden: false });
+  clearTimeout(heardTimer);
+  heardTimer = setTimeout(() => heard.toggleAttribute("hidden", true), HEARD_MS);
 }
 
 /** @returns {HTMLElement | null} */

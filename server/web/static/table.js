@@ -3,6 +3,7 @@
 import { need } from "./dom.js";
 import { followStory } from "./log.js";
 import { post, UNREACHABLE } from "./post.js";
+import { showWait } from "./waiting.js";
 
 const composer = need("#composer", HTMLFormElement);
 const line = need("#line", HTMLTextAreaElement);
@@ -14,6 +15,7 @@ const drawer = need("#drawer", HTMLElement);
 const limit = Number(composer.dataset.limit);
 const draftKey = `draft ${location.pathname}`;
 let sending = false;
+let voice = "";
 
 /** @param {string} message */
 function warn(message) {
@@ -31,12 +33,27 @@ function lineChanged() {
   status.textContent = length > limit * 0.9 ? `${length.toLocaleString()} of ${limit.toLocaleString()} characters` : "";
 }
 
+/** @returns {HTMLOptionElement | null} */
+function chosenVoice() {
+  return composer.querySelector("#voice option:checked");
+}
+
+function voiceChanged() {
+  voice = chosenVoice()?.value ?? "";
+  line.placeholder = chosenVoice()?.dataset.hint ?? line.getAttribute("aria-label") ?? "";
+}
+
 /** @param {SubmitEvent} event */
 async function send(event) {
   const form = event.target;
   if (!(form instanceof HTMLFormElement)) return;
   event.preventDefault();
   if (sending || (form === composer && !line.value.trim())) return;
+  if (form === composer && voice && voice !== chosenVoice()?.value) {
+    voiceChanged();
+    warn("The one whom that line was for has left. Check whom it goes to, and send it again.");
+    return;
+  }
   sending = true;
   const sent = line.value;
   try {
@@ -44,7 +61,7 @@ async function send(event) {
     /** @type {{ message?: string, undone?: boolean, line?: string }} */
     const reply = await response.json();
     warn(response.ok ? "" : (reply.message ?? UNREACHABLE));
-    if (!event.submitter?.matches(".switch") && drawer.matches(":popover-open")) drawer.hidePopover();
+    if (!event.submitter?.matches(".switch, .stays") && drawer.matches(":popover-open")) drawer.hidePopover();
     if (!response.ok) return;
     if (form === composer && line.value === sent) line.value = "";
     // An undone line comes back, to be reworded.
@@ -68,11 +85,18 @@ line.addEventListener("keydown", (event) => {
   event.preventDefault();
   composer.requestSubmit();
 });
+composer.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLSelectElement)) return;
+  voiceChanged();
+  lineChanged();
+});
 line.value ||= sessionStorage.getItem(draftKey) ?? "";
 lineChanged();
+voiceChanged();
 
 const RECONNECTING = "Reconnecting…";
 followStory((connected) => {
   if (!connected) status.textContent = RECONNECTING;
   else if (status.textContent === RECONNECTING) status.textContent = "";
-});
+  if (connected && alert.textContent === UNREACHABLE) warn("");
+}, showWait);

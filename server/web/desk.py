@@ -1,0 +1,101 @@
+"""The GM's forms, each turned into an order."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from ...engine.words.plain import sentence
+from ..access import TheHouse, TheSeat
+from ..actions import Word
+from ..parameters import Number, RequestId
+from ..play import PlayError
+from ..play.orders import Order
+from ..play.turns import Made
+from .table import act
+
+router = APIRouter(prefix="/tables/{table}")
+
+_ORDER: TypeAdapter[Order] = TypeAdapter(Order)
+Words = Annotated[list[Word], Field(max_length=40)]
+
+
+class OrderForm(BaseModel):
+    """`what` is the id of the thing that an order is about: a check, a track, a condition, an item and so on."""
+
+    do: Literal[
+        "roll", "damage", "track", "condition", "cure", "item", "clock", "scene",
+        "fight", "hand_run", "allow", "proceed", "call_off",
+    ]  # fmt: skip
+    who: Words = []
+    what: Word = ""
+    op: Word = "+"
+    amount: Word = ""
+    duration: Word = ""
+    stat: Word = ""
+    difficulty: Word = ""
+    terms: Words = []
+    aim: str = ""
+    creatures: Words = []
+    names: Words = []
+    by_hand: bool = False
+    turn: Number | None = None
+    request_id: RequestId | None = None
+
+
+class NarrationForm(BaseModel):
+    turn: Number
+    text: str = ""
+
+
+@router.post("/orders")
+async def give_order(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[OrderForm, Form()]) -> Response:
+    async def order() -> Made:
+        return await house.gm.order(seat, _order(form), form.request_id, form.turn)
+
+    return await act(request, house, seat, order())
+
+
+@router.post("/narration")
+async def narrate(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[NarrationForm, Form()]) -> Response:
+    return await act(request, house, seat, house.gm.publish(seat, form.text, form.turn), form.text)
+
+
+def _order(form: OrderForm) -> Order:
+    if not form.who and form.do not in ("fight", "allow", "proceed", "call_off"):
+        raise PlayError("invalid", "no_such_actor", "Tick whom it is for.")
+    try:
+        return _ORDER.validate_python(_fields(form))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = f"{fault['loc'][-1]}: {fault['msg'].removeprefix('Value error, ')}"
+        raise PlayError("invalid", "bad_request", sentence(cause)) from None
+
+
+def _fields(form: OrderForm) -> dict[str, Any]:
+    match form.do:
+        case "roll":
+            terms = dict(term.partition(" ")[::2] for term in form.terms if term)
+            against = form.amount or form.difficulty or None
+            against = int(against) if against and against.removeprefix("-").isdecimal() else against
+            roll = {"check": form.what, "stat": form.stat or None, "against": against, "terms": terms, "aim": form.aim}
+            return {"do": "roll", "who": form.who, **roll}
+        case "fight":
+            foes = [{"creature": kind, "name": name} for kind, name in zip(form.creatures, form.names, strict=False)]
+            return {"do": "fight", "foes": [foe for foe in foes if foe["creature"]], "peril": form.difficulty}
+        case "hand_run":
+            return {"do": "hand_run", "who": form.who[0], "by_hand": form.by_hand}
+        case "allow" | "proceed" | "call_off":
+            return {"do": form.do}
+        case _:
+            moved = {"op": form.op, "amount": form.amount or "1"}
+            effects = {
+                "damage": {"amount": form.amount, "type": form.what or None},
+                "track": {"track": form.what, **moved},
+                "condition": {"condition": form.what, "duration": form.duration or None},
+                "cure": {"conditions": [form.what]},
+                "item": {"gear": form.what, **moved},
+                "clock": {"clock": form.what, **moved},
+                "scene": {"scene": form.what},
+            }
+            return {"do": "apply", "who": form.who, "effects": [{"kind": form.do, **effects[form.do]}]}
