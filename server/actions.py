@@ -21,7 +21,7 @@ class UseAction(Record):
     targets: Annotated[tuple[Word, ...], Field(max_length=100)] = ()
     slot: Annotated[int, Field(ge=1, le=20)] | None = None
     scale: Word | None = None
-    terms: Terms = {}
+    terms: Terms = Field(default={})
 
 
 class CheckAction(Record):
@@ -30,7 +30,7 @@ class CheckAction(Record):
     stat: Word | None = None
     difficulty: Word | None = None
     risk: Annotated[Word | None, Field(description="For a judge or the GM to set.")] = None
-    terms: Terms = {}
+    terms: Terms = Field(default={})
     target: Word | None = None
     aim: Annotated[str, Field(max_length=200)] = ""
 

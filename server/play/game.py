@@ -79,7 +79,7 @@ class Game:
         return Situation(self.world, self.state)
 
     def seated(self, state: State) -> State:
-        """With the heroes of whoever sits here now, and their habits. So taking a seat is no turn, and undo leaves it."""
+        """With the heroes and habits of whoever sits here now. So taking a seat is no turn, and undo leaves it."""
         playing = [seat for seat in self.seats.values() if seat.role == "player" and seat.hero]
         state = with_party(self.world, state, [Member(s.hero or "", s.ready, s.hero_name) for s in playing])
         for seat in playing:

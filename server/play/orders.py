@@ -33,7 +33,7 @@ class CallRoll(Record):
     check: Word
     stat: Word | None = None
     against: Annotated[int, Field(ge=-1000, le=1000)] | Word | None = None
-    terms: Terms = {}
+    terms: Terms = Field(default={})
     aim: Annotated[str, Field(max_length=200, description="With one, a bad roll has its consequence.")] = ""
 
 
@@ -58,7 +58,7 @@ class RunByHand(Record):
 
 
 class Plain(Record):
-    """`allow` overrules the last turn's refusals. `proceed` has code play the creature that is up. `call_off` ends the fight."""
+    """`allow` overrules the last refusals, `proceed` has code play the creature that is up, `call_off` ends a fight."""
 
     do: Literal["allow", "proceed", "call_off"]
 

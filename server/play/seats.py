@@ -183,7 +183,7 @@ def _seat(seats: list[SeatRow], number: int) -> SeatRow:
 
 def _check_name(seats: list[SeatRow], seat: SeatRow) -> None:
     if any(other is not seat and not other.left and other.name.casefold() == seat.name.casefold() for other in seats):
-        message = f"Someone here is already called {seat.name}. If that is you, open your own link, or ask the host for a new one."
+        message = f"Someone here is already called {seat.name}. If that is you, ask the host for a new link."
         raise PlayError("conflict", "name_taken", message)
 
 

@@ -75,7 +75,7 @@ def _order(form: OrderForm) -> Order:
 def _fields(form: OrderForm) -> dict[str, Any]:
     match form.do:
         case "roll":
-            terms = dict(term.partition(" ")[::2] for term in form.terms if term)
+            terms = {term: word for term, _, word in (each.partition(" ") for each in form.terms) if term}
             against = form.amount or form.difficulty or None
             against = int(against) if against and against.removeprefix("-").isdecimal() else against
             roll = {"check": form.what, "stat": form.stat or None, "against": against, "terms": terms, "aim": form.aim}
