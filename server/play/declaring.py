@@ -27,7 +27,7 @@ from .turn import fresh_lease
 log = logging.getLogger(__name__)
 
 
-def new_declaration(table_id: str, said: Said, request_id: str | None = None, **fields: Any) -> DeclarationRow:
+def new_declaration(table_id: str, said: Said, request_id: str | None = None, /, **fields: Any) -> DeclarationRow:
     fields = {"status": "judging", "said": said.model_dump_json(), "lease": fresh_lease(), **fields}
     return DeclarationRow(
         table_id=table_id, request_id=request_id or secrets.token_hex(12), hero=said.hero or "", **fields
