@@ -128,7 +128,7 @@ def _choose(referee: Referee, effect: kinds.Choice, cause: Cause, hit: Hit) -> N
         labels = {option.id: option.label for option in left.values()}
         picked = left[referee.ask(cause.who, "choice", prompt, labels) if len(left) > 1 else next(iter(left))]
         taken.add(picked.id)
-        referee.note(Told(voice="note", text=f"Chosen: {sentence(picked.label)}"))
+        referee.note(Told(voice="chosen", text=f"Chosen: {sentence(picked.label)}"))
         land(referee, picked.effects, cause, hit)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from .abilities.access import grant_for
+from .abilities.targets import side_aimed_at
 from .commands import TYPICAL, Answer, Command, EndTurn, Use
 from .dice import Dice
 from .field import actions
@@ -128,7 +129,7 @@ def _needs_a_fight(situation: Situation, command: Command) -> bool:
     if not isinstance(command, Use):
         return command.do in ("move", "flee", "surrender", "end_turn")
     try:
-        grant = grant_for(situation.sheet(command.who), command.ability, bool(command.targets))
+        grant = grant_for(situation.sheet(command.who), command.ability, side_aimed_at(situation, command))
     except Refused:
         return False  # it is refused in its own words when its moment comes
     return grant.ability.aim in ("one", "area") and not command.waived

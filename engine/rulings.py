@@ -67,6 +67,7 @@ class ConditionMoved(Record):
     name: str
     change: Literal["gained", "lost", "immune"]
     duration: str | None = None
+    lapsed: bool = False  # it was lost to the roll or the fight that it was for
 
 
 class ItemMoved(Record):
@@ -116,10 +117,10 @@ class Moved(Record):
 
 
 class Told(Record):
-    """Words: the adventure's own (`story`), an effect for the storyteller to `show`, or a rules `note`."""
+    """Words: the adventure's own (`story`), an effect to `show`, a rules `note`, or the option that was `chosen`."""
 
     step: Literal["told"] = "told"
-    voice: Literal["story", "show", "note"]
+    voice: Literal["story", "show", "note", "chosen"]
     text: str
 
 

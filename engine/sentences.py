@@ -51,6 +51,11 @@ def mods_sentence(sheet: Sheet, mods: Sequence[Mod]) -> str:
     return sentence("; ".join(map(writer.mod, mods))) if mods else ""
 
 
+def effects_sentence(sheet: Sheet, ability: Ability, effects: Sequence[Effect]) -> str:
+    """Some of an ability's effects, as a clause."""
+    return _Writer(sheet.world, Grant(ability), sheet).effects(effects)
+
+
 def _any_of(needs: Formula | None, family: str) -> list[str]:
     """The ids in a formula that is only “@family.a or @family.b”."""
     names = alternatives(needs.tree) if needs else []

@@ -74,6 +74,7 @@ def working(loose: Loose, title: str | None = None, aimed: Side | None = None) -
     return Ability(
         id="working",
         name=f"{loose.name}: {title}"[:120] if title else loose.name,
+        description=loose.description,
         cost=(Cost(track=loose.track, op=loose.op, amount=loose.cost),),
         scale=loose.sizes,
         use=Resolution(mode="check", check=loose.check) if loose.check else Resolution(),

@@ -7,7 +7,7 @@ from ..apply import Cause, Hit, blow_at, land, roll_amount
 from ..checks.roll import Cast, Trial, roll_or_answer
 from ..commands import Use
 from ..referee import Referee, Threat
-from ..rules.base import PASSED, ZERO
+from ..rules.base import ONE, PASSED, ZERO
 from ..rules.checking import Risk
 from ..rulings import Refused, Roll, Told
 from ..sheet.sheet import Given
@@ -71,7 +71,9 @@ def roll_at_stake(use: User, referee: Referee, trial: Trial, stakes: Stakes) -> 
 def _before_roll(referee: Referee, trial: Trial, ready: Trial, stakes: Stakes, taken: list[str]) -> dict[str, str]:
     """The label of each offer. One that is known to leave the roll as it is would be paid for in vain."""
     who, labels = trial.who, dict[str, str]()
-    given = {**ready.given, "headway": int(stakes.on_clock or trial.target in referee.enemies(who))}
+    only_looks = trial.purpose == trial.check.id and trial.check.on_hit is not None and not trial.check.touches_target
+    headway = stakes.on_clock or (trial.target in referee.enemies(who) and not only_looks)
+    given = {**ready.given, "headway": int(headway)}
     for name, grant in on_offer(referee.sheet(who), "roll", given, taken).items():
         then = foresee(referee, who, grant)
         gains = changes(Cast(referee, ready), Cast(then, with_terms(then, trial, stakes.terms))) if then else []
@@ -121,7 +123,7 @@ def face(use: User, referee: Referee, threat: Threat) -> str | None:
     severity = _soften(use, referee, threat, risk, severity)
     if severity <= 0:
         referee.amend(word="Avoided")
-        referee.note(Told(voice="note", text="It comes to nothing."))
+        referee.note(Told(voice="note", text=f"No {risk.name.lower()} comes of it."))
         return risk.name
     threats = foe.creature.threats if foe and foe.creature and foe.creature.risk in (None, risk.id) else ()
     text = threats[referee.draw(who, "threat")(len(threats)) - 1] if len(threats) > 1 else (*threats, risk.text)[0]
@@ -153,7 +155,8 @@ def _soften(use: User, referee: Referee, threat: Threat, risk: Risk, severity: i
         if name is None:
             source = f" from {mid_sentence(referee.sheet(threat.foe).actor.name)}" if threat.foe else ""
             labels = {n: offer_label(referee, who, grant, [what_is_left(risk, left[n])]) for n, grant in offers.items()}
-            prompt = f"{risk.name}{source}: {severity_word(risk, severity) or severity}."
+            degree = "" if risk.severity == ONE and not risk.words else f": {severity_word(risk, severity) or severity}"
+            prompt = f"{risk.name}{source}{degree}."
             name = referee.ask(who, "reaction", prompt, {"no": "Take it", **labels})
         if name not in offers:
             break

@@ -7,6 +7,7 @@ from ..rules.ability import Ability
 from ..rules.system import Tier
 from ..rulings import Refused, Told
 from ..sheet.sheet import Given, Sheet
+from ..sheet.situation import Situation
 from ..state import Actor, Side
 from ..words.plain import listed, mid_sentence
 
@@ -21,11 +22,11 @@ def reach(sheet: Sheet, ability: Ability, given: Given) -> int:
     return sheet.system.powers.area_reach if ability.aim == "area" else 1
 
 
-def side_aimed_at(referee: Referee, command: Use) -> Side | None:
+def side_aimed_at(situation: Situation, command: Use) -> Side | None:
     """That of the first target named. Someone with no sheet counts as a foe."""
     if not command.targets:
         return None
-    first = referee.state.actors.get(command.targets[0])
+    first = situation.state.actors.get(command.targets[0])
     return first.side if first else "foe"
 
 

@@ -120,6 +120,7 @@ def _check_fights(found: Findings) -> None:
     rules = system.fights
     found.formula((*at, "initiative"), rules.initiative, dice=True)
     found.all_of((*at, "rolls"), rules.rolls, system.check, "check")
+    found.all_of((*at, "also"), rules.also, system.check, "check")
     found.one_of((*at, "risk"), rules.risk, system.risk, "risk")
     if rules.rhythm == "consequences" and not rules.rolls:
         found.add((*at, "rolls"), "name the checks that a hero fights with")

@@ -27,7 +27,7 @@ def give(referee: Referee, who: str, affliction: Affliction, duration: str | Non
         lose_focus(referee, who)
 
 
-def end(referee: Referee, who: str, ending: Callable[[Affliction], bool]) -> None:
+def end(referee: Referee, who: str, ending: Callable[[Affliction], bool], *, lapsed: bool = False) -> None:
     sheet = referee.sheet(who)
     ended = [held for held in sheet.actor.conditions if ending(held)]
     if not ended:
@@ -37,7 +37,7 @@ def end(referee: Referee, who: str, ending: Callable[[Affliction], bool]) -> Non
     for name in dict.fromkeys(held.condition for held in ended):
         if all(held.condition != name for held in kept):
             title = referee.world.condition[name].name
-            referee.note(ConditionMoved(who=sheet.who, condition=name, name=title, change="lost"))
+            referee.note(ConditionMoved(who=sheet.who, condition=name, name=title, change="lost", lapsed=lapsed))
             happen(referee, Event("lost", who, (name,)))
     _fit_tracks(referee, who)
     # With nothing left to hold up, concentration is over.
@@ -82,6 +82,7 @@ def happen(referee: Referee, event: Event) -> None:
             referee,
             event.who,
             lambda held: event.happening in held.until and (event.who, held.condition) not in referee.fresh,
+            lapsed=event.happening in ("check", "fight_end"),
         )
 
 

@@ -13,6 +13,7 @@ from .effects import Mod
 
 class Condition(Named, Nature):
     description: Prose = ""
+    being: Title | None = None  # finishes “You are …”, where the name does not
     includes: tuple[Id, ...] = ()
     mods: tuple[Mod, ...] = ()
     stops: bool = False  # they cannot act

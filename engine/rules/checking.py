@@ -51,6 +51,7 @@ class Check(Named):
     kind: Literal["skill", "check", "save", "attack"] = "skill"
     description: Prose = ""  # what it does, for the player
     when: Prose = ""
+    shown: bool = True  # false for one that only the rules call for
     stat: Id | None = None
     stats: Mapping[Id, Prose] = {}  # those that it can be rolled with, each with its own `when`
     value: Formula | None = None
@@ -60,6 +61,11 @@ class Check(Named):
     costly: tuple[Outcome, ...] | None = None  # these three take the place of the system's
     on_hit: Effects | None = None
     on_miss: Effects | None = None
+
+    @property
+    def touches_target(self) -> bool:
+        """Whether its own effects do anything to someone else, without a choice being made first."""
+        return any(getattr(effect, "to", "self") == "target" for effect in self.on_hit or ())
 
 
 class Difficulty(Named):

@@ -92,7 +92,8 @@ Rhythm = Literal["initiative", "consequences"]
 class Fighting(Definition):
     rhythm: Rhythm = "initiative"
     rolls: tuple[Id, ...] = ()  # by consequences: the checks to fight with, of which the first is the usual one
-    risk: Id | None = None  # and what they risk, against a creature that names none
+    also: tuple[Id, ...] = ()  # further checks that are offered in a fight, and start none
+    risk: Id | None = None  # what any of them risks, against a creature that names none
     initiative: Formula | None = None  # without it, a fight starts only in an order that is given
     ground: Ground | None = None
     speed: Id | None = None

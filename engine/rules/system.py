@@ -48,6 +48,7 @@ class Loose(Definition):
     """How a power that is not theirs is paid for. A system without this is strict."""
 
     name: Title = "Working"
+    description: Prose = ""
     track: Id
     op: Literal["-", "+"] = "-"
     cost: Formula = Formula.of("@scale")

@@ -68,7 +68,8 @@ def step_text(step: Step) -> str:
                 return f"{step.who.name} is immune to the {damage}"
             return f"{step.who.name} takes {step.taken} {damage}{why}"
         case TrackMoved(role="clock", max=int(size)):
-            return f"{step.who.name}: clock {size - step.before} → {size - step.after} of {size}"
+            beaten = "" if step.after else ", beaten"
+            return f"{step.who.name}: clock {size - step.before} → {size - step.after} of {size}{beaten}"
         case TrackMoved() if step.before == step.after == step.max:
             return f"{step.who.name}: {step.name} is already full"
         case TrackMoved():

@@ -1,13 +1,14 @@
 """Reading from a line whom an ability is aimed at, and with which slot and size."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ...engine.abilities.access import working
 from ...engine.commands import TYPICAL
 from ...engine.rules.ability import Ability
-from ..actions import Asking, CheckAction, Choice, Read, UseAction
+from ...engine.rules.checking import Check
+from ..actions import Action, Asking, CheckAction, Choice, Read, UseAction
 from .moment import Moment
 
 _FILLER = frozenset({"the", "a", "an", "of", "old", "her", "his", "their", "in", "with"})
@@ -19,6 +20,7 @@ _POINTS = re.compile(
     r"|foes?|enemy|enemies|monsters?|creatures?|beasts?|full|max\w*|level|lvl|slot|the|an?|that|those|this|higher"
     r"|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|\d\w*)\b)\w"
 )
+_THEMSELF = re.compile(r"\b(?:myself|(?:on|heal|mend|cure) me|my (?:own )?(?:wounds?|injur\w+|cuts?))\b")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _SLOT = re.compile(
     rf"\b(?:(?P<digit>\d)(?:st|nd|rd|th)?|(?P<word>{'|'.join(_ORDINALS)}))[ -](?:level|lvl|slot)\b"
@@ -129,13 +131,27 @@ def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
 
 
 def face(moment: Moment, action: CheckAction, line: str) -> Read:
-    """A check with the foe that it is against, in a system where checks are how one fights."""
-    if not moment.situation.system.fights.rolls or action.target in moment.foes:
+    """A check with the friend whom it helps, or with the foe whom it is against where checks are how one fights."""
+    system, named = moment.situation.system, people_named(moment, line)
+    check, mentioned = system.check.get(action.check), (*named.sure, *named.either)
+    if check is not None and check.target == "ally":
+        friends = [who for who in moment.friends if not moment.situation.sheet(who).is_down]
+        meant = [who for who in named.sure or named.either or [action.target] if who in friends] or friends
+        if len(meant) > 1:
+            return _ask_whom(moment, {who: action.but(target=who) for who in meant})
+        return Read(actions=(action.but(target=next(iter(meant), None)),))
+    action = action.but(target=action.target if action.target in moment.foes else None)
+    if not system.fights.rolls or action.target:
         return Read(actions=(action,))
-    named = people_named(moment, line)
-    foes = [who for who in (*named.sure, *named.either) if who in moment.foes]
-    is_a_blow = action.check in moment.situation.system.fights.rolls
-    return Read(actions=(action.but(target=next(iter(foes or (moment.foes if is_a_blow else ())), None)),))
+    foes = [who for who in mentioned if who in moment.foes]
+    # With no foe named, forcing a door or giving an order starts no fight. The usual roll is only ever a blow.
+    is_a_blow = action.check == system.fights.rolls[0] or (check is not None and _only_wounds(check))
+    foes = foes or (moment.foes if is_a_blow and not mentioned else [])
+    return Read(actions=(action.but(target=next(iter(foes), None)),))
+
+
+def _only_wounds(check: Check) -> bool:
+    return any(effect.kind == "damage" and effect.to == "target" for effect in check.on_hit or ())
 
 
 def reach_for(moment: Moment, action: UseAction, line: str) -> Read:
@@ -143,14 +159,23 @@ def reach_for(moment: Moment, action: UseAction, line: str) -> Read:
     loose = moment.situation.system.powers.loose
     if loose is None:
         return Read(actions=(action,))
-    named = people_named(moment, line)
-    foes = [who for who in (*action.targets, *named.sure, *named.either) if who in moment.foes]
-    return Read(actions=(action.but(targets=tuple(foes[:1]), scale=action.scale or _size(working(loose), line)),))
+    named, themself = people_named(moment, line), [moment.hero] if _THEMSELF.search(" ".join(words(line))) else []
+    foes, party = moment.foes if loose.on_target else [], [moment.hero, *moment.friends] if loose.on_ally else []
+    meant = [who for who in (*action.targets, *named.sure, *named.either, *themself) if who in (*foes, *party)]
+    action = action.but(targets=tuple(meant[:1]), scale=action.scale or _size(working(loose), line))
+    if meant or named.sure or not foes:
+        return Read(actions=(action,))
+    # It wounds, mends or only shows, by whom it is aimed at, and is paid for all the same.
+    return _ask_whom(moment, {**{who: action.but(targets=(who,)) for who in (*foes, *party)}, TYPICAL: action})
 
 
 def _which(moment: Moment, action: UseAction, candidates: Sequence[str]) -> Read:
+    return _ask_whom(moment, {who: action.but(targets=(who,)) for who in candidates})
+
+
+def _ask_whom(moment: Moment, actions: Mapping[str, Action]) -> Read:
     names = {TYPICAL: "Something else", **{who: actor.name for who, actor in moment.situation.state.actors.items()}}
-    choices = (Choice(label=names[who], actions=(action.but(targets=(who,)),)) for who in candidates)
+    choices = (Choice(label=names[who], actions=(action,)) for who, action in actions.items())
     return Read(asking=Asking(prompt="At whom?", likely=tuple(choices)))
 
 

@@ -68,12 +68,12 @@ class ModelJudge:
             "slot": self.slots,
             "size": dict.fromkeys(size.id for size in sizes),
             "difficulty": system.difficulty,
-            "risk": system.risk,
+            "risk": [risk.id for risk in system.checking.risks if risk.when],
             "retry": self.failures,
             "then": [NONE, *(key for key, entry in self.entries.items() if entry.ability)],
             "then_targets": people,
         }
-        properties = {name: choice(listed, render("judge", name)) for name, listed in words.items() if listed}
+        properties = {name: choice(each, render("judge", name, system=system)) for name, each in words.items() if each}
         for term in system.checking.terms:
             properties[f"term_{term.id}"] = choice([word.id for word in term.words], render("judge", "term", term=term))
         for name in ("targets", "then_targets"):
@@ -93,9 +93,11 @@ class ModelJudge:
         entry = self.entries[key]
         if isinstance(entry.action, CheckAction):
             failure = self.failures.get(found.get("retry", ""))
-            foe = next((who for who in found.get("targets", ()) if who in self.moment.foes), None)
+            helps = self.moment.situation.system.check[entry.action.check].target == "ally"
+            side = self.moment.friends if helps else self.moment.foes
+            target = next((who for who in found.get("targets", ()) if who in side), None)
             chosen = {"difficulty": found.get("difficulty"), "risk": found.get("risk"), "terms": _terms(found)}
-            check = entry.action.but(aim=failure.aim if failure else entry.action.aim, target=foe, **chosen)
+            check = entry.action.but(aim=failure.aim if failure else entry.action.aim, target=target, **chosen)
             return face(self.moment, check, self.line)
         if entry.ability is None:
             return Read(actions=(entry.action,))

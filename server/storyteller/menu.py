@@ -6,7 +6,7 @@ from typing import Literal
 
 from ...engine.abilities.access import grants
 from ...engine.rules.ability import Ability
-from ...engine.rules.adventure import Exit
+from ...engine.rules.adventure import Challenge, Exit, Topic
 from ...engine.story.options import open_options
 from ...engine.words.plain import listed, mid_sentence, ordinal
 from ..actions import (
@@ -22,6 +22,7 @@ from ..actions import (
     UseAction,
     WaitAction,
 )
+from ..views.options import check_label
 from .moment import Moment
 
 MAX_AIM = 200
@@ -40,21 +41,25 @@ class Entry:
     when: tuple[str, ...]
     action: Action
     ability: Ability | None = None
-    costly: bool = False  # a wrong read would spend something, or end the story
+    costly: bool = False  # a wrong read would spend something, start a fight or end the story
     who: str | None = None  # the person to whom a scene's option is addressed
 
 
 def menu(moment: Moment, line: str = "") -> list[Entry]:
     situation, system = moment.situation, moment.situation.system
-    entries: list[Entry] = []
+    entries, alone = list[Entry](), not moment.friends
     for name, grant in grants(moment.sheet).items():
         ability, thing = grant.ability, grant.consumes or grant.ability
-        if ability.use.mode != "passive" and ability.trigger not in ("roll", "risk"):
+        if (
+            ability.use.mode != "passive"
+            and ability.trigger not in ("roll", "risk")
+            and not (alone and ability.others_only)
+        ):
             when = (thing.when or ability.when or ability.description or thing.name,)
             costly = bool(ability.cost or ability.uses or grant.consumes)
             kind = "weapon" if grant.is_weapon else "ability"
             entries.append(Entry(name, kind, thing.name, when, UseAction(ability=name), ability, costly))
-    for check in system.checks:
+    for check in (c for c in system.checks if c.shown and not (alone and c.target == "ally")):
         action = CheckAction(check=check.id, aim=line[:MAX_AIM])
         for stat, when in check.stats.items():
             name = f"{check.name} ({system.stat[stat].name})"
@@ -65,10 +70,13 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
         when = (rest.when or rest.name,)
         entries.append(Entry(f"rest_{rest.id}", "rest", rest.name, when, RestAction(rest=rest.id), costly=True))
     endings = {scene.id for scene in situation.adventure.scenes if scene.ending} if situation.adventure else ()
-    for option in open_options(situation, moment.hero):
+    at_peace = situation.fight_of(moment.hero) is None or situation.is_unopposed(moment.hero)
+    for option in (each for each in open_options(situation, moment.hero) if at_peace or isinstance(each, Challenge)):
         ends = isinstance(option, Exit) and option.to in endings
+        fights = isinstance(option, Topic) and any(effect.kind == "fight" for effect in option.effects)
         action, who = ChooseAction(option=option.id), None if isinstance(option, Exit) else option.who
-        entries.append(Entry(f"scene_{option.id}", "scene", option.label, option.when, action, costly=ends, who=who))
+        key, costly = f"scene_{option.id}", ends or fights
+        entries.append(Entry(key, "scene", option.label, option.when, action, costly=costly, who=who))
     return [*entries, *_in_a_fight(moment)]
 
 
@@ -122,18 +130,15 @@ def subject_of(moment: Moment, action: Action) -> str:
 
 def label_of(moment: Moment, action: Action) -> str:
     """An action as a button says it, and as the log shows it when no line was typed."""
-    subject = subject_of(moment, action)
-    actors = moment.situation.state.actors
     if isinstance(action, CheckAction):
-        stat = moment.situation.system.stat.get(action.stat or "")
-        check = moment.situation.system.check.get(action.check)
-        subject += f" ({stat.name})" if stat and check and check.stats else ""
-        foe = actors.get(action.target or "")
-        return f"{subject} against {mid_sentence(foe.name)}" if foe else f"{subject} check"
+        return check_label(moment.situation, action)
+    subject, actors = subject_of(moment, action), moment.situation.state.actors
     if not isinstance(action, UseAction):
         return subject
     names = [
         mid_sentence(actors[who].name) for who in dict.fromkeys(action.targets) if who in actors and who != moment.hero
     ]
     slot = f" with a {ordinal(action.slot)}-level slot" if action.slot else ""
+    # A working does one thing to its user and another with no target, so the label has to say which.
+    names = names or ["yourself"] * (action.ability is None and moment.hero in action.targets)
     return f"Use {subject}{f' on {listed(names)}' if names else ''}{slot}"

@@ -8,6 +8,7 @@ from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ..views import SceneView, view_scene
 from ..views.options import foes_of
+from ..views.sheet import friends_of
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,10 @@ class Moment:
     @cached_property
     def foes(self) -> list[str]:
         return foes_of(self.situation, self.hero)
+
+    @cached_property
+    def friends(self) -> list[str]:
+        return friends_of(self.situation, self.hero)
 
     @property
     def is_free(self) -> bool:

@@ -22,7 +22,7 @@ def view_desk(situation: Situation) -> DeskView:
         "creatures": world.bestiary,
         "conditions": world.conditions,
         "gear": world.gear,
-        "checks": [check for check in system.checks if check.kind != "attack"],
+        "checks": [check for check in system.checks if check.shown and check.kind != "attack"],
     }
     in_order: dict[str, Iterable[Named]] = {
         "tracks": system.tracks,

@@ -1,14 +1,17 @@
 """What a hero can do here, as buttons."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from ...engine.abilities.access import grants
+from ...engine.abilities.stakes import with_terms
+from ...engine.checks.roll import Cast, Trial
 from ...engine.field.ground import distance, engaged_with, movement_left
 from ...engine.fights.ending import ways_on
 from ...engine.record import Record
 from ...engine.rules.adventure import Challenge, Exit
 from ...engine.rules.checking import Check
+from ...engine.rules.system import System
 from ...engine.rulings import Refused
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
@@ -16,7 +19,7 @@ from ...engine.state import Fight
 from ...engine.story.attempts import failure_stands, standing_failure
 from ...engine.story.options import challenge_trial, open_options
 from ...engine.story.rests import check_rest, until_able
-from ...engine.words.plain import capital, mid_sentence, ordinal, span
+from ...engine.words.plain import capital, mid_sentence, ordinal, signed, span
 from ..actions import (
     Action,
     CheckAction,
@@ -28,13 +31,14 @@ from ..actions import (
     UseAction,
     WaitAction,
 )
-from .sheet import rating, view_tracks, why_not
+from .sheet import best_stat, friends_of, is_pooled, rating, view_tracks, why_not
 
 
 class OptionView(Record):
     kind: Literal["topic", "check", "ability", "attack", "exit", "rest", "way", "move", "pass", "retreat"]
     label: str
     hint: str = ""
+    description: str = ""  # of the roll that it makes
     blocked: str | None = None
     action: Action
 
@@ -77,10 +81,11 @@ def foes_of(situation: Situation, who: str) -> list[str]:
 
 
 def usual_attack(situation: Situation, who: str, foe: str | None) -> tuple[UseAction | CheckAction, str] | None:
-    """The fight's usual roll, or else the first thing on the sheet that does damage and costs nothing. With its name."""
-    sheet, rolls = situation.sheet(who), situation.system.fights.rolls
-    if rolls:
-        return _fight_roll(sheet, situation.system.check[rolls[0]], foe)
+    """With its name: their best roll to fight with, or else the first thing on the sheet that does damage for free."""
+    sheet = situation.sheet(who)
+    for check in _fight_checks(situation, who)[:1]:
+        action = CheckAction(check=check.id, stat=best_stat(sheet, check), target=foe)
+        return action, f"{check.name} {rating(sheet, check, action.stat)}"
     for name, grant in grants(sheet).items():
         ability = grant.ability
         free = not (ability.cost or ability.uses or ability.needs or grant.consumes)
@@ -89,23 +94,66 @@ def usual_attack(situation: Situation, who: str, foe: str | None) -> tuple[UseAc
     return None
 
 
-def _fight_roll(sheet: Sheet, check: Check, foe: str | None) -> tuple[CheckAction, str]:
-    stat = check.stat or max(check.stats, key=sheet.read, default=None)
-    return CheckAction(check=check.id, stat=stat, target=foe), f"{check.name} {rating(sheet, check, stat)}"
+def _fight_checks(situation: Situation, who: str) -> list[Check]:
+    """Those that wear a foe down come first, the best rated foremost. A pool of no dice is left to the sheet."""
+    sheet, system, rules = situation.sheet(who), situation.system, situation.system.fights
+    checks = [system.check[name] for name in (*rules.rolls, *(rules.also if situation.fight_of(who) else ()))]
+    values = {check.id: sheet.check_value(check, best_stat(sheet, check)) for check in checks}
+    checks.sort(key=lambda check: (not _is_a_blow(system, check), -values[check.id]))
+    return [*checks[:1], *(check for check in checks[1:] if values[check.id] > 0 or not is_pooled(sheet, check))]
+
+
+def _is_a_blow(system: System, check: Check) -> bool:
+    return check.id in system.fights.rolls or (check.on_hit is None and bool(system.checking.on_hit))
 
 
 def _attacks(situation: Situation, who: str, foes: list[str]) -> Iterator[OptionView]:
-    system, sheet = situation.system, situation.sheet(who)
+    if situation.system.fights.rolls:
+        yield from _fight_rolls(situation, who, foes)
+        return
     for foe in foes:
         if (attack := usual_attack(situation, who, foe)) is not None:
             far = distance(situation, who, foe)
-            hint = attack[1] + (f" · {far} {system.fights.unit} away" if far else "")
+            hint = attack[1] + (f" · {far} {situation.system.fights.unit} away" if far else "")
             label = f"Attack {mid_sentence(situation.sheet(foe).actor.name)}"
             yield OptionView(kind="attack", label=label, hint=hint, action=attack[0])
-    for check in (system.check[name] for name in system.fights.rolls[1:]) if foes else ():
-        action, hint = _fight_roll(sheet, check, foes[0])
-        label = f"{check.name} against {mid_sentence(situation.sheet(foes[0]).actor.name)}"
-        yield OptionView(kind="check", label=label, hint=hint, action=action)
+
+
+def _fight_rolls(situation: Situation, who: str, foes: list[str]) -> Iterator[OptionView]:
+    """Their best against each foe, and the rest against the first. Before a fight, only what would start one."""
+    sheet, system, fighting = situation.sheet(who), situation.system, situation.fight_of(who) is not None
+    friends = [friend for friend in friends_of(situation, who) if not situation.sheet(friend).is_down]
+    for place, check in enumerate(_fight_checks(situation, who) if foes else ()):
+        aimed = _is_a_blow(system, check) or check.touches_target
+        targets = friends if check.target == "ally" else foes if place == 0 else foes[:1] if aimed else [None]
+        for target in targets:
+            action = CheckAction(check=check.id, stat=best_stat(sheet, check), target=target)
+            trial = Trial(who, check, action.stat, None, check.id, target=target)
+            yield OptionView(
+                kind="attack" if place == 0 else "check",
+                label=check_label(situation, action),
+                hint=" · ".join((*_prospects(situation, trial, {}), *["starts a fight"] * (not fighting))),
+                description=check.description or check.when,
+                action=action,
+            )
+
+
+def _prospects(situation: Situation, trial: Trial, terms: Mapping[str, str]) -> tuple[str, ...]:
+    """The number and the terms that a roll would have now, with wounds, boons and the foe counted in."""
+    cast = Cast(situation, with_terms(situation, trial, terms))
+    pool = max(cast.odds.bonus + cast.edge, 0)
+    return f"{pool}d" if is_pooled(cast.sheet, trial.check) else signed(cast.odds.bonus), *cast.trial.terms
+
+
+def check_label(situation: Situation, action: CheckAction) -> str:
+    system, target = situation.system, situation.state.actors.get(action.target or "")
+    check, stat = system.check.get(action.check), system.stat.get(action.stat or "")
+    named = check or system.stat.get(action.check)
+    label = (named.name if named else action.check) + (f" ({stat.name})" if stat and check and check.stats else "")
+    if target is not None:
+        return f"{label} {'' if check and check.target == 'ally' else 'against '}{mid_sentence(target.name)}"
+    # Where checks are how one fights, their names are verbs already.
+    return label if system.fights.rolls else f"{label} check"
 
 
 def _manoeuvres(situation: Situation, who: str, fight: Fight) -> Iterator[OptionView]:
@@ -140,18 +188,12 @@ def _challenge(situation: Situation, who: str, challenge: Challenge, foes: list[
     trial = challenge_trial(situation, who, challenge)
     failure = standing_failure(situation, trial, challenge.label)
     word = system.difficulty.get(challenge.difficulty or system.checking.usual or "")
-    terms = (
-        degree.name
-        for term in system.checking.terms
-        for degree in term.words
-        if degree.id == challenge.terms.get(term.id, term.usual)
-    )
+    number, *terms = _prospects(situation, trial, challenge.terms)
     yield OptionView(
         kind="check",
         label=challenge.label,
-        hint=" · ".join(
-            (f"{trial.check.name} {rating(sheet, trial.check, trial.stat)}", *([word.name] if word else terms))
-        ),
+        hint=" · ".join((f"{trial.check.name} {number}", *([word.name] if word else terms))),
+        description=trial.check.description,
         blocked=capital(failure_stands(situation, failure)) if failure else None,
         action=ChooseAction(option=challenge.id),
     )

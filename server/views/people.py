@@ -77,7 +77,7 @@ def view_person(situation: Situation, who: str, *, secrets: bool = False) -> Per
 
 def view_fight(situation: Situation, fight: Fight, who: str | None, *, secrets: bool) -> FightView:
     ground, acting = fight.ground, who is not None and fight.acting == who
-    far = ground.distances(fight.places[who]) if ground and who in fight.places else {}
+    far = ground.distances(fight.places[who]) if ground and who and who in fight.places else {}
     taken = fight.taken.get(who or "", ())
     order = (other for other in fight.order if situation.state.actors[other].out != "gone")
     return FightView(

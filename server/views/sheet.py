@@ -1,18 +1,21 @@
 """A hero's sheet."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Literal
 
 from ...engine.abilities.access import Grant, grants, working
 from ...engine.abilities.bill import draw_up, payable_slots, uses_left
 from ...engine.abilities.reactions import habit_of
 from ...engine.abilities.targets import reach
+from ...engine.checks.roll import roll_of
 from ...engine.commands import Habit
 from ...engine.formula import FormulaError
 from ...engine.record import Record
 from ...engine.rules.checking import Check
+from ...engine.rules.system import Loose
 from ...engine.rulings import Refused
-from ...engine.sentences import mods_sentence, own_sentence
+from ...engine.sentences import effects_sentence, mods_sentence, own_sentence
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.plain import capital, signed, span
@@ -26,6 +29,9 @@ class NumberView(Record):
     modifier: int | None = None
     trained: bool = False
     rating: str = ""  # a check's number as it is written: “+3”, or “2d” for a pool
+    description: str = ""
+    stats: Mapping[str, str] = {}  # of a check that takes any of several: each name and rating, the best first
+    on_ally: bool = False  # a check that is rolled for a friend, who is its target
 
 
 class TrackView(Record):
@@ -61,6 +67,9 @@ class AbilityView(Record):
     count: int | None
     rank: str | None
     habit: Habit | None  # of one that is offered when its moment comes
+    offered: bool = False  # it is used from that offer, and needs no button
+    others_only: bool = False  # its user is not among those whom it can be aimed at
+    on_ally: bool = False  # though it is aimed at a foe, it can be turned on one of the party instead
 
 
 class GearView(Record):
@@ -94,26 +103,16 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
         return sheet.rounded(sheet.read(name))
 
     def checks(kind: str) -> tuple[NumberView, ...]:
-        return tuple(
-            NumberView(
-                id=c.id,
-                name=c.name,
-                value=number(c.id),
-                trained=number(f"trained.{c.id}") > 0,
-                rating=rating(sheet, c, c.stat),
-            )
-            for c in system.checks
-            if c.kind == kind
-        )
+        shown = (c for c in system.checks if c.kind == kind and c.shown and not (alone and c.target == "ally"))
+        return tuple(_view_check(sheet, check) for check in shown)
 
     abilities: defaultdict[str, list[AbilityView]] = defaultdict(list)
-    usable = grants(sheet)
+    usable, alone = grants(sheet), not friends_of(situation, who)
     for name, grant in usable.items():
-        abilities[(grant.gear or grant.ability).kind].append(_view_ability(sheet, name, grant))
+        if not (alone and grant.ability.others_only):
+            abilities[(grant.gear or grant.ability).kind].append(_view_ability(sheet, name, grant))
     if system.powers.loose is not None:
-        abilities[system.powers.loose.name].append(
-            _view_ability(sheet, None, Grant(working(system.powers.loose, aimed=True)))
-        )
+        abilities[system.powers.loose.name].append(_view_working(sheet, system.powers.loose))
     classes = " / ".join(world.hero_class[name].name for name in actor.classes)
     return SheetView(
         id=who,
@@ -147,10 +146,23 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
     )
 
 
+def friends_of(situation: Situation, who: str) -> list[str]:
+    """The others here who are on their side, standing or not."""
+    actors = situation.state.actors
+    return [other for other in situation.present() if other != who and actors[other].side == actors[who].side]
+
+
+def best_stat(sheet: Sheet, check: Check) -> str | None:
+    return check.stat or max(check.stats, key=lambda stat: sheet.check_value(check, stat), default=None)
+
+
+def is_pooled(sheet: Sheet, check: Check) -> bool:
+    return roll_of(sheet.system, check).method != "sum"
+
+
 def rating(sheet: Sheet, check: Check, stat: str | None) -> str:
-    method = next((roll for roll in sheet.system.rolls if roll.id == check.roll), sheet.system.rolls[0])
     value = sheet.check_value(check, stat)
-    return signed(value) if method.method == "sum" else f"{max(value, 0)}d"
+    return f"{max(value, 0)}d" if is_pooled(sheet, check) else signed(value)
 
 
 def view_tracks(sheet: Sheet) -> tuple[TrackView, ...]:
@@ -190,9 +202,31 @@ def why_not(sheet: Sheet, grant: Grant) -> str | None:
     return None
 
 
+def _view_check(sheet: Sheet, check: Check) -> NumberView:
+    stat, best_first = best_stat(sheet, check), sorted(check.stats, key=lambda each: -sheet.check_value(check, each))
+    return NumberView(
+        id=check.id,
+        name=check.name,
+        value=sheet.check_value(check, stat) if check.stats else sheet.rounded(sheet.read(check.id)),
+        trained=sheet.read(f"trained.{check.id}") > 0,
+        rating=rating(sheet, check, stat),
+        description=check.description or check.when,
+        stats={each: f"{sheet.system.stat[each].name} {rating(sheet, check, each)}" for each in best_first},
+        on_ally=check.target == "ally",
+    )
+
+
+def _view_working(sheet: Sheet, loose: Loose) -> AbilityView:
+    view = _view_ability(sheet, None, Grant(working(loose, aimed="foe" if loose.on_target else "party")))
+    if not (loose.on_target and loose.on_ally):
+        return view
+    on_ally = effects_sentence(sheet, working(loose, aimed="party"), loose.on_ally)
+    return view.but(on_ally=True, sentence=f"{view.sentence} On one of the party instead: {on_ally}.")
+
+
 def _view_ability(sheet: Sheet, name: str | None, grant: Grant) -> AbilityView:
     ability, slots = grant.ability, payable_slots(sheet, grant)
-    passive = ability.use.mode == "passive"
+    passive, offered = ability.use.mode == "passive", ability.trigger in ("roll", "risk")
     largest = {
         "slot": max(slots, default=0),
         "rank": grant.rank,
@@ -208,11 +242,13 @@ def _view_ability(sheet: Sheet, name: str | None, grant: Grant) -> AbilityView:
         passive=passive,
         aim=ability.aim,
         several=reach(sheet, ability, largest) > 1,
-        why_not=None if passive or ability.trigger in ("roll", "risk") else why_not(sheet, grant),
+        why_not=None if passive or offered else why_not(sheet, grant),
         slots=tuple(slots),
         sizes={size.id: size.name for size in ability.scale},
         uses=uses_left(sheet, grant),
         count=sheet.actor.gear[grant.consumes.id].count if grant.consumes else None,
         rank=f"{sheet.system.powers.rank_word} {grant.rank} of {ability.ranks}" if ability.ranks > 1 else None,
         habit=habit_of(sheet, name) if name and ability.trigger else None,
+        offered=offered,
+        others_only=ability.others_only,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ....engine.rules.adventure import Topic
+from ....engine.rules.adventure import Challenge, Topic
 from ...actions import Asking, CheckAction, Choice, ChooseAction, Read, StoryAction, UseAction
 from ...views.options import usual_attack
 from ..aiming import aim, anonymous, face, people_named, reach_for, words
@@ -25,6 +25,8 @@ LIKELY = 3
 
 _LOOKING = ("I look around", "Where am I?", "What do I see here?", "Look")
 _LOOK = Entry("look", "look", "Look around", _LOOKING, StoryAction(do="look"))
+_WHAT = "What do you mean to do?"
+_WORKING = ("I improvise some magic of my own",)
 _TALK = Choice(label="None of these: just say it", actions=(StoryAction(do="talk"),))
 
 
@@ -98,7 +100,11 @@ class _Reading:
         self.encoder, self.moment, self.line = encoder, moment, line
         self.named = people_named(moment, line)
         self.nameless = anonymous(moment, line)
-        self.own = [*menu(moment, line), _LOOK]
+        loose = moment.situation.system.powers.loose
+        self.working = (
+            [Entry("working", "ability", loose.name, _WORKING, UseAction(ability=None), costly=True)] if loose else []
+        )
+        self.own = [*menu(moment, line), *self.working, _LOOK]
 
     def read(self) -> Read:
         line, own = self.line, self.own
@@ -133,6 +139,8 @@ class _Reading:
         return bool(offered) and offered[0][0] >= CLEAR
 
     def usual_attack(self) -> Entry | None:
+        if (blow := self.blow()) and blow.kind == "check":
+            return blow
         match usual_attack(self.moment.situation, self.moment.hero, None):
             case UseAction(ability=ability), _:
                 keys = [ability]
@@ -142,15 +150,58 @@ class _Reading:
                 keys = []
         return next((entry for entry in self.own if entry.key in keys), None)
 
+    def blow(self) -> Entry | None:
+        """The roll or the free attack that best fits a line like “I kick him downstairs”, however loosely."""
+        verb, foe_named = wording.violence(self.nameless), {*self.named.sure, *self.named.either} & {*self.moment.foes}
+        if verb is None or not (foe_named or (self.moment.scene.fight and not self.named.sure)):
+            return None
+        rolls = self.moment.situation.system.fights.rolls
+        checks = [e for name in rolls for e in self.own if isinstance(e.action, CheckAction) and e.action.check == name]
+        means = checks or self.free_attacks(verb)
+        return next((entry for entry in means if wording.lists(entry.when[0], verb)), next(iter(means), None))
+
+    def free_attacks(self, verb: str) -> list[Entry]:
+        """Those that the verb could mean: from afar, with bare hands, or else with something in hand."""
+        system = self.moment.situation.system
+        unarmed = system.weapons.unarmed if system.weapons else None
+        return [
+            entry
+            for entry in self.own
+            if (ability := entry.ability) and not entry.costly and ability.aim == "one"
+            if any(effect.kind == "damage" for effect in ability.on_hit)
+            if system.is_melee(ability) != (verb in wording.FROM_AFAR)
+            if (entry.key == unarmed) == (verb in wording.BARE_HANDED)
+        ]
+
+    def challenge(self, entry: Entry) -> Challenge | None:
+        scene = self.moment.situation.scene
+        option = scene.option.get(entry.action.option) if scene and isinstance(entry.action, ChooseAction) else None
+        return option if isinstance(option, Challenge) else None
+
     def by_meaning(self, entries: list[Entry], *, casting: bool) -> Read:
+        blows = [blow] if not casting and (blow := self.blow()) and blow in entries else []
+        if blows:
+            # To the encoder, “I shoot them” is much like “I sneak past them”.
+            said = wording.stems(self.nameless)
+            entries = [e for e in entries if e.kind != "scene" or said & wording.stems(" ".join(_phrases(e)))]
         ranked = self.ranked(entries)
         (best, entry), second = ranked[0], ranked[1][0] if len(ranked) > 1 else 0
-        if best >= (CLEAR_IF_COSTLY if entry.costly else CLEAR) and best - second >= LEAD and self.has_a_use(entry):
-            return self.take(entry)
+        is_clear = best >= (CLEAR_IF_COSTLY if entry.costly else CLEAR) and best - second >= LEAD
+        is_particular = best >= CLEAR and (entry.ability or self.challenge(entry) or entry.kind == "fight")
+        # A roll is the same whatever they hit with. A weapon is not, so more words may mean another one.
+        if blows and not is_particular and (blows[0].kind == "check" or wording.is_bare(self.nameless)):
+            return self.take(blows[0])
+        if is_clear and self.has_a_use(entry):
+            # A bare check gets them no further in a scene that has its own use for that check.
+            check = entry.action.check if isinstance(entry.action, CheckAction) else None
+            written = [each for _, each in ranked if (found := self.challenge(each)) and found.check == check]
+            return Read(asking=self.asking(_WHAT, [*written, entry])) if written else self.take(entry)
         likely = [entry for score, entry in ranked if score >= max(WORTH_ASKING, best - 0.2) and entry in self.own]
         if casting and not any(entry.ability for entry in likely):
             return reach_for(self.moment, UseAction(ability=None), self.line)
-        return Read(asking=self.asking("What do you mean to do?", likely[:LIKELY])) if likely else Read()
+        likely = [*(each for each in blows if each not in likely), *likely][:LIKELY]
+        likely += [each for each in self.working if casting and each not in likely]
+        return Read(asking=self.asking(_WHAT, likely)) if likely else Read()
 
     def ranked(self, entries: list[Entry]) -> list[tuple[float, Entry]]:
         line = self.nameless
@@ -220,6 +271,9 @@ class _Reading:
         if wording.declares(mention.before):
             return True
         if entry.kind == "check":
+            # In a fight by consequences their names are what one does: “I aid Pim”.
+            if self.moment.scene.fight and self.moment.scene.fight.acting is None and mention.before in ([], ["i"]):
+                return True
             return following in (["check"], ["roll"]) or mention.before[-1:] in (["roll"], ["rolling"])
         if entry.kind == "weapon":
             return "with" in mention.before[-3:] or not mention.before

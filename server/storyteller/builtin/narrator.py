@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from ....engine.rules.base import PASSED
-from ....engine.rulings import ConditionMoved, Hurt, ItemMoved, Moved, Roll, TimePassed, Told, TrackMoved, Who
-from ....engine.words.plain import capital, listed, mid_sentence, sentence, span
+from ....engine.rules.base import PASSED, Outcome
+from ....engine.rulings import ClockMoved, Roll, TimePassed, Told, Who
+from ....engine.words.plain import listed, mid_sentence, sentence, span
 from ...views import RulingView
 from ..moment import Moment
+from .aftermath import Aftermath
 from .nudge import nudge, unwritten
 
 # Each has three wordings, so that neither the next blow nor a retelling reads the same.
@@ -15,15 +17,29 @@ _SAYINGS = {
     "critical": ("It could not have landed better.", "The blow is perfect.", "It finds exactly the right spot."),
     "hit": ("It lands.", "It strikes home.", "The aim is good."),
     "miss": ("It goes wide.", "It fails to find its mark.", "It misses by a hand's breadth."),
-    "passed": ("{} pull(s) it off.", "{} make(s) it work.", "{} manage(s) it."),
+    "passed": ("{who} pull(s) it off.", "{who} make(s) it work.", "{who} manage(s) it."),
     "partial": (
-        "{} manage(s) it, at a price.",
-        "{} make(s) it work, after a fashion.",
-        "{} get(s) there, not cleanly.",
+        "{who} manage(s) it, only just.",
+        "{who} make(s) it work, after a fashion.",
+        "{who} get(s) there, not cleanly.",
     ),
-    "failed": ("{} fall(s) short.", "{} cannot make it work.", "{} cannot quite manage it."),
+    "failed": ("{who} fall(s) short.", "{who} cannot make it work.", "{who} cannot quite manage it."),
+    "headway": ("{who} make(s) headway.", "{who} get(s) part of the way.", "{who} gain(s) some ground."),
+    "away": ("{who} get(s) away.", "{who} break(s) free of the fight.", "{who} find(s) a way out."),
+    "blow_passed": (
+        "{who} get(s) the better of {other}.",
+        "{who} catch(es) {other} squarely.",
+        "{who} find(s) an opening.",
+    ),
+    "blow_partial": (
+        "{who} press(es) {other} hard.",
+        "{who} catch(es) {other}, but not cleanly.",
+        "{who} force(s) an opening.",
+    ),
+    "blow_failed": ("{other} is ready for {who}.", "{who} misjudge(s) {other}.", "{who} cannot get at {other}."),
+    "answers": ("{other} strikes at {who}.", "{other} comes at {who}.", "{other} turns on {who}."),
     "refused": ("Nothing comes of it", "It is not to be", "The moment passes"),
-    "saved": ("{} avoid(s) the worst of it.", "{} hold(s) out against it.", "{} see(s) it coming."),
+    "saved": ("{who} avoid(s) the worst of it.", "{who} hold(s) out against it.", "{who} see(s) it coming."),
 }
 _FIGHT = {"won": "The fight is won.", "escaped": "The fight is broken off.", "lost": "The fight is lost."}
 
@@ -32,7 +48,7 @@ def tell(moment: Moment, line: str, rulings: Sequence[RulingView], *, look: bool
     """A `line` is one that matched nothing, and is answered with a nudge."""
     paragraphs: list[str] = []
     for place, ruling in enumerate(rulings):
-        first, *rest = _Teller(moment, ruling, wording_no + place).paragraphs()
+        first, *rest = _Teller(moment, rulings, place, wording_no).paragraphs()
         # What one person does, and what comes of it, runs on in one paragraph.
         if (
             place
@@ -56,9 +72,19 @@ def has_wordings(rulings: Sequence[RulingView]) -> bool:
     )
 
 
-class _Teller:
-    def __init__(self, moment: Moment, ruling: RulingView, wording_no: int) -> None:
-        self.moment, self.ruling, self.wording_no = moment, ruling, wording_no
+def _roll_call(names: Sequence[str]) -> str:
+    """With a numbered crowd as one item: “Goblin 1 to 5”."""
+    items: list[str] = []
+    for _, alike in groupby(names, key=lambda name: re.sub(r" \d+$", "", name)):
+        crowd = list(alike)
+        items += [f"{crowd[0]} to {crowd[-1].split()[-1]}"] if len(set(crowd)) > 2 else crowd
+    return listed(items)
+
+
+class _Teller(Aftermath):
+    def __init__(self, moment: Moment, turn: Sequence[RulingView], place: int, wording_no: int) -> None:
+        super().__init__(moment, turn, place)
+        self.wording_no = wording_no + place
 
     def paragraphs(self) -> list[str]:
         ruling = self.ruling
@@ -67,18 +93,28 @@ class _Teller:
         if ruling.refusal is not None:
             return [sentence(f"{self.saying('refused')}: {self.refusal(ruling.refusal.sentence)}")]
         if ruling.kind in ("ability", "weapon"):
-            return [" ".join((self.opening(), *self.rolled(), *self.effects())), *ruling.story]
-        if ruling.story:
-            return [*ruling.story, " ".join(self.effects())]
+            return [" ".join((self.opening(), *self.rolled(), *self.sentences())), *ruling.story]
         if ruling.kind == "fight":
-            return [" ".join(filter(None, (self.turn_of_the_fight(), *self.effects())))]
+            return [*ruling.story, " ".join(filter(None, (self.turn_of_the_fight(), *self.sentences())))]
+        if ruling.story:
+            return [*ruling.story, " ".join(self.sentences())]
+        if ruling.kind == "risk":
+            return [" ".join((*self.attacker(), *self.sentences()))]
         waits = (step for step in ruling.steps if isinstance(step, TimePassed) and ruling.kind == "story")
-        passed = (self.does(ruling.who, f"{{}} let(s) {span(step.seconds)} go by.") for step in waits)
+        passed = (self.does(ruling.who, "{who} let(s) {time} go by.", time=span(step.seconds)) for step in waits)
         opening = [ruling.description] if ruling.description else self.rolled() if ruling.outcome else passed
-        return [" ".join((*opening, *self.effects()))]
+        return [" ".join((*opening, *self.sentences()))]
 
     def saying(self, key: str, who: Who | None = None) -> str:
-        return self.does(who or self.ruling.who, _SAYINGS[key][self.wording_no % len(_SAYINGS[key])])
+        other = self.name(self.ruling.targets[0]) if self.ruling.targets else ""
+        return self.does(who or self.ruling.who, _SAYINGS[key][self.wording_no % len(_SAYINGS[key])], other=other)
+
+    def attacker(self) -> Iterator[str]:
+        """A risk's target is whom it comes from. They are named where the words could be about someone else."""
+        crowded = self.moment.for_party or sum(person.side == "foe" for person in self.moment.scene.people) > 1
+        lands = any(isinstance(step, Told) and step.voice == "show" for step in self.ruling.steps)
+        if self.ruling.targets and crowded and lands:
+            yield self.saying("answers")
 
     def refusal(self, text: str) -> str:
         """The rules speak of a hero, and the story speaks to them."""
@@ -87,9 +123,9 @@ class _Teller:
     def turn_of_the_fight(self) -> str:
         ruling = self.ruling
         if ruling.subject == "start":
-            return f"It comes to a fight with {listed([self.name(foe) for foe in ruling.targets]) or 'them'}."
+            return f"It comes to a fight with {_roll_call([self.name(foe) for foe in ruling.targets]) or 'them'}."
         if ruling.subject == "surrender":
-            return self.does(ruling.who, "{} give(s) up the fight.")
+            return self.does(ruling.who, "{who} give(s) up the fight.")
         return _FIGHT.get(ruling.subject or "", "")
 
     def opening(self) -> str:
@@ -98,10 +134,11 @@ class _Teller:
         if ruling.kind == "weapon":
             own = "your" if self.is_you(ruling.who) else "their" if self.is_hero(ruling.who) else ""
             means = f" with {own} {ruling.title.lower()}" if own else ""
-            return self.does(ruling.who, "{} go(es) for ") + f"{others or 'it'}{means}."
+            return self.does(ruling.who, "{who} go(es) for {whom}{means}.", whom=others or "it", means=means)
         if self.is_you(ruling.who) and ruling.description:
             return ruling.description
-        return self.does(ruling.who, "{} use(s) ") + f"{ruling.title}{f' on {others}' if others else ''}."
+        what = ruling.title.removeprefix("Use ") + (f" on {others}" if others else "")
+        return self.does(ruling.who, "{who} use(s) {what}.", what=what)
 
     def rolled(self) -> Iterator[str]:
         rolls = [step for step in self.ruling.steps if isinstance(step, Roll) and step.outcome]
@@ -111,74 +148,26 @@ class _Teller:
             yield sentence(f"{sum(roll.outcome in PASSED for roll in attacks) or 'none'} of the {len(attacks)} land")
         elif attacks:
             yield self.saying("critical" if outcome == "critical" else "hit" if outcome in PASSED else "miss")
-        elif outcome is not None:
-            yield self.saying("partial" if outcome == "partial" else "passed" if outcome in PASSED else "failed")
+        elif outcome is not None and not self.is_a_reaction():
+            yield self.saying(self.verdict(outcome))
         for roll in rolls:
             if roll.kind == "save" and roll.outcome in PASSED and roll.who != self.ruling.who:
                 yield self.saying("saved", roll.who)
 
-    def effects(self) -> Iterator[str]:
-        steps, told = self.ruling.steps, set[tuple[str, str]]()
-        for step in steps:
-            match step:
-                case Hurt() if ("hurt", step.who.id) not in told:
-                    told.add(("hurt", step.who.id))
-                    yield self.wounds([hurt for hurt in steps if isinstance(hurt, Hurt) and hurt.who == step.who])
-                case TrackMoved(role="health") if step.after > step.before and ("healed", step.who.id) not in told:
-                    told.add(("healed", step.who.id))
-                    moves = [move for move in steps if isinstance(move, TrackMoved) and move.track == step.track]
-                    gain = sum(move.after - move.before for move in moves if move.who == step.who)
-                    yield self.does(step.who, "{} recover(s) ") + f"{gain} {step.name.lower()}."
-                case TrackMoved(role="clock") if step.after == step.max:
-                    yield self.does(step.who, "{} is|are beaten.")
-                case ConditionMoved():
-                    yield self.condition(step)
-                case ItemMoved() if step.change > 0 and not self.ruling.story:
-                    yield self.does(step.who, "{} gain(s) ") + f"{step.name}."
-                case Moved():
-                    yield self.does(step.who, "{} move(s) to ") + f"{mid_sentence(step.zone)}."
-                case Told(voice="show" | "note") if self.ruling.subject != "start":
-                    yield step.text
-                case _:
-                    pass
+    def is_a_reaction(self) -> bool:
+        """Its roll only sets its price: what it does is told with the risk that it meets."""
+        ability = self.moment.situation.world.ability.get(self.ruling.subject or "")
+        return self.ruling.kind == "ability" and ability is not None and ability.trigger == "risk"
 
-    def wounds(self, hurts: list[Hurt]) -> str:
-        who, taken = hurts[0].who, sum(hurt.taken for hurt in hurts)
-        kinds = listed(list(dict.fromkeys(hurt.type for hurt in hurts if hurt.type)))
-        if taken == 0:
-            return self.does(who, "{} take(s) no harm from it.")
-        if any(isinstance(step, TrackMoved) and step.role == "clock" and step.who == who for step in self.ruling.steps):
-            return self.does(who, "{} lose(s) ground.")
-        why = {word for hurt in hurts for word in hurt.why}
-        note = ", and feels it badly" if "fears" in why else ", less than hoped" if "resists" in why else ""
-        damage = f"{taken} {kinds} damage".replace("  ", " ")
-        return self.does(who, "{} take(s) ") + f"{damage}{'' if self.is_hero(who) else note}."
-
-    def condition(self, step: ConditionMoved) -> str:
-        if step.change == "immune":
-            return self.does(step.who, "{} is|are untouched by it.")
-        # "Poisoned" describes someone; "Mage Armor" is something on them.
-        describes = step.name.split()[0].endswith(("ed", "ous", "ead", "one", "ible", "able", "den", "ing"))
-        if step.change == "lost" and describes:
-            return self.does(step.who, "{} is|are no longer ") + f"{step.name.lower()}."
-        if step.change == "lost":
-            return f"{step.name} ends{'' if self.is_you(step.who) else f' for {self.name(step.who)}'}."
-        lasting = f" for {step.duration}" if step.duration else ""
-        verb, name = ("is|are", step.name.lower()) if describes else ("has|have", step.name)
-        return self.does(step.who, f"{{}} {verb} ") + f"{name}{lasting}."
-
-    def does(self, who: Who | None, phrase: str) -> str:
-        """A phrase of this file's own, with its verb made to agree: “take(s)”, “is|are”."""
-        you = who is None or self.is_you(who)
-        phrase = re.sub(r"(\w+)\|(\w+)", r"\2" if you else r"\1", re.sub(r"\((e?s)\)", "" if you else r"\1", phrase))
-        return phrase.replace("{}", "You" if you or who is None else capital(who.name))
-
-    def name(self, who: Who) -> str:
-        return "you" if self.is_you(who) else mid_sentence(who.name)
-
-    def is_you(self, who: Who | None) -> bool:
-        return not self.moment.for_party and self.is_hero(who)
-
-    def is_hero(self, who: Who | None) -> bool:
-        actor = self.moment.situation.state.actors.get(who.id) if who else None
-        return actor is not None and actor.is_hero
+    def verdict(self, outcome: Outcome) -> str:
+        ruling, key = self.ruling, "partial" if outcome == "partial" else "passed" if outcome in PASSED else "failed"
+        if ruling.kind != "check":
+            return key
+        if ruling.subject == "flee" and outcome in PASSED:
+            return "away"
+        if any(isinstance(step, ClockMoved) and not step.danger for step in ruling.steps):
+            return "headway"
+        foe, rolls = next(iter(ruling.targets), None), self.moment.situation.system.fights.rolls
+        if foe is not None and not self.is_hero(foe) and (ruling.subject in rolls or self.clock_of(ruling, foe)):
+            return f"blow_{key}"
+        return key

@@ -30,6 +30,14 @@ _APPROACHING = re.compile(r"(?:i )?(?:talk|speak|chat|greet|approach|ask|questio
 _ATTACKING = re.compile(
     r"(?:i )?(?:attack|hit|strike|fight|kill|charge|finish)(?: at)?(?: (?:them|it|him|her))?(?: (?:again|off))?$"
 )
+_VIOLENCE = re.compile(
+    r"(?:(?:i|we|ill|will|now|just|try to|\w+ly) )*"
+    r"(?:(hit|strike|punch|kick|stab|slash|swing|smash|bash|chop|club|whack|wrestle|tackle|headbutt|charge|shoot)"
+    r"(?: (?:at|into))?(?:$| (?:again|them|it|him|her|my|with)\b)|(throw) .+ at (?:them|it|him|her)\b)"
+)
+FROM_AFAR = ("shoot", "throw")
+BARE_HANDED = ("punch", "kick", "wrestle", "tackle", "headbutt")
+_MAGIC = re.compile(r"\b(?:use|using|with|by|work) (?:some |my |a )?(?:magic|spell)\b")
 _MORE = re.compile(r"\d|level|lvl|slot|upcast|high|strong|power|bigg|extra|\bmax|\ball\b|everything", re.IGNORECASE)
 _COMMON = frozenset({
     "a", "an", "and", "as", "at", "be", "by", "for", "from", "i", "if", "im", "in", "into", "is", "it", "its", "me",
@@ -56,6 +64,22 @@ def stems(text: str) -> set[str]:
     """The telling words, cut down so that “stab” meets “stabbing”."""
     cut = (re.sub(r"(?:ing|ed|es|s|e)$", "", word) for word in words(text) if word not in _COMMON)
     return {re.sub(r"(.)\1$", r"\1", stem) for stem in cut if len(stem) > 2}
+
+
+def violence(anonymous_line: str) -> str | None:
+    """The verb of a line that opens with a blow at someone: “I kick them downstairs”, but not “I kick the door”."""
+    found = _VIOLENCE.match(anonymous_line)
+    return found[1] or found[2] if found else None
+
+
+def is_bare(anonymous_line: str) -> bool:
+    """Whether the line is one verb and whom it is done to: “I stab them again”."""
+    return len([word for word in words(anonymous_line) if word not in (*_COMMON, "him", "her", "again")]) == 1
+
+
+def lists(when: str, verb: str) -> bool:
+    """Whether a `when` has the verb among its deeds: “punching, stabbing”."""
+    return any(f"{stem}ing" in words(when) for stem in (verb, verb.removesuffix("e"), verb + verb[-1]))
 
 
 def find_name(said: Sequence[str], name: str) -> tuple[int, int] | None:
@@ -101,7 +125,7 @@ def declares(before: Sequence[str]) -> bool:
 
 
 def is_casting(line: str) -> bool:
-    return any(_CASTING.match(" ".join(clause)) for clause in clauses(line))
+    return any(_CASTING.match(said) or _MAGIC.search(said) for said in map(" ".join, clauses(line)))
 
 
 def only_approaches(anonymous_line: str) -> bool:
