@@ -2,7 +2,7 @@ import os
 import shutil
 import socket
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -11,6 +11,8 @@ from rulebard.server.play import House
 from rulebard.server.serving import HouseServer
 from rulebard.server.settings import Settings
 from support import TOKEN
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 
 
 @pytest.fixture(scope="module")
@@ -51,25 +53,31 @@ def site(encoder):
 
 
 @contextmanager
-def _visit(chromium, site, **options):
-    with chromium.new_context(**options) as context:
+def _visit(chromium, url, **options):
+    with chromium.new_context(reduced_motion="reduce", **options) as context:
         page, faults = context.new_page(), []
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.goto(f"{site.url}/host?token={TOKEN}")
+        page.goto(url)
         yield page
         assert faults == []
 
 
 @pytest.fixture
 def page(chromium, site):
-    with _visit(chromium, site, viewport={"width": 1280, "height": 800}, reduced_motion="reduce") as page:
+    with _visit(chromium, f"{site.url}/host?token={TOKEN}", viewport={"width": 1280, "height": 800}) as page:
         yield page
 
 
 @pytest.fixture
 def phone(chromium, site):
-    size = {"width": 360, "height": 740}
-    with _visit(chromium, site, viewport=size, is_mobile=True, has_touch=True, reduced_motion="reduce") as page:
+    with _visit(chromium, f"{site.url}/host?token={TOKEN}", **PHONE) as page:
         yield page
+
+
+@pytest.fixture
+def friend(chromium):
+    """Opens a link on a phone that has never been here."""
+    with ExitStack() as stack:
+        yield lambda url: stack.enter_context(_visit(chromium, url, **PHONE))

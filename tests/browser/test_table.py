@@ -9,6 +9,14 @@ from support import MODEL_URL, TOKEN, story, verdict
 
 expect.set_options(timeout=15_000)
 
+# The last turn's text, once the page has caught up with it and takes the next press.
+LAST_TURN = """() => {
+  const turn = document.querySelector(".turn:last-of-type");
+  const ready = { done: "#options", waiting: "#next:not(:has(#options))" }[turn.dataset.status];
+  const caughtUp = document.querySelector("#tools [name=turn]").value === turn.dataset.number;
+  return ready && caughtUp && document.querySelector(ready) ? turn.id + turn.textContent : null;
+}"""
+
 
 def begin(page, hero="Maren"):
     page.get_by_text(hero).first.click()
@@ -67,13 +75,16 @@ def test_the_adventure_can_be_finished_on_a_phone_with_buttons_alone(phone):
         if phone.locator(".the-end").count():
             break
         # A curious player: whatever has been pressed least in this scene.
-        scene, turn = (phone.locator(".where span").inner_text(), phone.locator("#next [name=turn]").input_value())
-        options = phone.locator(".option:enabled")
+        scene, before = phone.locator(".where span").inner_text(), phone.evaluate(LAST_TURN)
+        options = phone.locator(".question button, .option[name=action]:enabled:not(.retreat)")
         labels = options.all_inner_texts()
         label = min(labels, key=lambda label: pressed.get((scene, label), 0))
         pressed[scene, label] = pressed.get((scene, label), 0) + 1
         options.nth(labels.index(label)).tap()
-        phone.locator(f"#next:not(:has([name=turn][value='{turn}'])):has(.options)").wait_for(state="attached")
+        for _ in range(1500):
+            if phone.evaluate(LAST_TURN) not in (before, None):
+                break
+            phone.wait_for_timeout(10)
         assert phone.evaluate("document.documentElement.scrollWidth <= 360")
     expect(phone.locator(".the-end")).to_be_visible()
     assert len({scene for scene, _ in pressed}) >= 12

@@ -53,9 +53,15 @@ function pointToOptions() {
   need("#below", HTMLElement).hidden = first < need("#composer", HTMLElement).getBoundingClientRect().top - 16;
 }
 
+/** What the table asks of this reader, or says back to them, apart from the story. */
+function tableAnswer() {
+  return document.querySelector("#undo-asked, #declared .question, #declared .notice");
+}
+
 /** @param {Update} update */
 function apply({ entries, parts }) {
   const hadFocus = document.activeElement !== document.body;
+  const answered = tableAnswer()?.textContent;
   for (const { turn, html } of entries) {
     if (turn !== null) showTurn(turn, html);
     else if (html) showMessage(parse(html));
@@ -63,6 +69,8 @@ function apply({ entries, parts }) {
   for (const part of parts.map(parse)) swap(need(`#${part.id}`, HTMLElement), part);
   if (need("#vitals", HTMLElement).dataset.role !== role) location.reload();
   if (entries.some(({ turn }) => turn !== null)) reveal(followed, matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth");
+  const answer = tableAnswer();
+  if (answer && answer.textContent !== answered) answer.scrollIntoView({ block: "center" });
   pointToOptions();
   // The button that was pressed is gone, so the keyboard carries on from the turn that it made.
   if (hadFocus && document.activeElement === document.body) lastTurn()?.focus({ preventScroll: true });
