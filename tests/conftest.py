@@ -5,12 +5,14 @@ import respx
 from fastapi.testclient import TestClient
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
+from party import Party
 
+from rulebard.engine.rehearsal.run import LoadedDice
 from rulebard.server.app import create_app
 from rulebard.server.play import House
 from rulebard.server.settings import Settings
 from rulebard.server.storyteller.builtin.encoder import Encoder
-from support import MODEL_URL, TOKEN, Game, Model
+from support import MODEL_URL, TOKEN, Game, Model, connect_model
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -23,14 +25,22 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def _move_home(monkeypatch, home):
     """No test sees the developer's own games, model or key."""
     for name in [name for name in os.environ if name.startswith(("RULEBARD_", "OPENAI_"))]:
         monkeypatch.delenv(name)
-    monkeypatch.setenv("RULEBARD_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("RULEBARD_HOME", str(home))
     monkeypatch.setenv("RULEBARD_HOST_TOKEN", TOKEN)
-    return tmp_path / "home"
+    return home
+
+
+def _start(encoder):
+    return TestClient(create_app(House(Settings(), encoder)), headers={"Authorization": f"Bearer {TOKEN}"})
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    return _move_home(monkeypatch, tmp_path / "home")
 
 
 @pytest.fixture(scope="session")
@@ -43,12 +53,7 @@ def encoder():
 @pytest.fixture
 def serve(encoder):
     """Starts the application on the test's data folder, as often as a test wants to restart it."""
-
-    def start():
-        app = create_app(House(Settings(), encoder))
-        return TestClient(app, headers={"Authorization": f"Bearer {TOKEN}"})
-
-    return start
+    return lambda: _start(encoder)
 
 
 @pytest.fixture
@@ -62,12 +67,49 @@ def game(client):
     return Game(client)
 
 
+@pytest.fixture(scope="module")
+def lasting_client(encoder, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        _move_home(monkeypatch, tmp_path_factory.mktemp("home"))
+        client = _start(encoder)
+    with client:
+        yield client
+
+
+@pytest.fixture
+def server(lasting_client):
+    """One server for a whole file, emptied after each test: starting one takes longer than most tests do."""
+    yield lasting_client
+    for table in lasting_client.get("/api/tables").json():
+        lasting_client.delete(f"/api/tables/{table['id']}")
+    lasting_client.delete("/api/storyteller")
+    lasting_client.put("/api/address", json={"address": None})
+    lasting_client.cookies.clear()
+
+
+@pytest.fixture
+def dice(monkeypatch):
+    """What every die of a size shows at any table. A test can change it; at first, every attack misses."""
+    faces = {"d20": 2}
+    monkeypatch.setattr("rulebard.server.play.game.Game.dice", property(lambda _: LoadedDice(faces)))
+    return faces
+
+
+@pytest.fixture
+def party(server, dice):
+    """The host plays the wizard, and Ann the cleric."""
+    party = Party(server)
+    party.ann = party.join("Ann", hero="cleric")
+    return party
+
+
 @pytest.fixture
 def endpoint(encoder):
     """A mocked Chat Completions endpoint. Any other request fails the test."""
     model = Model()
     with respx.mock(using="httpcore2", assert_all_called=False) as router:
         router.post(f"{MODEL_URL}/chat/completions").mock(side_effect=model)
+        model.router = router
         yield model
     assert not model.replies, "the model was asked less often than the test expected"
 
@@ -75,6 +117,5 @@ def endpoint(encoder):
 @pytest.fixture
 def model(endpoint, client):
     """The mocked endpoint, connected as the storyteller."""
-    form = {"model": "bard-1", "base_url": MODEL_URL, "api_key": "sk-secret-key"}
-    assert client.put("/api/storyteller", json=form).status_code == 200
+    connect_model(client)
     return endpoint

@@ -18,6 +18,7 @@ ROOT = Path(__file__).parent.parent
 OATH = ROOT / "tests/worlds/oath.json"
 TOKEN = "host-token-for-tests"
 MODEL_URL = "http://model.test/v1"
+MODEL_KEY = "sk-secret-key"
 
 
 @cache
@@ -130,8 +131,13 @@ def story(*pieces, finish="stop"):
     return httpx.Response(200, headers={"content-type": "text/event-stream"}, content=chunks())
 
 
+def connect_model(client):
+    form = {"model": "bard-1", "base_url": MODEL_URL, "api_key": MODEL_KEY}
+    assert client.put("/api/storyteller", json=form).status_code == 200
+
+
 class Model:
-    """Gives its queued replies in order, and keeps the requests."""
+    """Gives its queued replies in order, and keeps the requests. A reply can be an async function of the request."""
 
     def __init__(self):
         self.replies = []
@@ -147,7 +153,7 @@ class Model:
         reply = self.replies.pop(0)
         if isinstance(reply, Exception):
             raise reply
-        return reply
+        return reply(self.requests[-1]) if callable(reply) else reply
 
     def prompt(self, number=-1):
         return "\n".join(message["content"] for message in self.requests[number]["messages"])

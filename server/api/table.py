@@ -129,9 +129,9 @@ async def retell(house: TheHouse, seat: TheSeat, body: LastTurn | None = None, w
     return await house.turns.view(seat, await house.turns.retell(seat, body and body.turn), wait=wait)
 
 
-@router.post("/orders", response_model=None, responses={200: {"model": TurnView}})
+@router.post("/orders", response_model=None, responses={code: _OUTCOMES[code] for code in (200, 202)})
 async def give_order(house: TheHouse, seat: TheSeat, new: NewOrder, response: Response, wait: Wait = True) -> Outcome:
-    """For the GM. Each order is a turn, which undo takes back."""
+    """For the GM. Each order is a turn, which undo takes back. What is allowed in a round is played with it."""
     return await _outcome(house, seat, await house.gm.order(seat, new.order, new.request_id, new.turn), wait, response)
 
 

@@ -12,13 +12,13 @@ from weakref import WeakValueDictionary
 from ...engine.commands import Answer
 from ..store import Busy, SeatRow, Stale, StoreError, TurnRow
 from .crew import Crew, is_running
-from .errors import PlayError, not_yours
+from .errors import PlayError, not_yours, still_running
 from .game import Game, is_in_charge
 from .ledger import Ledger
 from .records import SAID, Said
 from .rounds import Round, by_the_rules, declaration, hand_run_turn, line_up, round_of
 from .storytellers import Storytellers
-from .turn import fresh_lease
+from .turn import ALLOWED, fresh_lease
 from .webhook import Webhook
 
 log = logging.getLogger(__name__)
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 TICK_SECONDS = 1
 SWEEP_EVERY = 10  # ticks between looks for what a process that died left half done
 TRIES = 5
+FIGHT_IS_OVER = "The fight is over. Nothing was paid."
 
 
 def new_turn(table_id: str, said: Sequence[Said], request_id: str | None = None) -> TurnRow:
@@ -55,9 +56,11 @@ class Conductor:
         if not is_in_charge(seat):
             raise not_yours("Only the host or the GM can go on without those who have not spoken.")
         number = await self.advance(seat.table_id, now=True)
-        if number is None:
-            raise PlayError("conflict", "nothing_waits", "The table is not waiting for anyone.")
-        return number
+        if number is not None:
+            return number
+        if is_running((await self._ledger.recent(seat.table_id)).turns[-1]):
+            raise still_running()
+        raise PlayError("conflict", "nothing_waits", "The table is not waiting for anyone.")
 
     async def keep_time(self) -> None:
         for tick in count():
@@ -102,6 +105,8 @@ class Conductor:
                 self.crew.spawn(table.id, "advance", self._advance_later(table.id))
                 return last.number
             raise Stale
+        if await self._lapse(game):
+            raise Stale
         party = round_of(game)
         is_being_read = any(row.status == "judging" for row in game.snapshot.declarations)
         timed_out = overdue and table.waits_for == "round" and not is_being_read
@@ -122,7 +127,8 @@ class Conductor:
         playing = game.snapshot.declarations if party.is_on else party.ready
         await self._ledger.write(table.id, self._store.turns.open, row, table.head, playing)
         turn = self.crew.turn(game, row)
-        self.crew.start(turn, turn.resolve([*([by_the_rules(up)] if up else []), *declarations]))
+        preface = [ALLOWED] if any(each.waived for each in said) else []
+        self.crew.start(turn, turn.resolve([*([by_the_rules(up)] if up else []), *declarations], preface))
         return row.number
 
     async def _wait(self, game: Game, waits_for: str, awaited: Sequence[SeatRow], *, timed: bool) -> None:
@@ -135,6 +141,21 @@ class Conductor:
             raise Stale
         if is_new and waits_for and awaited and game.options.webhook:
             self.crew.spawn(table.id, "webhook", self._webhook.send(game, awaited, deadline))
+
+    async def _lapse(self, game: Game) -> bool:
+        """Closes what was declared for a hero who has gone or a fight that is over, and says whether there was any."""
+        lapsed = False
+        for row in game.snapshot.declarations:
+            is_spent = Said.model_validate_json(row.said).in_fight and not game.state.conflicts
+            if row.hero not in game.heroes or (is_spent and row.status == "refused" and row.notice != FIGHT_IS_OVER):
+                changes = {"status": "dropped"}
+            elif is_spent and row.status in ("ready", "asking"):
+                changes = {"status": "refused", "notice": FIGHT_IS_OVER}
+            else:
+                continue
+            await self._ledger.write(row.table_id, self._store.declarations.write, row, changes)
+            lapsed = True
+        return lapsed
 
     async def _give_up_on_lost_lines(self, game: Game) -> bool:
         lost = [row for row in game.snapshot.declarations if row.status == "judging" and row.lease < time.time()]

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -34,6 +35,10 @@ def new_declaration(table_id: str, said: Said, request_id: str | None = None, /,
     )
 
 
+def _job(row: DeclarationRow) -> str:
+    return f"declaration {row.number}"
+
+
 class Declaring:
     def __init__(self, ledger: Ledger, storytellers: Storytellers, conductor: Conductor) -> None:
         self._ledger, self._storytellers, self._conductor = ledger, storytellers, conductor
@@ -45,9 +50,9 @@ class Declaring:
             game.table.id, said, request_id, **(await self._outcome(game, said, read) if read else {})
         )
         await self._ledger.write(row.table_id, self._store.add, row)
-        self._crew.stop(row.table_id, row.hero)
+        self._stop_reading(game, row.hero)
         if read is None:
-            self._crew.spawn(row.table_id, row.hero, self._judge(game, row, said))
+            self._crew.spawn(row.table_id, _job(row), self._judge(game, row, said))
         else:
             await self._conductor.advance(row.table_id)
         return row
@@ -60,13 +65,23 @@ class Declaring:
         await self._conductor.advance(row.table_id)
         return row
 
+    async def allow(self, rows: Sequence[DeclarationRow]) -> None:
+        """The GM lets refused declarations stand. They are played with their round."""
+        for row in rows:
+            said = Said.model_validate_json(row.said).but(waived=True).model_dump_json()
+            with dropping_late_writes():
+                await self._ledger.write(
+                    row.table_id, self._store.write, row, {"status": "ready", "said": said, "notice": ""}
+                )
+        await self._conductor.advance(rows[0].table_id)
+
     async def withdraw(self, seat: SeatRow) -> None:
         game = await self._ledger.recent(seat.table_id)
         hero = game.hero_of(seat)
         if hero is None:
             raise not_yours("You have no hero at this table.")
         await self._ledger.write(seat.table_id, self._ledger.store.company.drop_declarations, seat.table_id, hero)
-        self._crew.stop(seat.table_id, hero)
+        self._stop_reading(game, hero)
         await self._conductor.advance(seat.table_id)
 
     async def view(self, seat: SeatRow, number: int, *, wait: bool) -> DeclarationView:
@@ -85,6 +100,12 @@ class Declaring:
             await self._ledger.wait(bell)
             if not bell.is_set():
                 await self._conductor.advance(seat.table_id)
+
+    def _stop_reading(self, game: Game, hero: str) -> None:
+        """Only of lines that `game` knows: one sent at the same moment may be the one that stands."""
+        for row in game.snapshot.declarations:
+            if row.hero == hero:
+                self._crew.stop(row.table_id, _job(row))
 
     async def _judge(self, game: Game, row: DeclarationRow, said: Said) -> None:
         try:

@@ -28,6 +28,10 @@ def moved_on() -> PlayError:
     return PlayError("conflict", "moved_on", "The game has moved on since then, so nothing was changed.")
 
 
+def still_running() -> PlayError:
+    return PlayError("conflict", "busy", "The last turn is not finished yet. Wait for it, or undo it.")
+
+
 def not_yours(message: str) -> PlayError:
     return PlayError("forbidden", "not_yours", message)
 

@@ -3,21 +3,23 @@
 from ..store import Busy, SeatRow, Stale
 from .conductor import Conductor, new_turn
 from .crew import is_running
+from .declaring import Declaring
 from .errors import PlayError, dropping_late_writes, not_yours, tidy
 from .ledger import Ledger
 from .orders import Order, Tell, carried_out
 from .records import Said
+from .rounds import overrulable
 from .storytellers import GM
 from .talk import scoped
 from .turn import ALLOWED
-from .turns import Made, Turns, busy
+from .turns import Declared, Made, Turns, busy
 
 MAX_NARRATION = 6000
 
 
 class Gm:
-    def __init__(self, ledger: Ledger, conductor: Conductor, turns: Turns) -> None:
-        self._ledger, self._conductor, self._turns = ledger, conductor, turns
+    def __init__(self, ledger: Ledger, conductor: Conductor, turns: Turns, declaring: Declaring) -> None:
+        self._ledger, self._conductor, self._turns, self._declaring = ledger, conductor, turns, declaring
 
     async def order(
         self, seat: SeatRow, order: Order, request_id: str | None = None, number: int | None = None
@@ -27,6 +29,14 @@ class Gm:
         if (done := await self._turns.already_made(seat, request_id)) is not None:
             return done
         game = await self._turns.current(seat, number)
+        if order.do == "allow" and (refused := overrulable(game)):
+            await self._declaring.allow(refused)
+            return Declared(refused[-1].number)
+        if game.turns[-1].status != "done" and not game.turns[-1].asking:
+            # A copy of this request may have opened that turn since the first look.
+            if (done := await self._turns.already_made(seat, request_id)) is not None:
+                return done
+            raise busy(game)
         line, declarations = ("", []) if isinstance(order, Tell) else carried_out(game, order)
         row = new_turn(
             seat.table_id, [Said(seat=seat.number, hero=None, name="The GM", line=line, by="gm")], request_id

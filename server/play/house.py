@@ -45,7 +45,7 @@ class House:
         self.turns = Turns(ledger, conductor, self.declaring)
         self.undoing = Undoing(ledger, tellers, conductor, self.turns)
         self.lines = Lines(self.turns, self.undoing, self.talk)
-        self.gm = Gm(ledger, conductor, self.turns)
+        self.gm = Gm(ledger, conductor, self.turns, self.declaring)
 
     @cached_property
     def host_token(self) -> str:

@@ -13,7 +13,7 @@ from ..actions import Terms, Word
 from .errors import PlayError
 from .game import Game
 from .records import COMMANDS
-from .rounds import by_the_rules, hand_run_turn
+from .rounds import by_the_rules, can_act, hand_run_turn, refusal_of
 
 People = Annotated[tuple[Word, ...], Field(min_length=1, max_length=40)]
 
@@ -67,8 +67,17 @@ Order = Annotated[Tell | CallRoll | Apply | StartFight | RunByHand | Plain, Fiel
 
 
 def carried_out(game: Game, order: CallRoll | Apply | StartFight | RunByHand | Plain) -> tuple[str, list[Declaration]]:
-    """The order in words, and what the engine is to do."""
-    lead, actors = game.heroes[0], game.state.actors
+    """The order in words, and what the engine is to do. If it would refuse it all, only the GM hears of that."""
+    line, declarations = _translated(game, order)
+    refusals = [refusal_of(game.world, game.state, each.deeds[0].command) for each in declarations]
+    if order.do != "proceed" and all(refusals) and (refusal := refusals[0]):
+        raise PlayError("invalid", refusal.code, sentence(refusal.sentence))
+    return line, declarations
+
+
+def _translated(game: Game, order: CallRoll | Apply | StartFight | RunByHand | Plain) -> tuple[str, list[Declaration]]:
+    actors, fighting = game.state.actors, [who for fight in game.state.conflicts for who in fight.order]
+    lead = min(game.heroes, key=lambda hero: (hero not in fighting, not can_act(game, hero)))
     named = (order.who,) if isinstance(order, RunByHand) else order.who if isinstance(order, CallRoll | Apply) else ()
     for who in named:
         if who not in actors:

@@ -24,8 +24,8 @@ class DeclarationView(Record):
     status: DeclarationStatus
     line: str
     meaning: str  # what the line was taken for
-    notice: str  # this and the question are for whoever sent it
-    question: QuestionView | None
+    notice: str  # for whoever sent it, and the GM
+    question: QuestionView | None  # for whoever sent it
     turn: int | None  # in which it was played
 
 
@@ -69,7 +69,7 @@ def view_declaration(game: Game, seat: SeatRow, row: DeclarationRow) -> Declarat
         status=row.status,
         line=said.line if is_open else "",
         meaning=", then ".join(label_of(moment, action) for action in said.actions) if is_open else "",
-        notice=row.notice if mine else "",
+        notice=row.notice if mine or seat.role == "gm" else "",
         question=view_asking(Asking.model_validate_json(row.asking), said.name)
         if mine and row.status == "asking" and row.asking
         else None,
@@ -79,7 +79,11 @@ def view_declaration(game: Game, seat: SeatRow, row: DeclarationRow) -> Declarat
 
 def view_seats(game: Game, viewer: SeatRow) -> tuple[SeatView, ...]:
     party, now = round_of(game), time.time()
-    declared = {row.hero: view_declaration(game, viewer, row) for row in game.snapshot.declarations}
+    declared = {
+        row.hero: view_declaration(game, viewer, row)
+        for row in game.snapshot.declarations
+        if game.is_group or row.status != "refused"
+    }
     heroes = {seat.number: hero for hero, seat in game.players.items()}
     return tuple(
         SeatView(

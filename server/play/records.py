@@ -44,6 +44,7 @@ class Said(Record):
     typed: bool = False  # as opposed to made by a button
     by: Literal["player", "gm", "orders"] = "player"
     waived: bool = False
+    in_fight: bool = False  # it was meant for a fight, and lapses with it
     actions: tuple[Action, ...] = ()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...engine import Declaration, Deed, Refusal, SecretDice, State, rule
+from ...engine import Declaration, Deed, Refusal, SecretDice, State, World, rule
 from ...engine.abilities.access import grants
 from ...engine.commands import Command, Proceed, Rolled
 from ...engine.rules.adventure import Exit
@@ -41,6 +41,17 @@ def round_of(game: Game) -> Round:
     ]
     gm_is_up = game.gm is not None and hand_run_turn(state) is not None
     return Round(is_on, ready, waiting if is_on else [], gm_is_up, bool(declared))
+
+
+def overrulable(game: Game) -> list[DeclarationRow]:
+    """The round's declarations that the rules have refused, and that a GM could let stand."""
+    return [
+        row
+        for row in game.snapshot.declarations
+        if row.status == "refused" and round_of(game).is_on
+        for said in [Said.model_validate_json(row.said)]
+        if said.in_fight == bool(game.state.conflicts) and any(action.do in WAIVABLE for action in said.actions[:1])
+    ]
 
 
 def hand_run_turn(state: State) -> str | None:
@@ -110,10 +121,12 @@ def foresee(game: Game, said: Said) -> Refusal | None:
         else fight
         for fight in game.state.conflicts
     )
+    return first and refusal_of(game.world, game.state.but(conflicts=fights), first.command)
+
+
+def refusal_of(world: World, state: State, command: Command) -> Refusal | None:
     # These are not the table's dice, so nothing can be learned of the real roll.
-    result = first and rule(
-        game.world, game.state.but(conflicts=fights, pending=()), first.command, SecretDice(b"foresee")
-    )
+    result = rule(world, state.but(pending=()), command, SecretDice(b"foresee"))
     return result if isinstance(result, Refusal) else None
 
 

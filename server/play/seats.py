@@ -96,6 +96,9 @@ class Seats:
             raise not_yours("A seat's name, dice, orders and habits are its own to choose.")
         old = _seat(list(game.seats.values()), number)
         _check_orders(game, old, change)
+        if change.hero not in (None, old.ready) and (old.hero is not None or change.role != "player"):
+            message = "A hero is picked on first becoming a player. To play another, leave and join again."
+            raise PlayError("conflict", "hero_is_set", message)
         news = None
         if change.role not in (None, old.role):
             news = event(old.table_id, f"{old.name} now sits in {_AS[change.role]}.")

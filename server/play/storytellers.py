@@ -40,6 +40,7 @@ class Storytellers:
         self._settings = settings
         self._store = store
         self._providers: dict[Connection, Provider] = {}
+        self._opening = asyncio.Lock()
         key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else ""
         self._environment = Connection(
             model=settings.model or "",
@@ -59,8 +60,9 @@ class Storytellers:
     async def provider(self) -> Provider | None:
         """None while the built-in storyteller plays."""
         connection = await self.connection()
-        if connection is not None and connection not in self._providers:
-            self._providers[connection] = await asyncio.to_thread(self._open, connection)
+        async with self._opening:  # or each line of a first round would open a client of its own
+            if connection is not None and connection not in self._providers:
+                self._providers[connection] = await asyncio.to_thread(self._open, connection)
         return self._providers[connection] if connection else None
 
     async def view(self) -> StorytellerView:

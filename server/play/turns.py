@@ -13,7 +13,7 @@ from ..storyteller.menu import label_of
 from .conductor import Conductor, new_turn
 from .crew import is_running
 from .declaring import Declaring
-from .errors import PlayError, dropping_late_writes, moved_on, not_yours, tidy
+from .errors import PlayError, dropping_late_writes, moved_on, not_yours, still_running, tidy
 from .game import Game, choices_of, is_in_charge, said_in
 from .ledger import Ledger
 from .party_views import DeclarationView, MessageView
@@ -21,7 +21,7 @@ from .questions import choice_from, may_answer, no_such_answer
 from .records import Said
 from .rounds import round_of
 from .slash import read_command
-from .talk import scoped
+from .talk import event, scoped
 from .turn import fresh_lease
 from .views import TurnView, view_turn
 
@@ -77,6 +77,7 @@ class Turns:
             typed=isinstance(move, str),
             by=by,
             waived=waived,
+            in_fight=bool(game.state.conflicts),
         )
         try:
             if game.is_group and (by == "player" or (round_of(game).is_on and who in game.heroes and not waived)):
@@ -193,7 +194,8 @@ class Turns:
                 own = next(each for each in seats if each.number == seat.number)
                 return own.sqlmodel_update({"choices": choices_of(own).but(away=False).model_dump_json()})
 
-            await self._ledger.write(seat.table_id, self._store.company.rearrange, seat.table_id, back)
+            news = event(seat.table_id, f"{seat.name} is back.")
+            await self._ledger.write(seat.table_id, self._store.company.rearrange, seat.table_id, back, news)
 
 
 def busy(game: Game) -> PlayError:
@@ -206,7 +208,7 @@ def busy(game: Game) -> PlayError:
         return PlayError("conflict", "waiting", message)
     if last.held and not is_running(last):
         return PlayError("conflict", "waiting", "The last turn's story has yet to be shown to the table.")
-    return PlayError("conflict", "busy", "The last turn is not finished yet. Wait for it, or undo it.")
+    return still_running()
 
 
 def _actor(game: Game, seat: SeatRow, who: str | None, waived: bool) -> str:

@@ -15,7 +15,7 @@ from .game import Game, choices_of, is_host, is_in_charge, said_in
 from .party_views import MessageView, RoundView, SeatView, view_round, view_seats
 from .questions import QuestionView, may_answer, view_asking, view_pending
 from .records import Choices, Options, UndoAsked, UndoPolicy
-from .rounds import hand_run_turn, round_of
+from .rounds import hand_run_turn, overrulable, round_of
 from .storytellers import GM
 
 
@@ -85,7 +85,7 @@ class Standing(Record):
     can_undo: bool
     can_rethink: bool
     can_retell: bool
-    can_allow: bool  # the last turn has a refusal that this seat can overrule
+    can_allow: bool  # the last turn or the round has a refusal that this seat can overrule
     undo_asked_by: str | None
     sheet: SheetView | None
     scene: SceneView
@@ -187,7 +187,7 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
         and may_retell
         and last.teller != GM
         and (model is not None or has_wordings(game.rulings(last))),
-        can_allow=is_gm and last.refused is not None and last.status == "done",
+        can_allow=is_gm and (bool(overrulable(game)) or (last.refused is not None and last.status == "done")),
         undo_asked_by=game.seats[asked.seat].name if asked and asked.seat in game.seats else None,
         sheet=view_sheet(game.situation, hero) if hero else None,
         scene=view_scene(game.situation, acts_for, secrets=is_gm),

@@ -84,7 +84,7 @@ class Reads(Part):
                 rulings = _rulings(session, table_id, turns)
                 seats = session.exec(select(SeatRow).where(SeatRow.table_id == table_id).order_by(col(SeatRow.number)))
                 seats = seats.all()
-                declared = open_declarations(session, table_id) if len(seats) > 1 else []
+                declared = open_declarations(session, table_id)
                 current = select(EntryRow.state).join(TableRow).where(TableRow.id == table_id)
                 current = current.where(EntryRow.revision == table.head, TableRow.revision == table.revision)
                 if (state := session.exec(current).first()) is not None:

@@ -89,7 +89,7 @@ def test_a_scenario_can_bring_its_own_ability(tmp_path):
 
 
 def test_play_takes_a_turn_a_line_and_goes_on_after_a_bad_one(encoder):
-    lines = ["I cast magic missile", "", "x" * 3000, "99", "/undo", "[bold]\x1b[2Jhi", "6", "/sheet"]
+    lines = ["I cast magic missile", "", "x" * 3000, "99", "/undo", "[bold]\x1b[2Jhi", "7", "/sheet"]
     result = run("play", "classic-d20", "--hero", "wizard", lines="\r\n".join(lines))
     assert result.exit_code == 0
     for text in (

@@ -386,10 +386,8 @@ def test_nobody_is_struck_on_the_judges_guess(game, model):
     model.will(verdict("fire_bolt", targets=["wizard"]), story("It flies."))
     assert game.say("I shoot fire at the fog")["rulings"][0]["targets"][0]["name"] == "A typical foe"
     model.will(verdict("fire_bolt", targets=["hesper"]))
-    assert list(game.say("I shoot fire at the fog")["question"]["options"].values()) == [
-        "Hesper Crake",
-        "Something else",
-    ]
+    options = game.say("I shoot fire at the fog")["question"]["options"]
+    assert options == {"1": "Something else", "2": "Hesper Crake"}, "the default harms nobody"
 
 
 @pytest.mark.parametrize(

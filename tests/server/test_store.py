@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
-from rulebard.server.store import Stale, Store, StoreError
+from rulebard.server.store import Entry, Stale, Store, StoreError
 from support import MODEL_URL, Game, story
 
 
@@ -59,12 +59,12 @@ def test_a_turn_whose_process_died_is_ended_once_its_lease_runs_out(game, home, 
 def test_a_late_write_for_an_undone_turn_is_dropped(game, client):
     store = client.app.state.house.store
     game.say("/use magic missile")
-    (turn,) = store.snapshot(game.id, last=1).turns
+    (turn,) = store.reads.snapshot(game.id, last=1).turns
     game.post("undo")
-    before = store.snapshot(game.id, last=5)
+    before = store.reads.snapshot(game.id, last=5)
     with pytest.raises(Stale):
-        store.write(turn, {"narration": "late"}, ("[]", "{}"))
-    assert store.snapshot(game.id, last=5) == before
+        store.turns.write(turn, {"narration": "late"}, Entry("[]", "{}", ""))
+    assert store.reads.snapshot(game.id, last=5) == before
 
 
 def test_deleting_a_game_leaves_nothing_of_it(game, client, home):
