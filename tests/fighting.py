@@ -1,26 +1,46 @@
-"""Setting fights up in classic-d20, and reading what came of them."""
+"""Setting fights up, and reading what came of them."""
 
 from collections import Counter
+from functools import cache
 
 from rulebard.engine import play_on
 from rulebard.engine.commands import (
     Ambush,
+    Begin,
     Blow,
+    Decree,
     EndTurn,
     Foe,
     Harm,
     StartFight,
 )
+from rulebard.engine.field.party import Member, with_party
 from rulebard.engine.fights.ending import ways_on
 from rulebard.engine.rehearsal.run import LoadedDice
 from rulebard.engine.rulings import Roll
-from support import Table, classic
+from rulebard.server.library import load_world
+from support import ROOT, Table, classic
 
 HEROES = ("wizard", "cleric", "fighter", "rogue")
 PERILS = ("easy", "fair", "hard", "deadly")
 TO_STAITHE = ("board", "land")
 TO_PORCH = (*TO_STAITHE, "wait_crab", "climb_steps", "to_bank", "feel_way", "to_mill", "to_causeway", "go_under")
 FIGHTS = {"staithe": (*TO_STAITHE, "fight_crab"), "porch": (*TO_PORCH, "to_porch", "fight_ganger")}
+
+
+@cache
+def shipped(world):
+    return load_world(ROOT / "worlds" / world)
+
+
+def in_scene(world, scene, *heroes, fight=False):
+    """Ready heroes under their own names, put straight into a scene of the world's starter adventure."""
+    table = Table(shipped(world))
+    table.state = with_party(table.world, table.state, [Member(h, h, table.world.hero[h].name) for h in heroes])
+    table.do(Begin(who=heroes[0], adventure=table.world.adventures[0].id))
+    effects = [{"kind": "scene", "scene": scene}, *[{"kind": "fight"}] * fight]
+    table.do(Decree.model_validate({"on": heroes[0], "effects": effects}))
+    return table
 
 
 def party(*heroes):

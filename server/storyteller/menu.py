@@ -77,10 +77,10 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
         action, who = ChooseAction(option=option.id), None if isinstance(option, Exit) else option.who
         key, costly = f"scene_{option.id}", ends or fights
         entries.append(Entry(key, "scene", option.label, option.when, action, costly=costly, who=who))
-    return [*entries, *_in_a_fight(moment)]
+    return [*entries, *_from_buttons(moment)]
 
 
-def _in_a_fight(moment: Moment) -> Iterator[Entry]:
+def _from_buttons(moment: Moment) -> Iterator[Entry]:
     for option in moment.scene.options:
         match action := option.action:
             case MoveAction():
@@ -88,7 +88,9 @@ def _in_a_fight(moment: Moment) -> Iterator[Entry]:
                 yield Entry(f"move_{action.zone}", "fight", option.label, (f"I move over to {zone}",), action)
             case FightAction():
                 name, *when = _MANOEUVRES[action.do]
-                yield Entry(action.do, "fight", name, tuple(when), action, costly=True)
+                yield Entry(action.do, "fight", name, (*when, option.label), action, costly=True)
+            case WaitAction():
+                yield Entry("wait", "fight", option.label, ("I wait", "I lie still until I come round"), action)
             case GoOnAction():
                 key = "_".join(filter(None, ("way", action.way, action.hero)))
                 yield Entry(key, "scene", option.label, (), action, costly=True)

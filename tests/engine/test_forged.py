@@ -237,3 +237,11 @@ def test_one_who_is_down_cannot_roll_even_if_they_can_act():
     table.use("a", "flashback")
     table.do(Answer(who="a"))
     assert table.refusal(Attempt(who="a", check="skirmish")) == "a is out of this fight"
+
+
+@pytest.mark.parametrize(("check", "offered"), [("skirmish", True), ("survey", False)])
+def test_effect_is_for_sale_only_on_a_roll_that_fills_something(check, offered):
+    table = Table(forged(), a="bruiser", b={"creature": "citizen"})
+    table.do(StartFight(order=("a", "b")))
+    table.do(Attempt(who="a", check=check))
+    assert ("push_effect" in table.state.pending[0].options) == offered

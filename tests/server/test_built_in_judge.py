@@ -1,5 +1,8 @@
 import pytest
+from fighting import in_scene
 
+from rulebard.server.actions import CheckAction, UseAction
+from rulebard.server.storyteller.aiming import face, reach_for
 from rulebard.server.storyteller.builtin import encoder as encoder_module
 from rulebard.server.storyteller.builtin.judge import BuiltInJudge
 from rulebard.server.storyteller.menu import label_of
@@ -10,7 +13,10 @@ LANDING, CRAB = (), ("board", "land")
 
 
 def read(encoder, line, path=LANDING, hero="wizard", world=None):
-    moment = Moment(adventure(hero, *path, world=world).situation, hero)
+    return meaning_of(encoder, Moment(adventure(hero, *path, world=world).situation, hero), line)
+
+
+def meaning_of(encoder, moment, line):
     result = BuiltInJudge(encoder).read(moment, line)
     if result.asking:
         return [choice.label for choice in result.asking.likely]
@@ -100,3 +106,86 @@ def test_without_its_model_it_still_knows_names_and_says_why(monkeypatch):
     assert read(encoder, "I cast fire bolt") == "Use Fire Bolt"
     result = BuiltInJudge(encoder).read(Moment(adventure("wizard").situation, "wizard"), "get on the boat")
     assert not result.actions and "could not be loaded" in result.notice
+
+
+@pytest.mark.parametrize(
+    ("hero", "line", "weapon"),
+    [
+        ("fighter", "I stab the crab", "Longsword"),
+        ("fighter", "I shoot the crab", "Light crossbow"),
+        ("fighter", "I kick the crab", "Unarmed strike"),
+        ("rogue", "I swing at the crab", "Rapier"),
+        ("cleric", "I shoot the crab", "Sacred Flame"),
+    ],
+)
+def test_a_blow_takes_the_attack_that_fits_its_verb_and_never_a_way_past(encoder, hero, line, weapon):
+    assert read(encoder, line, CRAB, hero) == f"Use {weapon} on the giant crab"
+
+
+STAIRS, FOLD = ("forged", "stairs", "bruiser", "mummer"), ("moves", "fold", "cleric", "thief")
+
+
+@pytest.mark.parametrize(
+    ("where", "line", "meaning"),
+    [
+        (STAIRS, "I kick Mudge down the stairs", "Skirmish against Mudge"),
+        (STAIRS, "I smash Gorse with the crowbar", "Wreck against Gorse"),
+        (STAIRS, "I threaten Mudge", "Command against Mudge"),
+        (STAIRS, "I run away", "Flee"),
+        (STAIRS, "I look around", "Look around"),
+        (FOLD, "I smash the blue hound with my mace", "Hack and Slash against the blue hound"),
+        (FOLD, "I throw a rock at the lean hound", "Volley against the lean hound"),
+        (FOLD, "I aid Pim", "Aid Pim Farthing"),
+        (FOLD, "I use magic to freeze the lean hound", "Use Working on the lean hound"),
+        (FOLD, "I run", "Flee"),
+    ],
+)
+def test_a_line_in_a_fight_by_consequences(encoder, where, line, meaning):
+    assert meaning_of(encoder, Moment(in_scene(*where, fight=True).situation, where[2]), line) == meaning
+
+
+@pytest.mark.parametrize(
+    "line", ["should I punch Gorse?", "I don't hit Gorse", "I speak to Gorse", "I hit Pim", "I threaten them"]
+)
+def test_what_is_no_blow_at_a_foe_starts_no_fight(encoder, line):
+    meaning = meaning_of(encoder, Moment(in_scene(*STAIRS).situation, "bruiser"), line)
+    assert isinstance(meaning, list) or not ("against" in meaning or "fight" in meaning)
+
+
+def test_attacking_someone_who_is_no_foe_takes_the_scenes_way_to_a_fight(encoder):
+    moment = Moment(in_scene("moves", "best_room", "ranger").situation, "ranger")
+    assert meaning_of(encoder, moment, "I attack Winter") == "Drive him out by force"
+
+
+def test_two_everyday_words_are_not_a_misspelt_name(encoder):
+    moment = Moment(in_scene("forged", "vault", "bruiser").situation, "bruiser")
+    assert meaning_of(encoder, moment, "I break the door down") == "Attack the hinges"
+
+
+def test_a_bare_check_gives_way_to_the_scenes_own_use_of_it(encoder):
+    moment = Moment(in_scene("forged", "culvert", "latch").situation, "latch")
+    assert meaning_of(encoder, moment, "I pick the lock")[:2] == ["Work the drowned winch", "Tinker"]
+
+
+@pytest.mark.parametrize(
+    ("line", "targets"),
+    [
+        ("I mend Pim", ("thief",)),
+        ("I heal myself", ("cleric",)),
+        ("I blast the blue hound that is on Pim", ("hound_3",)),
+    ],
+)
+def test_a_working_goes_to_whoever_is_named_first(line, targets):
+    moment = Moment(in_scene(*FOLD, fight=True).situation, "cleric")
+    assert reach_for(moment, UseAction(ability=None), line).actions[0].targets == targets
+
+
+def test_a_working_in_a_fight_is_not_paid_for_before_it_has_a_target():
+    asking = reach_for(Moment(in_scene(*FOLD, fight=True).situation, "cleric"), UseAction(ability=None), "zap").asking
+    assert [choice.actions[0].targets for choice in asking.likely][-3:] == [("cleric",), ("thief",), ()]
+
+
+def test_aid_asks_which_friend_unless_one_is_named():
+    moment, aid = Moment(in_scene(*FOLD, "wizard").situation, "cleric"), CheckAction(check="aid")
+    assert [choice.label for choice in face(moment, aid, "I help").asking.likely] == ["Pim Farthing", "Ambrose Quill"]
+    assert face(moment, aid, "I help Ambrose").actions[0].target == "wizard"

@@ -1,8 +1,8 @@
 import json
 import shutil
-from functools import cache
 
 import pytest
+from fighting import shipped
 from jsonschema import Draft202012Validator
 
 from rulebard.engine import World, commands
@@ -12,11 +12,6 @@ from rulebard.server.library.schemas import schemas
 from support import OATH, ROOT, Table, classic, oath
 
 SCENARIOS = [s for file in sorted(ROOT.glob("worlds/*/scenarios/*.json")) for s in json.loads(file.read_bytes())]
-
-
-@cache
-def shipped(world):
-    return load_world(ROOT / "worlds" / world)
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario["name"])
@@ -30,6 +25,8 @@ def test_every_ability_and_creature_action_runs():
         if ability.use.mode != "passive":
             hero = {"class": "wizard", "level": 20, "knows": [ability.id], "tracks": {"slot_1": 1}}
             table = Table(world, a=hero, b={"creature": "zombie"})
+            if ability.needs and "fighting" in ability.needs.names:
+                table.do(commands.StartFight(order=("a", "b")))
             assert table.use("a", ability.id, "b", slot=9 if ability.base_slot else None, d20=15)
     for creature in world.bestiary:
         for action in creature.actions:
@@ -80,7 +77,7 @@ def problems(path):
         ("heroes.json", '"fire_bolt"', '"firebolt"', "wizard > knows: there is no ability “firebolt”; did you mean “fire_bolt”?"),
         ("system.json", '"10 + @mod.dex"', '"@ac + 1"', "@ac depends on itself"),
         ("system.json", '"10 + @mod.dex"', '"1d20"', "values > ac > value: dice cannot be rolled here"),
-        ("system.json", '"8 hours"', '"overnight"', "rests > long > time: a duration is a number of"),
+        ("system.json", '"time": "8 hours"', '"time": "overnight"', "rests > long > time: a duration is a number of"),
         ("adventures/the_drowned_bell.json", '"to": "crossing"', '"to": "nowhere"', "scenes > landing > exits > board > to: there is no scene “nowhere”"),
         ("adventures/the_drowned_bell.json", '"to": "crossing"', '"to": "staithe"', "scenes > crossing: nothing leads to this scene"),
         ("adventures/the_drowned_bell.json", "@flag.ganger_passed", "@flag.ganger_past", "nothing sets the flag “ganger_past”"),

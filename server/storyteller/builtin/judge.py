@@ -144,7 +144,8 @@ class _Reading:
         match usual_attack(self.moment.situation, self.moment.hero, None):
             case UseAction(ability=ability), _:
                 keys = [ability]
-            case CheckAction(check=check, stat=stat), _:
+            # A roll does nothing to someone who is no foe, though the scene may have a way to make them one.
+            case CheckAction(check=check, stat=stat), _ if {*self.named.sure} <= {*self.moment.foes}:
                 keys = [f"check_{check}", f"check_{check}_{stat}"]
             case _:
                 keys = []

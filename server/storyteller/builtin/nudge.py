@@ -35,7 +35,9 @@ def nudge(moment: Moment, line: str) -> str:
         return unwritten(moment)
     exits = [option for option in options if option.kind == "exit"][:1]
     picks = [*[option for option in options if option.kind != "exit"][: 3 - len(exits)], *exits]
-    ideas = f"Here you could {listed([option.label[:1].lower() + option.label[1:] for option in picks], 'or')}."
+    # A check's name keeps its capitals: “Hack and Slash”.
+    labels = [each.label if each.action.do == "check" else each.label[:1].lower() + each.label[1:] for each in picks]
+    ideas = f"Here you could {listed(labels, 'or')}."
     if _HELP.match(said):
         return f"Say what your hero does, in your own words, or pick an option. /help lists the commands. {ideas}"
     people = [person for person in moment.scene.people if person.id in people_named(moment, line).sure]

@@ -90,6 +90,8 @@ def find_name(said: Sequence[str], name: str) -> tuple[int, int] | None:
     exact = next((span for span in spans if joined[span] in (wanted, f"{wanted}s")), None)
     if exact is not None or len(wanted) < 7:
         return exact
+    # Not a typo and a stray space at once: “break the” is no “breather”.
+    spans = [span for span in spans if span[1] - span[0] <= size]
     near = (span for span in spans if joined[span][0] == wanted[0] and abs(len(joined[span]) - len(wanted)) <= 2)
     return next((span for span in near if SequenceMatcher(None, joined[span], wanted).ratio() >= 0.85), None)
 
