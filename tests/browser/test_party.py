@@ -86,17 +86,17 @@ def story_ids(page):
 
 
 def play_until(done, *players):
-    """Whoever the table waits for answers its question, or strikes the first foe."""
-    for _ in range(1000):
+    """Whoever the table waits for answers its question or strikes the first foe. If all are down, the round passes."""
+    for _ in range(600):
         if done():
             return
         for page in players:
             page.evaluate(
-                """() => document.querySelector("#waiting[data-mine]")
+                """() => !document.querySelector("#waiting:not([data-mine])")
                   && document.querySelector(".question button, #fight .option, .option.pass")?.click()"""
             )
         players[0].wait_for_timeout(100)
-    raise AssertionError("the table never got there")
+    raise AssertionError([page.locator("#next").inner_text() for page in players])
 
 
 def test_three_players_finish_a_fight_and_one_reconnects_midway(page, friend, site, wire):
@@ -144,6 +144,7 @@ def test_a_player_comes_back_on_another_device_to_a_digest_and_can_be_removed(pa
     own_link = ana.locator("#own-link").input_value()
     for label in ("Ask about the bell", "Board the ferry"):
         page.get_by_role("button", name=label).click()
+        expect(page.get_by_role("button", name=label)).to_have_count(0)
     expect(page.get_by_role("heading", name="Over the Drowned Fields")).to_be_visible()
 
     tablet = friend(own_link)

@@ -14,7 +14,8 @@ const commands = need("#commands", HTMLElement);
 const drawer = need("#drawer", HTMLElement);
 const limit = Number(composer.dataset.limit);
 const draftKey = `draft ${location.pathname}`;
-let sending = false;
+/** The buttons whose press is on its way, so that a double tap sends once. @type {Set<Element>} */
+const sending = new Set();
 let voice = "";
 
 /** @param {string} message */
@@ -48,13 +49,14 @@ async function send(event) {
   const form = event.target;
   if (!(form instanceof HTMLFormElement)) return;
   event.preventDefault();
-  if (sending || (form === composer && !line.value.trim())) return;
+  const pressed = form === composer ? form : (event.submitter ?? form);
+  if (sending.has(pressed) || (form === composer && !line.value.trim())) return;
   if (form === composer && voice && voice !== chosenVoice()?.value) {
     voiceChanged();
     warn("The one whom that line was for has left. Check whom it goes to, and send it again.");
     return;
   }
-  sending = true;
+  sending.add(pressed);
   const sent = line.value;
   try {
     const response = await post(form, event.submitter, "application/json");
@@ -71,7 +73,7 @@ async function send(event) {
   } catch {
     warn(UNREACHABLE);
   } finally {
-    sending = false;
+    sending.delete(pressed);
   }
 }
 
