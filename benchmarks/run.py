@@ -1,4 +1,4 @@
-"""Times a roll, an ability and a whole turn, and prints the table in docs/benchmarks.md."""
+"""Times a roll, an ability, a whole turn and a party round, and prints the table in docs/benchmarks.md."""
 
 import asyncio
 import json
@@ -8,8 +8,8 @@ import statistics
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator, Callable, Generator
+from contextlib import asynccontextmanager, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from rulebard.server.settings import Settings
 
 DICE = SecretDice(b"benchmark")
 TURNS, WARM_UP = 200, 10
+PARTY, ROUNDS, JUDGE_SECONDS = 5, 20, 0.3
 
 
 def median_seconds(work: Callable[[], object], repeats: int, batches: int = 21) -> float:
@@ -55,15 +56,17 @@ def an_ability(world: World, ability: str, foes: int) -> float:
 
 
 @contextmanager
-def instant_model() -> Iterator[str]:
-    """A Chat Completions endpoint on loopback that answers at once."""
-    app, tellings = FastAPI(), count()
+def mock_model(judge_seconds: float = 0) -> Generator[tuple[str, list[float]]]:
+    """A Chat Completions endpoint on loopback, and the times at which it is asked to narrate."""
+    app, tellings = FastAPI(), list[float]()
 
     @app.post("/v1/chat/completions")
     async def complete(request: Request) -> Response:
         if (await request.json()).get("stream"):
-            chunk = {"delta": {"content": f"Spark number {next(tellings)} flies."}, "finish_reason": "stop"}
+            tellings.append(time.perf_counter())
+            chunk = {"delta": {"content": f"Spark number {len(tellings)} flies."}, "finish_reason": "stop"}
             return Response(f"data: {json.dumps({'choices': [chunk]})}\n\n", media_type="text/event-stream")
+        await asyncio.sleep(judge_seconds)
         call = {"function": {"name": "read_action", "arguments": '{"action": "fire_bolt"}'}}
         reply = {"choices": [{"message": {"tool_calls": [call]}, "finish_reason": "tool_calls"}]}
         return Response(json.dumps(reply), media_type="application/json")
@@ -73,34 +76,67 @@ def instant_model() -> Iterator[str]:
     server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
     thread = threading.Thread(target=server.run, args=([listener],))
     thread.start()
-    yield f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
-    server.should_exit = True
-    thread.join()
+    try:
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}/v1", tellings
+    finally:
+        server.should_exit = True
+        thread.join()
 
 
-async def a_turn(model_url: str | None) -> float:
-    """From the request to the finished turn, with its commits to SQLite on disk."""
+@asynccontextmanager
+async def a_table(model_url: str | None) -> AsyncGenerator[tuple[httpx2.AsyncClient, str]]:
+    """The host's client and a new game's path, with SQLite on disk."""
     with tempfile.TemporaryDirectory() as home:
-        model = {"model": "instant" if model_url else None, "openai_base_url": model_url, "openai_api_key": None}
+        model = {"model": "mock" if model_url else None, "openai_base_url": model_url, "openai_api_key": None}
         house = House(Settings(home=Path(home), database_url=None, **model))
         transport, headers = httpx2.ASGITransport(create_app(house)), {"Authorization": f"Bearer {house.host_token}"}
         async with httpx2.AsyncClient(transport=transport, base_url="http://bench/api", headers=headers) as api:
             table = (await api.post("/tables", json={"world": "classic-d20", "hero": "wizard"})).json()["id"]
-            times: list[float] = []
-            for number in range(WARM_UP + TURNS):
-                # A line that names no ability and has not been seen, so that the judge does all of its work.
-                line = f"I hurl a mote of fire at post {number}"
-                start = time.perf_counter()
-                turn = (await api.post(f"/tables/{table}/turns", json={"text": line})).json()
-                times.append(time.perf_counter() - start)
-                assert (turn["rulings"][0]["title"], turn["notice"]) == ("Fire Bolt", ""), turn
+            yield api, f"/tables/{table}"
         await house.close()
+
+
+async def a_turn(model_url: str | None) -> float:
+    """From the request to the finished turn."""
+    times: list[float] = []
+    async with a_table(model_url) as (api, table):
+        for number in range(WARM_UP + TURNS):
+            # A line that names no ability and has not been seen, so that the judge does all of its work.
+            line = f"I hurl a mote of fire at post {number}"
+            start = time.perf_counter()
+            turn = (await api.post(f"{table}/turns", json={"text": line})).json()
+            times.append(time.perf_counter() - start)
+            assert (turn["rulings"][0]["title"], turn["notice"]) == ("Fire Bolt", ""), turn
     return statistics.median(times[WARM_UP:])
+
+
+async def a_round(model_url: str, tellings: list[float]) -> tuple[float, float]:
+    """From the party's simultaneous lines until the narration call starts, and such calls in a round."""
+    times: list[float] = []
+    async with a_table(model_url) as (api, table):
+        invite = (await api.post(f"{table}/invites")).json()["token"]
+        seats = [{"Authorization": api.headers["Authorization"]}]
+        for number in range(1, PARTY):
+            seated = await api.post(f"/invites/{invite}", json={"name": f"Player {number}", "hero": "wizard"})
+            seats.append({"Authorization": f"Bearer {seated.json()['token']}"})
+        await api.patch(table, json={"rounds": True})
+        for number in range(WARM_UP + ROUNDS):
+            lines = [{"text": f"I hurl a mote of fire at post {number * PARTY + place}"} for place in range(PARTY)]
+            told, start = len(tellings), time.perf_counter()
+            await asyncio.gather(
+                *(api.post(f"{table}/turns", json=line, headers=seat) for line, seat in zip(lines, seats, strict=True))
+            )
+            times.append(tellings[told] - start)
+            (turn,) = (await api.get(f"{table}/turns?limit=1")).json()["turns"]
+            assert ([ruling["title"] for ruling in turn["rulings"]], turn["notice"]) == (["Fire Bolt"] * PARTY, ""), (
+                turn
+            )
+    return statistics.median(times[WARM_UP:]), len(tellings) / len(times)
 
 
 def main() -> None:
     world = Shelf(Settings().worlds_folder).world("classic-d20")
-    with instant_model() as url:
+    with mock_model() as (url, _):
         rows = {
             "Roll `1d20+5`": a_roll("1d20+5"),
             "Roll `8d6`": a_roll("8d6"),
@@ -109,10 +145,14 @@ def main() -> None:
             "A whole turn, built-in storyteller": asyncio.run(a_turn(None)),
             "A whole turn, with a model that answers at once": asyncio.run(a_turn(url)),
         }
+    with mock_model(JUDGE_SECONDS) as (url, tellings):
+        seconds, calls = asyncio.run(a_round(url, tellings))
+    rows[f"A party round of {PARTY} until its narration starts, with a {JUDGE_SECONDS * 1e3:.0f} ms judge"] = seconds
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}\n")
     print("| Measure | Median |\n|---|---|")
     for name, seconds in rows.items():
         print(f"| {name} | {f'{seconds * 1e6:.1f} µs' if seconds < 1e-4 else f'{seconds * 1e3:.2f} ms'} |")
+    print(f"| Narration calls in that round (mean) | {calls:g} |")
 
 
 if __name__ == "__main__":

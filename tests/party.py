@@ -172,6 +172,11 @@ class Party:
         with self.store.engine.begin() as connection:
             connection.execute(update(TableRow).where(TableRow.id == self.id).values(values))
 
+    def settle(self):
+        """Waits until the server has no turn, line or webhook of this table in hand."""
+        crew = self.client.app.state.house.conductor.crew
+        eventually(lambda: not self.client.portal.call(crew.is_at_work, self.id))
+
     def run_out_the_timer(self):
         assert self.snapshot().table.deadline is not None
         self.set_row(deadline=1)

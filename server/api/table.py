@@ -68,7 +68,7 @@ async def take_turn(house: TheHouse, seat: TheSeat, new: NewTurn, response: Resp
     if new.action is None:
         made = await house.lines.send(seat, new.text or "", new.request_id, new.who, new.waived)
     else:
-        made = await house.turns.take(seat, new.action, new.request_id, new.who, new.waived)
+        made = await house.lines.act(seat, new.action, new.request_id, new.who, new.waived)
     return await _outcome(house, seat, made, wait, response)
 
 

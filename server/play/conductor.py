@@ -110,13 +110,26 @@ class Conductor:
         party = round_of(game)
         is_being_read = any(row.status == "judging" for row in game.snapshot.declarations)
         timed_out = overdue and table.waits_for == "round" and not is_being_read
-        if party.is_due or ((now or timed_out) and party.is_on and (party.ready or game.state.conflicts)):
+        # What needs nobody's word would be played again as soon as it was undone, and undo could not get past it.
+        was_undone, up = last.number != table.turns, hand_run_turn(game.state)
+        if up and game.state.declared and (now or timed_out or (game.gm is None and not was_undone)):
+            return await self._finish_round(game, up)
+        is_due = party.is_due and (bool(party.ready) or not was_undone)
+        if is_due or ((now or timed_out) and party.is_on and (party.ready or game.state.conflicts)):
             return await self._resolve(game, party)
         awaited = [*([game.gm] if game.gm and party.gm_is_up else []), *(game.players[who] for who in party.waiting)]
         return await self._wait(game, "round" if party.is_on else "", awaited, timed=party.is_on and party.has_begun)
 
     async def _advance_later(self, table_id: str) -> None:
         await self.advance(table_id)
+
+    async def _finish_round(self, game: Game, up: str) -> int:
+        """One that stopped for the GM's creature. Those who have had their turn in it are not given another."""
+        row = new_turn(game.table.id, [])
+        await self._ledger.write(row.table_id, self._store.turns.open, row, game.table.head, ())
+        turn = self.crew.turn(game, row)
+        self.crew.start(turn, turn.resolve([by_the_rules(up)]))
+        return row.number
 
     async def _resolve(self, game: Game, party: Round) -> int:
         said, table = [Said.model_validate_json(row.said) for row in party.ready], game.table

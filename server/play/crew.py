@@ -62,6 +62,9 @@ class Crew:
             if table == table_id and job in (None, each):
                 task.cancel()
 
+    def is_at_work(self, table_id: str) -> bool:
+        return any(table == table_id for table, _ in self._tasks.values())
+
     async def finished(self, table_id: str, job: Job) -> None:
         """Waits for what this process is working on."""
         tasks = [task for task, each in self._tasks.items() if each == (table_id, job)]

@@ -1,5 +1,6 @@
 """Sorts a typed line: most are a hero's turn, and some slash commands are for the table itself."""
 
+from ..actions import Action
 from ..store import SeatRow
 from .errors import tidy
 from .slash import HELP
@@ -11,6 +12,11 @@ from .undoing import Undoing
 class Lines:
     def __init__(self, turns: Turns, undoing: Undoing, talk: Talk) -> None:
         self._turns, self._undoing, self._talk = turns, undoing, talk
+
+    async def act(self, seat: SeatRow, action: Action, request_id: str | None, who: str | None, waived: bool) -> Made:
+        if action.do == "roll" and await self._rolls_aside(seat):
+            return await self._talk.roll(seat, action.text, secret=False, request_id=request_id)
+        return await self._turns.take(seat, action, request_id, who, waived)
 
     async def send(
         self, seat: SeatRow, text: str, request_id: str | None = None, who: str | None = None, waived: bool = False
@@ -30,8 +36,11 @@ class Lines:
                 return await self._talk.whisper(seat, rest, request_id)
             case "/secret":
                 return await self._talk.roll(seat, rest, secret=True, request_id=request_id)
-            # In a group a free roll must not take the place of what the hero has declared.
-            case "/roll" | "/r" if seat.role != "player" or (await self._turns.current(seat)).is_group:
+            case "/roll" | "/r" if await self._rolls_aside(seat):
                 return await self._talk.roll(seat, rest, secret=False, request_id=request_id)
             case _:
                 return await self._turns.take(seat, text, request_id, who, waived)
+
+    async def _rolls_aside(self, seat: SeatRow) -> bool:
+        """In a group a free roll must not take the place of what the hero has declared."""
+        return seat.role != "player" or (await self._turns.current(seat)).is_group

@@ -66,7 +66,7 @@ class Undoing:
         instead: TurnRow | list[DeclarationRow] = again
         # The others need not say it all again, so long as the round then waits for the one who changed their mind.
         if own is not None and game.is_group and (wish.rethink or own.hero in round_of(before).waiting):
-            others = (said for said in said_in(last) if said is not own and said.by != "orders")
+            others = (said for said in said_in(last) if said.hero != own.hero and said.by != "orders")
             again += (new_declaration(table_id, said, status="ready") for said in others)
         if own is not None and wish.rethink:
             wrong, offer = {ruling.subject for ruling in game.rulings(last)}, self._storytellers.built_in.offer

@@ -4,7 +4,7 @@ import os
 import random
 
 import pytest
-from party import Party, eventually
+from party import Party
 
 STEPS = 70
 SEEDS = range(int(os.environ.get("RANDOM_PLAY_SEEDS", "1")))
@@ -28,14 +28,10 @@ class Evening:
 
     def settled(self):
         """The GM's view, once the table is waiting for a person."""
-
-        def look():
-            snapshot = self.party.snapshot()
-            running = snapshot.turns[-1].status in ("judging", "narrating")
-            return not running and snapshot
-
-        assert "hit a fault" not in eventually(look).turns[-1].notice
-        return self.gm.get()
+        self.party.settle()
+        view = self.gm.get()
+        assert "hit a fault" not in str(view["turns"])
+        return view
 
     def step(self):
         view, pick = self.settled(), self.random.choice
