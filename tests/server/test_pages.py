@@ -69,3 +69,66 @@ def test_a_missing_game_is_a_page_with_a_way_back(browser):
     page = browser.get("/tables/none")
     assert page.status_code == 404
     assert "There is no such game" in page.text and "Back to your games" in page.text
+
+
+@pytest.fixture
+def desk(browser):
+    """Sends a GM's form, and gives the page that comes back."""
+    party = browser.post("/tables", data={"world": "classic-d20", "hero": "wizard", "company": "gm"})
+    url = party.url.path.removesuffix("/party")
+    return lambda path="orders", **form: browser.post(f"{url}/{path}", data=form)
+
+
+@pytest.mark.parametrize(
+    ("form", "shown"),
+    [
+        ({"do": "damage", "amount": "7", "what": "cold"}, "takes 7 cold damage"),
+        ({"do": "track", "what": "slot_1", "op": "-", "amount": "2"}, "1st-level slots 4 → 2"),
+        ({"do": "condition", "what": "poisoned", "duration": "1 Minute"}, "Poisoned for 1 minute"),
+        ({"do": "item", "what": "rope", "op": "+", "amount": "2"}, "gains Rope × 2"),
+        ({"do": "scene", "what": "staithe"}, "<h2>The Staithe</h2>"),
+        ({"do": "roll", "what": "stealth", "amount": "31"}, "against 31"),
+        ({"do": "fight", "creatures": ["wolf", ""], "names": ["Fen dog", ""], "difficulty": "fair"}, "Fen dog"),
+    ],
+)
+def test_each_form_on_the_gms_desk_reaches_the_engine(desk, form, shown):
+    page = desk(who="wizard", **form)
+    assert page.status_code == 200 and shown in page.text
+
+
+@pytest.mark.parametrize(
+    ("form", "cause"),
+    [
+        ({"do": "damage", "amount": "7"}, "Tick whom it is for."),
+        ({"do": "damage", "who": "wizard", "amount": "lots"}, "Amount: "),
+        ({"do": "condition", "who": "wizard", "what": "poisoned", "duration": "a bit"}, "Duration: "),
+    ],
+)
+def test_a_bad_form_on_the_desk_names_its_cause(desk, form, cause):
+    page = desk(**form)
+    assert page.status_code == 422 and cause in page.text and 'id="turn-2"' not in page.text
+
+
+def test_a_guests_names_stay_text_and_their_front_page_lists_only_their_game(browser, serve):
+    Game(browser, hero="rogue")
+    game = Game(browser)
+    link = f"/join/{game.post('invites', 201)['token']}"
+    with serve() as guest:
+        guest.headers = {"Accept": "text/html"}
+        taken = guest.post(link, data={"name": "host", "hero_name": "Kept"})
+        assert taken.status_code == 409 and 'value="Kept"' in taken.text
+        table = guest.post(link, data={"name": "<b>Ana</b>", "hero_name": '"><i>Bo'})
+        guest.post(link, data={"name": "Twice"})
+        assert len(game.view()["seats"]) == 2
+        front = guest.get("/")
+        assert front.text.count('href="/tables/') == 1 and "Begin" not in front.text
+    for page in (table, front, browser.get(f"/tables/{game.id}"), browser.get(f"/tables/{game.id}/party")):
+        assert "&gt;&lt;i&gt;Bo" in page.text and "<b>Ana" not in page.text and "<i>Bo" not in page.text
+
+
+def test_a_whisper_that_looks_like_a_command_is_still_a_whisper(browser):
+    game = Game(browser)
+    browser.post(f"/api/invites/{game.post('invites', 201)['token']}", json={"name": "Ana"})
+    browser.post(f"/tables/{game.id}/turns", data={"text": "/roll d20", "voice": "whisper 2"})
+    last = game.view()["messages"][-1]
+    assert (last["kind"], last["to"], last["text"]) == ("whisper", "Ana", "/roll d20")
