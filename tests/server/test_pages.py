@@ -87,7 +87,7 @@ def desk(browser):
         ({"do": "condition", "what": "poisoned", "duration": "1 Minute"}, "Poisoned for 1 minute"),
         ({"do": "item", "what": "rope", "op": "+", "amount": "2"}, "gains Rope × 2"),
         ({"do": "scene", "what": "staithe"}, "<h2>The Staithe</h2>"),
-        ({"do": "roll", "what": "stealth", "amount": "31"}, "against 31"),
+        ({"do": "roll", "what": "stealth", "amount": "31"}, "against</small> 31"),
         ({"do": "fight", "creatures": ["wolf", ""], "names": ["Fen dog", ""], "difficulty": "fair"}, "Fen dog"),
     ],
 )
