@@ -285,7 +285,9 @@ class _Reading:
         return mention.before in ([], ["i"]) and (aimed or len(entry.name) >= 8)
 
     def has_a_use(self, entry: Entry) -> bool:
-        """Nothing is spent on foes, on a guess, where there are none."""
+        """Nothing is spent on foes where there are none, or started with them over a line about someone else."""
+        if entry.kind == "scene" and entry.costly and self.moment.foes and self.named.sure:
+            return not {*self.named.sure}.isdisjoint(self.moment.foes) or words(entry.name) == words(self.line)
         if entry.ability is None or not entry.costly or entry.ability.aim not in ("one", "area"):
             return True
         foes = any(person.side == "foe" for person in self.moment.scene.people)

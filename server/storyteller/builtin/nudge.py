@@ -33,6 +33,8 @@ def nudge(moment: Moment, line: str) -> str:
     options = [option for option in moment.scene.options if option.blocked is None]
     if not options:
         return unwritten(moment)
+    first_blow = next((option for option in options if option.kind == "attack"), None)
+    options = [option for option in options if option.kind != "attack" or option is first_blow]
     exits = [option for option in options if option.kind == "exit"][:1]
     picks = [*[option for option in options if option.kind != "exit"][: 3 - len(exits)], *exits]
     # A check's name keeps its capitals: “Hack and Slash”.
