@@ -25,6 +25,7 @@ def view_desk(situation: Situation) -> DeskView:
         "checks": [check for check in system.checks if check.shown and check.kind != "attack"],
     }
     in_order: dict[str, Iterable[Named]] = {
+        "stats": [stat for stat in system.stats if stat.shown],
         "tracks": system.tracks,
         "difficulties": system.checking.difficulties,
         "perils": system.fights.perils,
