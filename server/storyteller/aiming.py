@@ -54,7 +54,7 @@ def _places(moment: Moment, who: str, said: Sequence[str]) -> set[int]:
     return {
         place
         for name in filter(None, names)
-        for start in range(len(said))
+        for start in (at for at, word in enumerate(said) if word.startswith(name[0]))
         if " ".join(said[start : start + len(name)]) in (" ".join(name), " ".join(name) + "s")
         for place in range(start, start + len(name))
     }
