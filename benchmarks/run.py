@@ -28,6 +28,8 @@ from rulebard.server.settings import Settings
 DICE = SecretDice(b"benchmark")
 TURNS, WARM_UP = 200, 10
 PARTY, ROUNDS, JUDGE_SECONDS = 5, 20, 0.3
+# It names no ability and is never the same twice, so that the judge does all of its work.
+LINE = "I fling a single small spark of fire at object {}"
 
 
 def median_seconds(work: Callable[[], object], repeats: int, batches: int = 21) -> float:
@@ -101,8 +103,7 @@ async def a_turn(model_url: str | None) -> float:
     times: list[float] = []
     async with a_table(model_url) as (api, table):
         for number in range(WARM_UP + TURNS):
-            # A line that names no ability and has not been seen, so that the judge does all of its work.
-            line = f"I hurl a mote of fire at post {number}"
+            line = LINE.format(number)
             start = time.perf_counter()
             turn = (await api.post(f"{table}/turns", json={"text": line})).json()
             times.append(time.perf_counter() - start)
@@ -121,7 +122,7 @@ async def a_round(model_url: str, tellings: list[float]) -> tuple[float, float]:
             seats.append({"Authorization": f"Bearer {seated.json()['token']}"})
         await api.patch(table, json={"rounds": True})
         for number in range(WARM_UP + ROUNDS):
-            lines = [{"text": f"I hurl a mote of fire at post {number * PARTY + place}"} for place in range(PARTY)]
+            lines = [{"text": LINE.format(number * PARTY + place)} for place in range(PARTY)]
             told, start = len(tellings), time.perf_counter()
             await asyncio.gather(
                 *(api.post(f"{table}/turns", json=line, headers=seat) for line, seat in zip(lines, seats, strict=True))

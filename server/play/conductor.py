@@ -109,7 +109,8 @@ class Conductor:
             raise Stale
         party = round_of(game)
         is_being_read = any(row.status == "judging" for row in game.snapshot.declarations)
-        timed_out = overdue and table.waits_for == "round" and not is_being_read
+        this_round = "creature" if party.gm_is_up else "round"  # each has its own deadline, and its own webhook call
+        timed_out = overdue and table.waits_for == this_round and not is_being_read
         # What needs nobody's word would be played again as soon as it was undone, and undo could not get past it.
         was_undone, up = last.number != table.turns, hand_run_turn(game.state)
         if up and game.state.declared and (now or timed_out or (game.gm is None and not was_undone)):
@@ -118,7 +119,7 @@ class Conductor:
         if is_due or ((now or timed_out) and party.is_on and (party.ready or game.state.conflicts)):
             return await self._resolve(game, party)
         awaited = [*([game.gm] if game.gm and party.gm_is_up else []), *(game.players[who] for who in party.waiting)]
-        return await self._wait(game, "round" if party.is_on else "", awaited, timed=party.is_on and party.has_begun)
+        return await self._wait(game, this_round if party.is_on else "", awaited, timed=party.is_on and party.has_begun)
 
     async def _advance_later(self, table_id: str) -> None:
         await self.advance(table_id)

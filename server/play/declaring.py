@@ -35,8 +35,8 @@ def new_declaration(table_id: str, said: Said, request_id: str | None = None, /,
     )
 
 
-def _job(row: DeclarationRow) -> str:
-    return f"declaration {row.number}"
+def _job(number: int) -> str:
+    return f"declaration {number}"
 
 
 class Declaring:
@@ -52,7 +52,7 @@ class Declaring:
         await self._ledger.write(row.table_id, self._store.add, row)
         self._stop_reading(game, row.hero)
         if read is None:
-            self._crew.spawn(row.table_id, _job(row), self._judge(game, row, said))
+            self._crew.spawn(row.table_id, _job(row.number), self._judge(game, row, said))
         else:
             await self._conductor.advance(row.table_id)
         return row
@@ -86,10 +86,14 @@ class Declaring:
 
     async def view(self, seat: SeatRow, number: int, *, wait: bool) -> DeclarationView:
         """With `wait`, once it is played or is waiting on a person."""
+        if wait:  # or each of a round's requests would read the table again at every other one's write
+            await self._crew.finished(seat.table_id, _job(number))
         while True:
             bell = self._ledger.bell(seat.table_id)
             game = await self._ledger.read(self._ledger.store.reads.snapshot, seat.table_id, last=1)
-            row = await asyncio.to_thread(self._store.one, seat.table_id, number)
+            # An open one must be of the same moment as its round, or the last to be read would not see that it is due.
+            row = next((each for each in game.snapshot.declarations if each.number == number), None)
+            row = row or await asyncio.to_thread(self._store.one, seat.table_id, number)
             if row is None:
                 raise PlayError("missing", "no_such_declaration", f"This game has no declaration {number}.")
             last, party = game.turns[-1], round_of(game)
@@ -105,7 +109,7 @@ class Declaring:
         """Only of lines that `game` knows: one sent at the same moment may be the one that stands."""
         for row in game.snapshot.declarations:
             if row.hero == hero:
-                self._crew.stop(row.table_id, _job(row))
+                self._crew.stop(row.table_id, _job(row.number))
 
     async def _judge(self, game: Game, row: DeclarationRow, said: Said) -> None:
         try:

@@ -77,11 +77,15 @@ class Following:
             seen.signature is not None or revision > seen.revision or len(latest.seats) > 1
         )
         seen.revision, seen.signature, seen.running, seen.read_to = revision, now, is_running(last), last.number
-        if not (changed.turns or messages or is_news):
+        turns = {turn.number: view_turn(changed, seat, turn) for turn in changed.turns}
+        if seat.role != (seen.role or seat.role):  # a new GM has the held story to read, and the question to answer
+            turns.setdefault(last.number, view_turn(latest, seat, last))
+        seen.role = seat.role
+        if not (turns or messages or is_news):
             return None
         return Update(
             revision=revision,
-            turns=tuple(view_turn(changed, seat, turn) for turn in changed.turns),
+            turns=tuple(turns[number] for number in sorted(turns)),
             messages=tuple(view_message(changed, seat, row) for row in messages),
             standing=await self.standing(latest, seat) if is_news else None,
         )
@@ -98,6 +102,7 @@ class _Seen:
         self.revision = revision
         self.pulse: object = ()
         self.signature: object = None
+        self.role = ""
         self.running = False
         self.read_to = 0
         self.next_sign = 0.0

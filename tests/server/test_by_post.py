@@ -84,6 +84,22 @@ def test_the_webhook_is_sent_once_for_each_round_that_waits(party, endpoint):
     assert hook.call_count == 2
 
 
+def test_the_webhook_calls_the_players_again_once_the_gms_creature_has_acted(party, endpoint):
+    hook, gm = endpoint.router.post(HOOK).respond(204), party.join("Gil", "gm")
+    party.fight("wizard", "ogre", "cleric")
+    gm.order("hand_run", who="ogre", by_hand=True)
+    party.host.patch("", webhook=HOOK)
+    party.ann.declare("/end")
+    party.host.say("/end")
+    party.settle()
+    gm.order("proceed")
+    party.settle()
+    assert [json.loads(call.request.content)["waiting_for"] for call in hook.calls] == [
+        ["Gil", "Host"],
+        ["Host", "Ann"],
+    ]
+
+
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [(httpx.Response(404), "it answered HTTP 404"), (httpcore2.ConnectError(HOOK), "it could not be reached")],

@@ -6,7 +6,7 @@ import random
 import pytest
 from party import Party
 
-STEPS = 70
+STEPS = 50
 SEEDS = range(int(os.environ.get("RANDOM_PLAY_SEEDS", "1")))
 LINES = ("I attack", "I help my friend", "What now?", "I sneak past", "I order a pizza", "/look", "/end", "/rest")
 
@@ -20,6 +20,12 @@ class Evening:
         self.host.patch("", timer=None, undo="free", real_dice=True)
         self.fights = 0
 
+    def pick_a_fight(self):
+        creatures = list(self.gm.get()["desk"]["names"]["creatures"])
+        for creature in self.random.sample(creatures, len(creatures)):
+            if "rulings" in self.gm.order("fight", None, foes=[{"creature": creature}], peril="deadly"):
+                return
+
     def press(self, seat, path, method="POST", **body):
         response = seat.request(method, path, json=body)
         assert response.status_code < 500, response.text
@@ -31,6 +37,8 @@ class Evening:
         self.party.settle()
         view = self.gm.get()
         assert "hit a fault" not in str(view["turns"])
+        lines = {seat["declaration"]["status"] for seat in view["seats"] if seat["declaration"]}
+        assert "judging" not in lines and (view["round"] or "ready" not in lines), "a line waits for nothing"
         return view
 
     def step(self):
@@ -83,7 +91,7 @@ class Evening:
         seat, flag = pick([self.host, *self.guests]), pick([True, False])
         pick(
             [
-                lambda: self.press(seat, "undo"),
+                lambda: self.undo(seat, view),
                 lambda: self.press(seat, pick(["undo", "rethink", "withdraw", "retell"])),
                 lambda: self.press(seat, f"seats/{seat.number}", "PATCH", **{pick(["away", "by_hand"]): flag}),
                 lambda: self.press(self.gm, f"seats/{self.gm.number}", "PATCH", away=flag),
@@ -91,6 +99,10 @@ class Evening:
                 lambda: self.change_guest(view, pick),
             ]
         )()
+
+    def undo(self, seat, view):
+        if self.press(seat, "undo").is_success:
+            assert self.settled()["last_turn"] < view["last_turn"], "what was undone was played again"
 
     def change_guest(self, view, pick):
         guest = self.guests.pop(0)
@@ -116,6 +128,7 @@ class Evening:
 @pytest.mark.parametrize("world", ["classic-d20", "forged", "moves"])
 def test_no_fault_and_never_stuck(server, caplog, world, seed):
     evening = Evening(server, world, seed)
+    evening.pick_a_fight()
     for _ in range(STEPS):
         evening.step()
     evening.move_on(evening.settled())

@@ -107,6 +107,17 @@ def test_everyone_sees_who_is_there_and_who_has_declared(party):
         assert ann_is(events, lambda seat: not seat["present"])
 
 
+def test_one_who_becomes_the_gm_is_sent_the_last_turn_as_the_gm_sees_it(party):
+    wim = party.join("Wim", "spectator")
+    party.ann.choose(by_hand=True)
+    party.ann.say("/check stealth")
+    with wim.listening() as events:
+        assert events()["turns"][-1]["question"]["options"] == {}
+        party.host.patch(f"seats/{wim.number}", role="gm")
+        seen, _ = talk(events, "Wim now sits in as the GM.")
+    assert [list(turn["question"]["options"]) for event in seen for turn in event["turns"]] == [["throw"]]
+
+
 def test_a_turn_seen_live_is_not_in_the_digest(party):
     with party.ann.listening() as events:
         party.host.say("/use light")
