@@ -87,7 +87,7 @@ ROUTES = {
     f"POST {PAGE}/retell": ("in charge", LAST),
     f"POST {PAGE}/withdraw": ("players", None),
     f"POST {PAGE}/resolve": ("in charge", None),
-    f"POST {PAGE}/orders": ("gm", {"do": "damage", "who": "cleric", "amount": "3"}),
+    f"POST {PAGE}/orders": ("gm", {"do": "damage", "who": "wizard", "amount": "3"}),
     f"POST {PAGE}/narration": ("gm", {**LAST, "text": "Rain."}),
     f"POST {PAGE}/invites": ("host", {"role": "gm"}),
     f"POST {PAGE}/address": ("owner", {"address": "game.example.org"}),
