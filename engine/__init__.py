@@ -5,6 +5,7 @@ The names below, and the commands in `commands`, are the public surface.
 
 from . import commands
 from .dice import Dice, SecretDice
+from .growth.creation import Plan, create
 from .rounds import declare, play_on
 from .rule import Ruled, rule
 from .rules.world import World
@@ -16,6 +17,7 @@ __all__ = [
     "Declaration",
     "Deed",
     "Dice",
+    "Plan",
     "Refusal",
     "Ruled",
     "Ruling",
@@ -24,6 +26,7 @@ __all__ = [
     "World",
     "build_actor",
     "commands",
+    "create",
     "declare",
     "play_on",
     "rule",

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from .checks.roll import Trial, roll
 from .effects import clock, conditions, damage, scenes, tracks
-from .field import muster
+from .field import actions, muster
 from .formula import Draw, Formula, Thrown
+from .growth import learning, levels, transforming
 from .referee import Referee, Threat
 from .rules import effects as kinds
 from .rules.base import PASSED
@@ -29,6 +30,8 @@ class Cause:
     source: str | None = None
     concentration: bool = False
     foe: str | None = None  # whom they face, and a risk comes from
+    level: int | None = None  # of the power, for what would dispel it
+    origin: Affliction | None = None  # the condition whose card this is
     took_hold: bool = False  # on at least one target
     amounts: dict[int, int] = field(default_factory=dict[int, int])  # one roll serves every target
     landed: set[int] = field(default_factory=set[int])  # what is not aimed at a target lands once
@@ -73,7 +76,8 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
             blow = hit if effect.to == "target" else Hit(hit.target)
             amount = _amount(referee, effect, effect.amount, label, cause, blow)
             source = effect.source or cause.source
-            damage.hurt(referee, on, amount, effect.type, source, halved=blow.halved, pierces=effect.pierces)
+            taken = damage.hurt(referee, on, amount, effect.type, source, halved=blow.halved, pierces=effect.pierces)
+            cause.given = {**cause.given, "dealt": cause.given.get("dealt", 0) + taken * (effect.to == "target")}
         case kinds.MoveTrack():
             label = referee.system.track[effect.track].name
             amount = _amount(referee, effect, effect.amount, label, cause, Hit(hit.target))
@@ -81,7 +85,7 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
         case kinds.GiveCondition():
             _give_condition(referee, effect, cause, hit, on)
         case kinds.Cure():
-            conditions.end(referee, on, lambda held: held.condition in effect.conditions)
+            _cure(referee, effect, cause, hit, on)
         case kinds.MoveItem():
             label = referee.world.item[effect.gear].name
             amount = max(_amount(referee, effect, effect.amount, label, cause, Hit(hit.target)), 0)
@@ -114,6 +118,37 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
         case kinds.Tick():
             amount = max(_amount(referee, effect, effect.amount, cause.name, cause, Hit(hit.target)), 0)
             tick(referee, on, effect.clock, amount if effect.op == "+" else -amount)
+        case kinds.Regain():
+            _regain(referee, effect, on)
+        case kinds.Transform():
+            changes = {
+                stat: roll_amount(referee, by, cause.name, cause, Hit(hit.target)) for stat, by in effect.stats.items()
+            }
+            transforming.transform(referee, on, changes, effect.people, cause.name)
+        case kinds.Teach():
+            learning.offer(referee, on, effect.ability)
+        case kinds.Milestone():
+            levels.milestone(referee)
+
+
+def _cure(referee: Referee, effect: kinds.Cure, cause: Cause, hit: Hit, on: str) -> None:
+    user, known = referee.sheet(cause.who), referee.world.condition
+    most = user.whole(effect.up_to, cause.given, referee.sheet(hit.target)) if effect.up_to else -1
+
+    def is_cured(held: Affliction) -> bool:
+        dispelled = held.slot is not None and held.slot <= most and not known[held.condition].final
+        return dispelled or held.condition in effect.conditions
+
+    conditions.end(referee, on, is_cured)
+
+
+def _regain(referee: Referee, effect: kinds.Regain, who: str) -> None:
+    spent = referee.state.actors[who].spent
+    if effect.ability in spent:
+        referee.change_actor(who, spent={name: count for name, count in spent.items() if name != effect.ability})
+        referee.note(Told(voice="note", text=f"Ready again: {referee.world.ability[effect.ability or ''].name}."))
+    if effect.action is not None and actions.give_back(referee, who, effect.action):
+        referee.note(Told(voice="note", text=f"Ready again: {referee.system.action[effect.action].name}."))
 
 
 def _choose(referee: Referee, effect: kinds.Choice, cause: Cause, hit: Hit) -> None:
@@ -158,7 +193,9 @@ def _call_roll(referee: Referee, effect: kinds.CallRoll, cause: Cause, hit: Hit,
     check = referee.system.check[effect.check]
     user, target = referee.sheet(cause.who), referee.sheet(hit.target)
     against = None if effect.against is None else user.whole(effect.against, cause.given, target)
-    made = roll(referee, Trial(on, check, check.stat, against, cause.purpose))
+    made = roll(
+        referee, Trial(on, check, check.stat, against, cause.purpose, given=facing(effect.on.get("failure", ()), cause))
+    )
     outcome = made.outcome or "failure"
     usual = effect.on.get("success" if outcome in PASSED else "failure", ())
     land(
@@ -169,21 +206,32 @@ def _call_roll(referee: Referee, effect: kinds.CallRoll, cause: Cause, hit: Hit,
     )
 
 
+def facing(effects: Sequence[Effect], cause: Cause) -> Given:
+    """What a save against these is a save against: their source, damage types and conditions."""
+    words = (getattr(effect, key, None) for effect in kinds.flatten(effects) for key in ("type", "source", "condition"))
+    return {f"facing.{word}": 1 for word in (cause.source, *words) if word}
+
+
 def _end_of(referee: Referee, duration: str | None) -> int | None:
     return referee.state.clock + referee.taking + referee.system.seconds(duration) if duration else None
 
 
 def _give_condition(referee: Referee, effect: kinds.GiveCondition, cause: Cause, hit: Hit, on: str) -> None:
-    label = referee.world.condition[effect.condition].name
+    label, holder = referee.world.condition[effect.condition].name, cause.who if cause.concentration else None
+    # What follows from a condition hangs on the same concentration, unless that is already over.
+    if cause.origin and (keeper := referee.state.actors.get(cause.origin.held_by or "")) and keeper.focus:
+        holder = keeper.id
     affliction = Affliction(
         condition=effect.condition,
         cause=cause.name,
         amount=_amount(referee, effect, effect.amount, label, cause, Hit(hit.target)) if effect.amount else 0,
         ends_at=_end_of(referee, effect.duration),
-        by=cause.who,
+        by=cause.origin.by if cause.origin else cause.who,
         save=hit.save if effect.repeat_save else None,
         until=effect.until,
-        held_by=cause.who if cause.concentration else None,
+        held_by=holder,
+        slot=cause.level,
+        source=cause.source,
     )
     conditions.give(referee, on, affliction, effect.duration)
 

@@ -201,6 +201,71 @@ class SetHabit(Record):
     habit: Habit
 
 
+class Learn(Record):
+    """Learn an ability, or raise its rank. A `story` teacher is the storyteller's, and is held to its limits."""
+
+    do: Literal["learn"] = "learn"
+    who: str
+    ability: str
+    source: Literal["pick", "teacher", "story", "gm"] = "pick"
+    pool: str | None = None  # of a pick; the narrowest that takes it, if left out
+    teacher: Annotated[str, Field(max_length=120)] = ""
+    waived: bool = False  # the host lifts the storyteller's limits, and no gate
+
+
+class Improve(Record):
+    do: Literal["improve"] = "improve"
+    who: str
+    pool: str
+    subject: str
+
+
+class LevelUp(Record):
+    do: Literal["level_up"] = "level_up"
+    who: str
+    hero_class: str | None = None  # their first, if left out
+
+
+class Equip(Record):
+    do: Literal["equip"] = "equip"
+    who: str
+    gear: str
+    on: bool = True
+
+
+Basket = Annotated[Mapping[str, Annotated[int, Field(ge=1, le=1000)]], Field(max_length=40)]
+
+
+class Trade(Record):
+    """At catalog prices. What is sold goes towards what is bought."""
+
+    do: Literal["trade"] = "trade"
+    who: str
+    buys: Basket = Field(default={})
+    sells: Basket = Field(default={})
+
+
+class Hand(Record):
+    """Give things or money to another hero, or with no `to`, leave them behind."""
+
+    do: Literal["hand"] = "hand"
+    who: str
+    to: str | None = None
+    gear: Basket = Field(default={})
+    money: Annotated[int, Field(ge=0, le=1_000_000_000)] = 0
+
+
+class Gift(Record):
+    """The storyteller gives or takes: an `item` by its name, `money` or `experience` by a size, or a `milestone`."""
+
+    do: Literal["gift"] = "gift"
+    who: str
+    what: Literal["item", "money", "experience", "milestone"]
+    word: Annotated[str, Field(max_length=120)] = ""
+    take: bool = False
+    waived: bool = False  # the host lifts the limits
+
+
 class Answer(Record):
     """Answer the question that waits for `who`; with no `option`, by its default."""
 
@@ -232,6 +297,13 @@ Command = Annotated[
     | Surrender
     | GoOn
     | SetHabit
+    | Learn
+    | Improve
+    | LevelUp
+    | Equip
+    | Trade
+    | Hand
+    | Gift
     | Answer,
     Field(discriminator="do"),
 ]

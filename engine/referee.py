@@ -3,16 +3,16 @@
 from collections import deque
 from collections.abc import Callable, Generator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from .dice import Dice
 from .formula import Draw, Formula
 from .rules.base import Happening, Outcome
-from .rules.effects import ProgressClock
+from .rules.effects import Card, ProgressClock
 from .rules.world import World
 from .rulings import Refused, Ruling, RulingKind, Step
-from .sheet.sheet import Given, Sheet
+from .sheet.sheet import Bearer, Given, Sheet
 from .sheet.situation import Situation
 from .state import Fight, QuestionKind, State
 
@@ -28,6 +28,8 @@ class Event:
     outcome: Outcome | None = None
     amount: int = 0
     before: int = 0  # of damage: the health that it found
+    given: Given = field(default_factory=dict[str, int])  # the names of the roll or the ability behind it
+    cards: tuple[tuple[Card, Bearer], ...] = ()  # their own, as they were when it happened
 
 
 @dataclass(frozen=True, slots=True)

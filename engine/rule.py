@@ -11,6 +11,8 @@ from .effects.clock import pass_time
 from .field import muster
 from .fights import consequences, ending, initiative
 from .formula import FormulaError, split_comment
+from .goods import gifts, trade
+from .growth import learning, levels
 from .referee import Referee, Waiting
 from .rules.world import World
 from .rulings import Refusal, Refused, Roll, Ruling
@@ -134,6 +136,20 @@ def _run(referee: Referee, command: Command) -> None:
             ending.go_on(referee, command)
         case commands.SetHabit():
             set_habit(referee, command)
+        case commands.Learn():
+            learning.learn(referee, command)
+        case commands.Improve():
+            levels.improve(referee, command)
+        case commands.LevelUp():
+            levels.level_up(referee, command)
+        case commands.Equip():
+            trade.equip(referee, command)
+        case commands.Trade():
+            trade.trade(referee, command)
+        case commands.Hand():
+            trade.hand(referee, command)
+        case commands.Gift():
+            gifts.gift(referee, command)
         case commands.EndTurn():
             initiative.end_turn(referee, command)
         case commands.Answer():

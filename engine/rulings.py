@@ -58,6 +58,7 @@ class TrackMoved(Record):
     after: int
     max: int | None
     role: Literal["health", "clock", "buffer", "slot", "other"] = "other"  # a clock is health that all can see
+    coins: tuple[tuple[str, int], ...] = ()  # of money: each coin's name and value
 
 
 class ConditionMoved(Record):
@@ -82,6 +83,7 @@ class UseSpent(Record):
     step: Literal["use"] = "use"
     left: int
     of: int
+    charges: int | None = None  # how many it took, if they are an item's
 
 
 class FlagSet(Record):
@@ -141,8 +143,9 @@ Step = Annotated[
 ]
 
 RulingKind = Literal[
-    "ability", "weapon", "check", "risk", "roll", "rest", "story", "card", "harm", "gm", "fight", "upkeep", "refusal"
-]
+    "ability", "weapon", "check", "risk", "roll", "rest", "story", "card", "harm", "gm", "fight", "upkeep",
+    "growth", "gear", "refusal",
+]  # fmt: skip
 
 
 class Refusal(Record):

@@ -11,7 +11,8 @@ from .formula.tree import Apply, Dice, Name, walk
 from .rules import effects as kinds
 from .rules.ability import Ability, Cost
 from .rules.base import ONE, PASSED, ZERO
-from .rules.effects import Effect, Mod
+from .rules.cast import Condition
+from .rules.effects import Card, Effect, Mod, Traits
 from .rules.world import World
 from .sheet.sheet import Sheet
 from .words.formulas import alternatives, label, proviso, written
@@ -24,14 +25,21 @@ _UNTIL = {
     "gained": "they gain a condition", "lost": "they lose a condition", "rest": "they rest",
     "enter": "the scene changes", "dawn": "dawn",
     "turn_start": "their next turn", "turn_end": "their turn ends", "fight_end": "the fight ends",
+    "hit": "they hit", "struck": "they are hit", "level": "they gain a level",
 }  # fmt: skip
 _GROUPS = {"attacks": "attack rolls", "attacked": "attacks against them", "damage": "an attack's damage"}
 _GROWS = {"slot": "more from a higher slot", "level": "more at higher levels", "rank": "more at higher ranks"}
 _TRIGGERS = {
-    "hit": "Offered when it would turn a blow", "roll": "Offered before a roll", "risk": "Offered against a consequence"
+    "hit": "Offered when it would turn a blow", "roll": "Offered before a roll",
+    "risk": "Offered against a consequence",
+    "struck": "Offered when they are hit", "strike": "Offered when they hit", "power": "Offered against a foe's power",
 }  # fmt: skip
 _MISS = {"save": "save", "attack": "miss", "check": "failure"}
 _SOFTENS = {"@severity": "Avoids it altogether", "ceil(@severity / 2)": "Halves it"}
+_WHEN = {
+    "turn_start": "as their turn starts", "turn_end": "as their turn ends", "dawn": "at dawn", "gained": "as it begins",
+    "lost": "as it ends", "emptied": "when a track empties", "check": "when they make a check",
+}  # fmt: skip
 _PARTIAL = Name("partial")
 _ON_THE_SHEET = ("level", "mod", "max", "rank", "stat")
 
@@ -46,9 +54,9 @@ def own_sentence(sheet: Sheet, grant: Grant) -> str:
     return _Writer(sheet.world, grant, sheet).whole()
 
 
-def mods_sentence(sheet: Sheet, mods: Sequence[Mod]) -> str:
-    writer = _Writer(sheet.world, Grant(Ability(id="mods", name="Modifiers")), sheet)
-    return sentence("; ".join(map(writer.mod, mods))) if mods else ""
+def traits_sentence(world: World, traits: Traits, sheet: Sheet | None = None) -> str:
+    parts = _Writer(world, Grant(Ability(id="traits", name="Traits")), sheet).traits(traits)
+    return sentence("; ".join(parts)) if parts else ""
 
 
 def effects_sentence(sheet: Sheet, ability: Ability, effects: Sequence[Effect]) -> str:
@@ -85,6 +93,8 @@ class _Writer:
         self.world, self.system, self.sheet = world, world.system, sheet
         self.grant, self.ability = grant, grant.ability
         self.pooled = world.system.rolls[0].method == "highest"
+        self.slot = int(grant.given.get("slot", self.ability.base_slot or 0))
+        self.within: list[str] = []  # the conditions being spelled out
         self.band: dict[str, Number] = {}  # what `@partial` is in the part being written
 
     def whole(self) -> str:
@@ -98,9 +108,30 @@ class _Writer:
         if ability.scale:
             parts.append("Size: " + listed([f"{size.name} ({size.value})" for size in ability.scale], "or"))
         parts.append(self.resolution())
-        if ability.mods or ability.use.mode == "passive":
-            parts.append(": ".join(filter(None, ("Always on", "; ".join(map(self.mod, ability.mods))))))
+        if (traits := self.traits(ability)) or ability.use.mode == "passive":
+            parts.append(": ".join(filter(None, ("Always on", "; ".join(traits)))))
         return " ".join(sentence(part) for part in parts if part)
+
+    def traits(self, traits: Traits) -> list[str]:
+        return [*map(self.mod, traits.mods), *self.nature(traits), *map(self.card, traits.cards)]
+
+    def nature(self, traits: Traits) -> list[str]:
+        every = set(self.system.health.types if self.system.health else ())
+        conditions = [self.world.condition[name].name for name in traits.immune_conditions]
+        natures = (("resists", traits.resists), ("takes double from", traits.fears), ("immune to", traits.immune))
+        parts = [
+            f"{verb} {'all' if every and every <= set(types) else listed(types)} damage"
+            for verb, types in natures
+            if types
+        ]
+        return [*parts, *([f"cannot be {listed(conditions, 'or')}"] if conditions else [])]
+
+    def card(self, card: Card) -> str:
+        when = _WHEN.get(card.on) or f"when {_UNTIL[card.on]}"
+        named = (self.system.track.get(name) or self.world.ability.get(name) for name in card.of)
+        of = f" ({listed([each.name if each else spaced(n) for each, n in zip(named, card.of, strict=True)], 'or')})"
+        of = of if 0 < len(card.of) <= 4 and card.on not in ("gained", "lost") else ""
+        return f"{when}{of}{self.proviso(card.needs)}: {self.effects(card.effects).replace('; ', ', ')}"
 
     @property
     def rolls_at_foe(self) -> bool:
@@ -119,6 +150,8 @@ class _Writer:
     def costs(self) -> str:
         if self.grant.consumes:
             return "Used up"
+        if self.grant.charges is not None:
+            return f"Costs {self.grant.charges or 'no'} charge{'s' * (self.grant.charges != 1)}"
         spends = [self.cost(cost) for cost in self.ability.cost if cost.op == "-"]
         marks = [self.cost(cost) for cost in self.ability.cost if cost.op == "+"]
         return "; ".join(f"{verb} {listed(costs)}" for verb, costs in (("costs", spends), ("marks", marks)) if costs)
@@ -133,7 +166,7 @@ class _Writer:
 
     def uses(self) -> str:
         uses = self.ability.uses
-        if uses is None or self.grant.consumes:
+        if uses is None or self.grant.is_paid_by_gear:
             return ""
         count, rest = self.amount(uses.count), self.system.rest.get(uses.per)
         times = {"1": "Once", "2": "Twice", "3": "Three times"}.get(count, f"{count} times")
@@ -228,8 +261,25 @@ class _Writer:
         mods = [mod.model_copy(update={"needs": None}) for mod in condition.mods if mod.add or mod.base]
         mods = list(condition.mods) if self.pooled else mods  # an edge is a number there: a die more or less
         mods = [] if condition.includes else mods  # such a one does far more than these
-        text = ", ".join(self.mod(mod, bracketed=False) for mod in mods)
-        return f" ({text.replace('amount', self.amount(effect.amount or ZERO))})" if text else ""
+        parts = [*(self.mod(mod, bracketed=False) for mod in mods), *self.own_rules(condition)]
+        strength = self.amount(effect.amount or ZERO)
+        text = ", ".join(parts).replace("amount", strength).replace("its strength", strength)
+        return f" ({text})" if text else ""
+
+    def own_rules(self, condition: Condition) -> list[str]:
+        """What a condition does besides changing numbers. One that comes up again within itself is only named."""
+        if condition.id in self.within or (condition.includes and not (condition.cards or condition.actions)):
+            return []
+        self.within.append(condition.id)
+        parts = [*self.nature(condition), *map(self.card, condition.cards)]
+        parts += [f"no {listed([kind.lower() for kind in condition.bars], 'or')} can be used"] if condition.bars else []
+        parts += [f"has the body of {article(self.world.creature[condition.form].name)}"] if condition.form else []
+        for action in condition.actions:
+            lent = _Writer(self.world, Grant(action, given={"slot": self.slot}), self.sheet)
+            lent.within = self.within
+            parts.append(f"can use {action.name}: {lent.whole().rstrip('.').replace('. ', ', ')}")
+        self.within.pop()
+        return parts
 
     def effect(self, effect: Effect) -> str:
         world, health = self.world, self.system.health
@@ -253,7 +303,21 @@ class _Writer:
                 notes = f"{own}{self.boons(effect)}".replace(") (", "; ")
                 return f"{world.condition[effect.condition].name}{notes} {' or '.join(ends)}".strip()
             case kinds.Cure():
-                return f"ends {listed([world.condition[name].name for name in effect.conditions])}{own}"
+                powers = [f"any power of level {self.amount(effect.up_to)} or less"] if effect.up_to else []
+                return f"ends {listed([*(world.condition[name].name for name in effect.conditions), *powers])}{own}"
+            case kinds.Regain():
+                back = self.system.action.get(effect.action or ""), world.ability.get(effect.ability or "")
+                return f"gives back {listed([f'their {each.name}' for each in back if each])}"
+            case kinds.Transform():
+                changes = [
+                    f"{label(world, stat)} +{self.amount(by)}".replace("+-", "−") for stat, by in effect.stats.items()
+                ]
+                changes += [f"becomes {article(world.people[effect.people].name)}"] if effect.people else []
+                return f"for good: {listed(changes)}"
+            case kinds.Teach():
+                return f"teaches {world.ability[effect.ability].name}"
+            case kinds.Milestone():
+                return f"each hero earns a {self.system.growth.level_word.lower()}"
             case kinds.MoveItem():
                 verb = "gain" if effect.op == "+" else "lose"
                 return f"{verb} {self.amount(effect.amount)} × {world.item[effect.gear].name}"
@@ -298,6 +362,7 @@ class _Writer:
                 parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}")
         if mod.edge is not None:
             edges = {"fail": f"{subject} fail", "critical": f"{subject} that hit are critical"}
+            edges["evade"] = f"where a {subject} would halve damage, none on a success and half on a failure"
             if self.pooled:
                 edges |= {"advantage": f"+1d to {subject}", "disadvantage": f"−1d to {subject}"}
             parts.append(edges.get(mod.edge, f"{mod.edge} on {subject}"))
@@ -312,7 +377,7 @@ class _Writer:
 
     def amount(self, formula: Formula, unit: str = "") -> str:
         """At the lowest slot. For no one in particular, a number of dice is also given at level and rank 1."""
-        base: dict[str, Number] = {"slot": self.ability.base_slot or 0}
+        base: dict[str, Number] = {"slot": self.slot}
         if self.sheet is None:
             counts = (Formula(node.count) for node in walk(formula.tree) if isinstance(node, Dice))
             base |= {name: 1 for count in counts for name in count.names if name in _GROWS and name != "slot"}
@@ -321,6 +386,7 @@ class _Writer:
             if name in base or name in self.band or self.sheet is None:
                 return base.get(name, self.band.get(name))
             given = {**self.grant.given, **self.sheet.stat_names(self.ability.use.stat), "rank": self.grant.rank}
+            name = name.removeprefix("by.")
             if name in given or name in self.system.number or name.partition(".")[0] in _ON_THE_SHEET:
                 return self.sheet.reader(given)(name)
             return None

@@ -16,6 +16,16 @@ QuestionKind = Literal["throw", "reaction", "choice"]
 class Item(Record):
     count: int = 1
     equipped: bool = False
+    drained: int = 0  # the charges that are spent
+
+
+class Raise(Record):
+    """A lasting change to a number or to training, kept so that the sheet can say where it came from."""
+
+    subject: str
+    amount: int
+    source: str
+    pool: str = ""
 
 
 class Affliction(Record):
@@ -29,6 +39,9 @@ class Affliction(Record):
     held_by: str | None = None  # whose concentration keeps it up
     by: str | None = None  # in a fight, its time runs out as their turn starts
     save: tuple[str, int] | None = None  # the check that shakes it off, and what that must meet
+    since: int = 0
+    slot: int | None = None  # the level of the power behind it, if one was
+    source: str | None = None  # of any damage that it deals
 
 
 class Focus(Record):
@@ -44,9 +57,17 @@ class Actor(Record):
     side: Side
     creature: str | None = None
     ready: str | None = None  # the ready hero whom they were made from
+    made: bool = False  # a hero whom a player made
+    description: str = ""
     typical: bool = False  # a stand-in that lasts for one command
     level: int = 1
-    classes: Mapping[str, int] = {}
+    classes: Mapping[str, int] = {}  # the one that they began in comes first
+    people: str | None = None
+    earned: int = 0  # levels that milestones have given, and that they have yet to take
+    picked: Mapping[str, int] = {}  # how many of each pool of picks or improvements are taken
+    raises: tuple[Raise, ...] = ()
+    gifted: Mapping[str, int] = {}  # what the storyteller has given them at this level
+    keepsakes: tuple[str, ...] = ()  # things that the story gave, which have no rules
     stats: Mapping[str, int] = {}
     choices: Mapping[str, str] = {}
     trained: Mapping[str, int] = {}
@@ -100,6 +121,8 @@ class Story(Record):
     visited: tuple[str, ...] = ()
     done: tuple[str, ...] = ()
     failures: tuple[Failure, ...] = ()
+    gifted: Mapping[str, Mapping[str, int]] = {}  # what the storyteller has given each hero in this scene
+    feat: bool = False  # something has been achieved since experience was last given
     defeat: Literal["fallen", "yielded"] | None = None  # until a way on is taken
 
 
@@ -156,4 +179,5 @@ class State(Record):
     declared: tuple[Declaration, ...] = ()
     benched: Mapping[str, Actor] = {}  # heroes whom nobody plays for now
     heirs: Mapping[str, str] = {}  # who is played now, by the hero that a player began with
+    by_milestones: bool = False  # experience buys no level
     rolls: Mapping[str, int] = {}  # how often each has rolled for each purpose

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from ..formula import Formula
 from ..rules.ability import Ability, Cost, Resolution
-from ..rules.cast import Gear
+from ..rules.cast import Gear, Loan
 from ..rules.effects import Damage, Show
 from ..rules.system import Loose
 from ..rulings import Refused
-from ..sheet.sheet import Given, Sheet
+from ..sheet.sheet import NOTHING, Given, Sheet
 from ..state import Side
 
 
@@ -20,6 +20,17 @@ class Grant:
     rank: int = 1
     gear: Gear | None = None  # the weapon that it swings, or the item that lends it
     given: Given = field(default_factory=dict[str, int])
+    charges: int | None = None  # what it takes of the item's, in place of its own cost
+    lent: bool = False  # by a condition
+
+    @property
+    def is_paid_by_gear(self) -> bool:
+        return self.charges is not None or self.consumes is not None
+
+    @property
+    def is_the_turns_ability(self) -> bool:
+        """A weapon is not, and nor is going on with something that was begun earlier."""
+        return not (self.is_weapon or self.lent)
 
     @property
     def is_weapon(self) -> bool:
@@ -31,11 +42,16 @@ class Grant:
 
 
 def grants(sheet: Sheet) -> dict[str, Grant]:
-    """All that they can use, by the id that uses it. What an item lends goes by the item's id."""
-    carried = [*sheet.actor.gear]
-    if sheet.system.weapons and sheet.system.weapons.unarmed and not (sheet.creature and sheet.creature.actions):
+    """All that they can use, by the id that uses it. What an item lends goes by its id, or by `ITEM.ABILITY`."""
+    carried = [
+        name
+        for gear in sheet.actor.gear
+        for name in (gear, *(f"{gear}.{loan.ability}" for loan in sheet.world.item[gear].loans))
+    ]
+    if sheet.system.weapons and sheet.system.weapons.unarmed and not (sheet.body and sheet.body.actions):
         carried.append(sheet.system.weapons.unarmed)
-    actions = (action.id for action in sheet.creature.actions) if sheet.creature else ()
+    holders = (*(condition for condition, _ in sheet.conditions.values()), *filter(None, [sheet.body]))
+    actions = (action.id for holder in holders for action in holder.actions)
     found = {name: _own(sheet, name) for name in (*sheet.actor.knows, *actions, *carried, *sheet.system.powers.common)}
     return {name: grant for name, grant in found.items() if grant is not None}
 
@@ -43,16 +59,27 @@ def grants(sheet: Sheet) -> dict[str, Grant]:
 def grant_for(sheet: Sheet, name: str | None, aimed: Side | None = None) -> Grant:
     world, powers = sheet.world, sheet.system.powers
     if name is not None:
-        lenders = (_own(sheet, gear) for gear in sheet.actor.gear if world.item[gear].lends == name)
-        grant = _own(sheet, name) or next(filter(None, lenders), None)
+        grant = _own(sheet, name) or _lent(sheet, name)
         if grant is not None:
             return grant
+        if sheet.form is not None and name in (*sheet.actor.knows, *sheet.actor.gear):
+            raise Refused("wrong_form", f"that cannot be used while {sheet.form.name} lasts")
         if name not in world.ability:
             raise _not_usable(sheet, name)
     title = None if name is None else world.ability[name].name
     if powers.loose is not None:
         return Grant(working(powers.loose, title, aimed))
     raise Refused("not_known", f"{title or 'that power'} is not one of their {powers.called}")
+
+
+def _lent(sheet: Sheet, name: str) -> Grant | None:
+    """Of several items that lend it: one with charges left, before one that would be used up."""
+    lenders = [grant for grant in grants(sheet).values() if grant.gear and grant.ability.id == name]
+
+    def rank(grant: Grant) -> tuple[bool, bool]:
+        return bool(grant.gear and (grant.charges or 0) > sheet.read(f"charges.{grant.gear.id}")), bool(grant.consumes)
+
+    return min(lenders, key=rank, default=None)
 
 
 def waived_grant(sheet: Sheet, name: str | None, aimed: Side | None = None) -> Grant:
@@ -87,6 +114,8 @@ def _not_usable(sheet: Sheet, name: str) -> Refused:
     gear = sheet.world.item.get(name)
     if gear is None:
         return Refused("no_such_ability", f"“{name}” is not one of their {sheet.system.powers.called}")
+    if name in sheet.actor.gear and gear.lends is not None:
+        return Refused("not_worn", f"{gear.name} does nothing until it is equipped")
     if name in sheet.actor.gear:
         return Refused("not_usable", f"{gear.name} is not something to attack or cast with")
     return Refused("not_carried", f"{sheet.actor.name} carries no {gear.name}")
@@ -94,21 +123,32 @@ def _not_usable(sheet: Sheet, name: str) -> Refused:
 
 def _own(sheet: Sheet, name: str) -> Grant | None:
     world, actor, weapons = sheet.world, sheet.actor, sheet.system.weapons
-    if name in actor.knows:
-        return Grant(world.ability[name], actor.knows[name])
-    if name in sheet.system.powers.common and sheet.creature is None:
-        return Grant(world.ability[name])
-    for action in sheet.creature.actions if sheet.creature else ():
+    for bearer in sheet.bearers if actor.conditions else ():
+        for action in world.condition[bearer.held.condition].actions if bearer.held else ():
+            if action.id == name:
+                return Grant(action, given={"strength": 0, **bearer.given}, lent=True)
+    for action in sheet.body.actions if sheet.body else ():
         if action.id == name:
             return Grant(action)
-    if name not in actor.gear and not (weapons and name == weapons.unarmed):
+    if name in sheet.system.powers.common and sheet.creature is None:
+        return Grant(world.ability[name])
+    if sheet.form is not None:
         return None
-    gear = world.item[name]
-    if gear.weapon is not None:
+    if name in actor.knows:
+        ability = world.ability[name]
+        return Grant(ability, actor.knows[name], given=sheet.ability_names(ability, actor.knows[name]))
+    item, _, lent = name.partition(".")
+    if item not in actor.gear and not (weapons and name == weapons.unarmed):
+        return None
+    gear = world.item[item]
+    if gear.weapon is not None and not lent:
         return _swing(sheet, gear)
-    if gear.lends is not None and (gear.consumed or actor.gear[name].equipped):
-        return Grant(world.ability[gear.lends], gear=gear)
-    return None
+    loans = (loan for loan in gear.loans if loan.ability == lent)
+    loan = next(loans, None) if lent else gear.lends and Loan(ability=gear.lends)
+    if not loan or not (gear.consumed or (gear.charges and not gear.place) or actor.gear[item].equipped):
+        return None
+    given = {"slot": loan.slot} if loan.slot and (gear.charges or gear.consumed) else NOTHING
+    return Grant(world.ability[loan.ability], gear=gear, given=given, charges=loan.charges if gear.charges else None)
 
 
 def _swing(sheet: Sheet, gear: Gear) -> Grant:
@@ -123,10 +163,11 @@ def _swing(sheet: Sheet, gear: Gear) -> Grant:
         description=gear.description,
         when=gear.when,
         target="one",
+        strikes=rules.strikes if rules.strikes and sheet.whole(rules.strikes) > 1 else None,
         range=sheet.system.fights.close if weapon.range is None else weapon.range,
         use=Resolution(mode="attack", check=rules.attack, stat=max(weapon.stats, key=sheet.read, default=None)),
         on_hit=(Damage(kind="damage", amount=amount, type=weapon.type, source=weapon.source),),
     )
     proficient = any(sheet.read(f"trained.{name}") for name in (gear.id, *gear.tags))
-    given = {"weapon": 1, "proficient": int(proficient), **{f"weapon.{tag}": 1 for tag in gear.tags}}
+    given = {"weapon": 1, "proficient": int(proficient), **{f"weapon.{tag}": 1 for tag in (gear.id, *gear.tags)}}
     return Grant(ability, gear=gear, given=given)

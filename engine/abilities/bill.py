@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from ..apply import Cause, Hit, roll_amount
 from ..effects import tracks
 from ..referee import Referee, check_able
-from ..rules.ability import Size
+from ..rules.ability import Ability, Size
 from ..rulings import Refused, Told, UseSpent
 from ..sheet.sheet import NOTHING, Given, Sheet
 from ..words.formulas import written
-from ..words.plain import listed, ordinal
+from ..words.plain import listed, ordinal, slug
 from .access import Grant
 
 
@@ -37,14 +37,28 @@ def draw_up(
     ability = grant.ability
     if ability.use.mode == "passive":
         raise Refused("passive", f"{ability.name} is always on, and is not something to use")
+    if (
+        ability.trigger in ("struck", "strike", "power")
+        and not waived
+        and "reacting" not in given
+        and sheet.read("fighting")
+    ):
+        raise Refused("not_now", f"in a fight, {ability.name} is offered when its moment comes")
     if ability.trigger == "risk" and "severity" not in given:
         raise Refused("not_now", f"{ability.name} is offered when there is something to use it against")
     size = _size(grant, scale)
     given = {**given, **grant.given, **sheet.stat_names(ability.use.stat), "rank": grant.rank}
-    given |= {"scale": size.value if size else 0, "slot": ability.base_slot or 0}
+    given |= {"scale": size.value if size else 0, "slot": grant.given.get("slot", ability.base_slot or 0)}
+    types = (effect.type for effect in ability.on_hit if effect.kind == "damage" and effect.type)
+    given |= {f"using.{slug(word)}": 1 for word in (ability.id, ability.kind, ability.group, *types) if word}
     if waived:
         return Bill({**given, "slot": slot or given["slot"]}, None, size, Counter(), None, waived=True)
     check_able(sheet)
+    if (condition := barred_by(sheet, ability)) is not None:
+        raise Refused("barred", f"{ability.name} cannot be used while {condition} lasts")
+    if grant.gear and grant.charges and grant.charges > (left := sheet.read(f"charges.{grant.gear.id}")):
+        needed = f" ({grant.charges} needed, {left} left)" if left else ""
+        raise Refused("no_charges", f"{grant.gear.name} has {'too few' if left else 'no'} charges left{needed}")
     if ability.needs is not None and not sheet.holds(ability.needs, given):
         raise Refused("needs_unmet", f"{ability.name} needs: {written(sheet.world, ability.needs)}")
     uses = uses_left(sheet, grant)
@@ -55,7 +69,7 @@ def draw_up(
     if paid_slot is not None:
         given["slot"] = paid_slot
         spends[sheet.system.slots[paid_slot].id] += 1
-    for cost in () if grant.consumes else ability.cost:
+    for cost in () if grant.is_paid_by_gear else ability.cost:
         if cost.track is not None and cost.op == "-":
             spends[cost.track] += max(sheet.whole(cost.amount, given), 0)
     for track, needed in spends.items():
@@ -65,6 +79,10 @@ def draw_up(
     return Bill(given, paid_slot, size, spends, uses)
 
 
+def barred_by(sheet: Sheet, ability: Ability) -> str | None:
+    return next((each.name for each, _ in sheet.conditions.values() if ability.kind in each.bars), None)
+
+
 def pay(referee: Referee, cause: Cause, grant: Grant, bill: Bill) -> None:
     who, ability = cause.who, grant.ability
     if bill.waived:
@@ -72,6 +90,12 @@ def pay(referee: Referee, cause: Cause, grant: Grant, bill: Bill) -> None:
         return
     if grant.consumes is not None:
         tracks.count_item(referee, who, grant.consumes.id, -1)
+        return
+    if grant.gear is not None and grant.charges is not None:
+        gear, name = referee.state.actors[who].gear, grant.gear.id
+        referee.change_actor(who, gear={**gear, name: gear[name].but(drained=gear[name].drained + grant.charges)})
+        left = int(referee.sheet(who).read(f"charges.{name}"))
+        referee.note(UseSpent(left=left, of=left + gear[name].drained + grant.charges, charges=grant.charges))
         return
     for track, amount in bill.spends.items():
         tracks.move(referee, who, track, "-", amount)
@@ -87,23 +111,23 @@ def pay(referee: Referee, cause: Cause, grant: Grant, bill: Bill) -> None:
 
 def uses_left(sheet: Sheet, grant: Grant) -> tuple[int, int] | None:
     uses = grant.ability.uses
-    if uses is None or grant.consumes:
+    if uses is None or grant.is_paid_by_gear:
         return None
-    limit = max(sheet.whole(uses.count, {"rank": grant.rank}), 0)
+    limit = max(sheet.whole(uses.count, {**grant.given, "rank": grant.rank}), 0)
     return max(limit - sheet.actor.spent.get(grant.ability.id, 0), 0), limit
 
 
 def payable_slots(sheet: Sheet, grant: Grant) -> list[int]:
     """The slots that could pay for it, lowest first."""
     base = grant.ability.base_slot
-    if base is None or grant.consumes:
+    if base is None or grant.is_paid_by_gear:
         return []
     return [level for level, track in sheet.system.slots.items() if level >= base and sheet.read(track.id) > 0]
 
 
 def _slot(sheet: Sheet, grant: Grant, wanted: int | None) -> int | None:
     name, base = grant.ability.name, grant.ability.base_slot
-    if base is None or grant.consumes:
+    if base is None or grant.is_paid_by_gear:
         if wanted is not None:
             raise Refused("wrong_slot", f"{name} is not paid with a spell slot")
         return None

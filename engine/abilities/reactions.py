@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Protocol
 
 from ..commands import Habit, SetHabit, Use
+from ..field import actions, ground
 from ..referee import Referee
 from ..rules.ability import Ability
 from ..rulings import Refused, Told
@@ -32,7 +33,7 @@ def habit_of(sheet: Sheet, name: str) -> Habit:
 def on_offer(sheet: Sheet, trigger: str, given: Given, taken: Collection[str] = ()) -> dict[str, Grant]:
     """What they could use on this trigger, and have not sworn off."""
     found: dict[str, Grant] = {}
-    for name, grant in grants(sheet).items() if trigger in sheet.world.triggers or sheet.creature else ():
+    for name, grant in grants(sheet).items() if trigger in sheet.world.triggers else ():
         if grant.ability.trigger == trigger and name not in taken and habit_of(sheet, name) != "never":
             try:
                 bill = draw_up(sheet, grant, given=given)
@@ -66,6 +67,30 @@ def guard(use: User, referee: Referee, attacker: str, attack: Ability, who: str,
             use(referee, reaction)
         return sheet.rounded(referee.sheet(who).read(defence))
     return None
+
+
+def react(use: User, referee: Referee, who: str, trigger: str, at: str, given: Given, prompt: str) -> None:
+    """Offers what answers a blow or a power in a fight. One is used at most, and if it is aimed, it is aimed `at`."""
+    if trigger not in referee.world.triggers or referee.fight_of(who) is None:
+        return
+    sheet, given, ready = referee.sheet(who), {**given, "reacting": 1}, dict[str, Grant]()
+    for name, grant in on_offer(sheet, trigger, given).items():
+        ability = grant.ability
+        try:
+            actions.check_use(referee, who, ability, is_weapon=not grant.is_the_turns_ability)
+        except Refused:
+            continue
+        in_range = ability.range is None or ground.distance(referee, who, at) <= ability.range
+        if ability.aim == "self" or (in_range and referee.sheet(at).is_standing):
+            ready[name] = grant
+    chosen = next((name for name in ready if habit_of(sheet, name) == "always"), None)
+    if ready and chosen is None:
+        labels = {"yes" if len(ready) == 1 else name: f"Use {grant.ability.name}" for name, grant in ready.items()}
+        answer = referee.ask(who, "reaction", capital(prompt), {"no": "Let it be", **labels})
+        chosen = next(iter(ready)) if answer == "yes" else answer
+    if chosen is not None and chosen in ready:
+        with referee.aside():
+            use(referee, Use(who=who, ability=chosen, targets=(at,)), given=given)
 
 
 def set_habit(referee: Referee, command: SetHabit) -> None:

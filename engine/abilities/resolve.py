@@ -4,17 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ..apply import Cause, Hit, blow_at, land, roll_amount
+from ..apply import Cause, Hit, blow_at, facing, land, roll_amount
 from ..checks.roll import Trial, difficulty, net_edge, roll, roll_of
 from ..commands import Use
-from ..referee import Referee
+from ..effects.conditions import happen
+from ..field import ground
+from ..referee import Event, Referee
 from ..rules.ability import Ability
 from ..rules.base import PASSED
 from ..rules.checking import Check
 from ..rules.effects import Damage
 from ..rules.system import System
 from ..rulings import Roll, Told
-from .reactions import User
+from .reactions import User, react
 from .stakes import Stakes, follow_through, outcome_names, roll_at_stake
 
 _WORST_TO_BEST = ("fumble", "failure", "partial", "success", "critical")
@@ -47,15 +49,21 @@ def resolve(
     check = check_of(referee.system, ability)
     assert check is not None  # the world's checks see to it
     if mode == "save":
+        faced = facing(ability.on_hit, cause)
         for target in targets:
             against = _against(referee, ability, cause, target)
-            save = roll(referee, Trial(target, check, ability.use.stat or check.stat, against, ability.id))
-            _land(referee, ability, cause, Hit(target, save=(check.id, against or 0)), hits=save.outcome not in PASSED)
+            save = roll(referee, Trial(target, check, ability.use.stat or check.stat, against, ability.id, given=faced))
+            _after_save(referee, ability, cause, Hit(target, save=(check.id, against or 0)), save.outcome in PASSED)
         return None
     if mode == "check" and referee.system.fights.rhythm == "consequences" and ability.trigger is None:
         return _at_stake(use, referee, command, ability, cause, check, targets)
     rolls: list[Roll] = []
-    for target in targets:
+    for aimed_at in targets:
+        target = _next_foe(referee, cause, aimed_at) if rolls and "weapon" in cause.given else aimed_at
+        if target is None:
+            break
+        if mode == "attack":
+            cause.given = {**cause.given, "flanked": ground.flanking(referee, cause.who, target), "dealt": 0}
         # A check is rolled once for all that it touches; an attack, once for each.
         if mode == "attack" or not rolls:
             trial = _own_trial(referee, command, ability, cause, check, target, not rolls)
@@ -64,8 +72,47 @@ def resolve(
             rolls.append(roll(referee, trial))
             cause.given = {**cause.given, **outcome_names(rolls[-1])}
         hit = _strike(referee, cause, check, rolls[-1], target) if mode == "attack" else Hit(target)
-        _land(referee, ability, cause, hit, hits=rolls[-1].outcome in PASSED)
+        if mode == "attack" and rolls[-1].outcome in PASSED:
+            _land_blow(use, referee, ability, cause, hit, rolls[-1])
+        else:
+            _land(referee, ability, cause, hit, hits=rolls[-1].outcome in PASSED)
     return max(rolls, key=lambda made: _WORST_TO_BEST.index(made.outcome or "failure"))
+
+
+def _next_foe(referee: Referee, cause: Cause, target: str) -> str | None:
+    """A further swing at someone who has fallen goes to whoever stands beside them."""
+    if referee.sheet(cause.who).is_down:
+        return None
+    if referee.sheet(target).is_standing:
+        return target
+    return next((foe for foe in referee.enemies(cause.who) if not ground.distance(referee, target, foe)), None)
+
+
+def _after_save(referee: Referee, ability: Ability, cause: Cause, hit: Hit, saved: bool) -> None:
+    """Someone who evades takes nothing of what a save halves, and only half if they fail."""
+    subjects = (hit.save[0], "saves") if hit.save else ()
+    sheet, halves = referee.sheet(hit.target), any(getattr(effect, "half", False) for effect in ability.on_hit)
+    evasion = next((each.source for each in sheet.in_force(*subjects) if each.mod.edge == "evade"), None)
+    if not (halves and evasion):
+        _land(referee, ability, cause, hit, hits=not saved)
+    elif saved:
+        referee.note(Told(voice="note", text=f"{sheet.actor.name} takes nothing, thanks to {evasion}."))
+    else:
+        _land(referee, ability, cause, replace(hit, halved=True), hits=True)
+
+
+def _land_blow(use: User, referee: Referee, ability: Ability, cause: Cause, hit: Hit, attack: Roll) -> None:
+    who, target = cause.who, hit.target
+    # What answers a blow is told how it was struck, and nothing of the power behind it.
+    blow = {name: value for name, value in cause.given.items() if name.startswith(("melee", "critical", "weapon"))}
+    if ability.trigger is None:
+        react(use, referee, target, "struck", who, blow, f"{attack.who.name}'s {ability.name} hits.")
+    _land(referee, ability, cause, hit, hits=True)
+    dealt, subjects = int(cause.given.get("dealt", 0)), (ability.id,)
+    happen(referee, Event("hit", who, subjects, (target,), attack.outcome, dealt, given=cause.given))
+    happen(referee, Event("struck", target, subjects, (who,), attack.outcome, dealt, given=blow))
+    if ability.trigger is None:
+        react(use, referee, who, "strike", target, blow, f"{ability.name} hits {referee.sheet(target).actor.name}.")
 
 
 def _at_stake(
@@ -144,10 +191,9 @@ def _within_pool(referee: Referee, ability: Ability, cause: Cause, targets: Sequ
     user, reached = referee.sheet(cause.who), list[str]()
     for sheet in sorted(map(referee.sheet, targets), key=lambda sheet: sheet.read(health.track)):
         # Someone whom no effect could touch takes nothing from the pool.
-        immunities = sheet.creature.immune_conditions if sheet.creature else ()
         open_to_it = not sheet.is_down and any(
             user.holds(effect.needs, cause.given, sheet)
-            and not (effect.kind == "condition" and effect.condition in immunities)
+            and not (effect.kind == "condition" and sheet.is_immune_to(effect.condition))
             for effect in ability.on_hit
         )
         if open_to_it and sheet.read(health.track) <= left:

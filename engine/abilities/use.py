@@ -1,5 +1,6 @@
 """One use of an ability, from the gate to its last effect."""
 
+from dataclasses import replace
 from functools import partial
 
 from ..apply import Cause
@@ -8,11 +9,12 @@ from ..effects.conditions import happen, held_up, lose_focus
 from ..field import actions, ground, muster
 from ..referee import Event, Referee
 from ..rules.ability import Ability
+from ..rulings import Told
 from ..sheet.sheet import NOTHING, Given
 from ..state import Focus
 from .access import grant_for, waived_grant
-from .bill import draw_up, pay
-from .reactions import guard
+from .bill import barred_by, draw_up, pay
+from .reactions import guard, react
 from .resolve import resolve
 from .stakes import faced
 from .targets import pick_targets, side_aimed_at
@@ -25,6 +27,8 @@ def use(
     who, system = command.who, referee.system
     aimed = side_aimed_at(referee, command)
     grant = (waived_grant if command.waived else grant_for)(referee.sheet(who), command.ability, aimed)
+    if grant.is_weapon and not counted:  # it is one blow, not a whole action's worth
+        grant = replace(grant, ability=grant.ability.model_copy(update={"strikes": None}))
     ability = grant.ability
     bill = draw_up(referee.sheet(who), grant, command.slot, command.scale, given, waived=command.waived)
     if ability.aim in ("one", "area"):
@@ -33,7 +37,7 @@ def use(
     if fight is not None and fight.acting is not None:
         referee.taking = 0
     if counted and not command.waived:
-        actions.spend(referee, who, actions.check_use(referee, who, ability, is_weapon=grant.is_weapon))
+        actions.spend(referee, who, actions.check_use(referee, who, ability, is_weapon=not grant.is_the_turns_ability))
     if ability.time is not None and referee.fight_of(who) is None:
         referee.taking = system.seconds(ability.time)
 
@@ -50,6 +54,8 @@ def use(
     )
     source = system.powers.sources.get(ability.kind)
     cause = Cause(who, ability.name, ability.id, bill.given, source, ability.concentration, faced(referee, who))
+    if source is not None or ability.base_slot:
+        cause.level = int(bill.given["slot"]) or ability.level
     pay(referee, cause, grant, bill)
     referee.close_bill()
 
@@ -62,6 +68,8 @@ def use(
         "melee": int(system.is_melee(ability)),
         "engaged": len(ground.engaged_with(referee, who)),
     }
+    if _is_foiled(referee, who, ability, cause):
+        return ability, False
     if ability.concentration:
         lose_focus(referee, who)
     made = resolve(use, referee, command, ability, cause, targets, partial(guard, use, referee, who, ability))
@@ -70,8 +78,26 @@ def use(
     if ability.concentration:
         _concentrate(referee, who, ability)
     types = (effect.type for effect in ability.on_hit if effect.kind == "damage" and effect.type)
-    happen(referee, Event("use", who, (ability.id, *types), touched, made.outcome if made else "success"))
+    happen(
+        referee,
+        Event("use", who, (ability.id, *types), touched, made.outcome if made else "success", given=cause.given),
+    )
     return ability, cause.took_hold
+
+
+def _is_foiled(referee: Referee, who: str, ability: Ability, cause: Cause) -> bool:
+    """Lets each enemy answer a power before it takes effect. One foils it by barring its kind."""
+    if cause.level is None or ability.trigger is not None or ability.id not in referee.world.ability:
+        return False
+    was_barred, prompt = barred_by(referee.sheet(who), ability), f"{referee.sheet(who).actor.name} uses {ability.name}."
+    for enemy in () if was_barred else referee.enemies(who):
+        react(use, referee, enemy, "power", who, {"power": cause.level}, prompt)
+        if barred_by(referee.sheet(who), ability):
+            referee.note(Told(voice="note", text=f"{ability.name} comes to nothing."))
+            referee.fresh -= {each for each in referee.fresh if each[0] == who}
+            happen(referee, Event("use", who, outcome="failure"))
+            return True
+    return False
 
 
 def _concentrate(referee: Referee, who: str, ability: Ability) -> None:

@@ -7,17 +7,20 @@ from typing import Any
 
 from ..formula import Formula
 from ..rules.adventure import Adventure
-from ..rules.effects import Effect, flatten
+from ..rules.effects import Effect, Traits, flatten
 from ..rules.world import World
+from ..words.plain import slug
 
 Place = tuple[str | int, ...]
 """The keys and indexes that lead to a value in the world's JSON."""
 
 BUILT_IN_NAMES = ("level", "hour", "day", "fighting", "party")
 AFTER_A_ROLL = frozenset({"partial", "critical", "total"})
-IN_A_ROLL = frozenset({"stat", "slot", "scale", "rank", "weapon", "proficient", "target", "melee", "engaged"})
-IN_A_MOD = IN_A_ROLL | {"amount", "advantage"}
-IN_A_CARD = frozenset({"amount", "before", "target"})
+IN_A_ROLL = frozenset(
+    {"stat", "slot", "scale", "rank", "weapon", "proficient", "target", "melee", "engaged", "flanked", "using"}
+)
+IN_A_MOD = IN_A_ROLL | {"amount", "advantage", "facing", "strength"}
+IN_A_CARD = IN_A_ROLL | {"amount", "before", "critical", "dealt"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Findings:
         self.problems: list[Problem] = []
         self.adventure: Adventure | None = None  # the one being checked
         system = world.system
-        gear_words = {word for gear in world.gear for word in (gear.id, *gear.tags)}
+        gear_words = {word for gear in world.item.values() for word in (gear.id, *gear.tags)}
         creature_words = {word for creature in world.bestiary for word in (creature.id, *creature.tags)}
         self.numbers = {*system.number, *system.check}
         self.clocks = {clock.id for clock in system.clocks}
@@ -46,6 +49,10 @@ class Findings:
             "rank": world.ability,
             "condition": world.condition,
             "carries": world.item,
+            "charges": world.item,
+            "class": world.hero_class,
+            "people": world.people,
+            "since": world.condition,
             "wears": gear_words,
             "is": {*creature_words, *world.hero_class, "hero", "character", "companion"},
             "flag": {effect.flag for effect in flatten(_all_effects(world)) if effect.kind == "flag"},
@@ -55,7 +62,20 @@ class Findings:
             "visited": {scene.id for adventure in world.adventures for scene in adventure.scenes},
             "down": {person.id for adventure in world.adventures for person in adventure.people},
         }
-        self._gear_words = gear_words
+        self.gear_words = gear_words
+        actions = [action for holder in (*world.conditions, *world.bestiary) for action in holder.actions]
+        self.usable = {*world.ability, *world.item, *(action.id for action in actions), "working"}
+        self.damage = {*system.health.types, *system.health.sources} if system.health else set[str]()
+        self.kinds = {ability.kind for ability in (*world.abilities, *actions)}
+        self.groups = {ability.group for ability in world.abilities}
+        filing = map(slug, (*self.kinds, *self.groups, *(gear.kind for gear in world.gear)))
+        self._passing: dict[str, Collection[str]] = {
+            "weapon": gear_words,
+            "using": {*self.usable, *self.damage, *filing},
+            "facing": {*self.damage, *world.condition},
+            "by": {*system.number, "level"},
+        }
+        self.subjects = {*self.numbers, *system.track, *system.term}
 
     def add(self, place: Place, cause: str) -> None:
         self.problems.append(Problem(place, cause))
@@ -90,13 +110,17 @@ class Findings:
 
     def _unknown(self, name: str, given: Collection[str]) -> str | None:
         family, _, rest = name.partition(".")
-        if name in self._bare or (not rest and name in given and name != "target") or family == "choice":
+        if (
+            name in self._bare
+            or (not rest and name in given and name not in ("target", "using", "facing", "by"))
+            or family == "choice"
+        ):
             return None
         if family == "target" and rest and "target" in given:
             return self._unknown(rest, ())
         if name == "mod.stat" and "stat" in given:
             return None
-        known = self._gear_words if family == "weapon" and "weapon" in given else self._families.get(family)
+        known = self._passing.get(family) if family in given and family in self._passing else self._families.get(family)
         if not rest or known is None:
             return f"@{name} means nothing here{_hint(name, [*self._bare, *given], '@')}"
         if rest in known:
@@ -112,7 +136,17 @@ def _hint(word: str, known: Collection[str], prefix: str = "") -> str:
 
 def _all_effects(world: World) -> Iterator[Effect]:
     system, cards = world.system, list(world.cards)
-    for ability in (*world.abilities, *(action for creature in world.bestiary for action in creature.actions)):
+    lent = (action for holder in (*world.conditions, *world.bestiary) for action in holder.actions)
+    bearers: tuple[Traits, ...] = (
+        *world.abilities,
+        *world.conditions,
+        *world.gear,
+        *world.classes,
+        *world.peoples,
+        *world.bestiary,
+    )
+    cards += (card for bearer in bearers for card in bearer.cards)
+    for ability in (*world.abilities, *lent):
         yield from (*ability.on_hit, *ability.on_miss)
     for track in system.tracks:
         yield from (*track.when_full, *track.when_empty)

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from ..abilities.resolve import check_of
 from ..rules import effects as kinds
-from ..rules.ability import PERIODS, Ability
+from ..rules.ability import PERIODS, Ability, Exclusion
 from ..rules.base import Nature
 from ..rules.cast import Character
-from ..rules.effects import ROLL_GROUPS, Card, Effect, Mod, ProgressClock
+from ..rules.effects import ROLL_GROUPS, Card, Effect, Mod, ProgressClock, Traits
 from ..rules.fighting import Way
 from .findings import AFTER_A_ROLL, IN_A_CARD, IN_A_MOD, Findings, Place
 
@@ -35,6 +35,19 @@ def check_effects(found: Findings, place: Place, effects: Sequence[Effect], give
                 found.one_of((*at, "condition"), effect.condition, world.condition, "condition")
             case kinds.Cure():
                 found.all_of((*at, "conditions"), effect.conditions, world.condition, "condition")
+                found.formula((*at, "upTo"), effect.up_to, given)
+            case kinds.Regain():
+                found.one_of((*at, "action"), effect.action, world.system.action, "action")
+                found.one_of((*at, "ability"), effect.ability, world.ability, "ability")
+                if effect.action is None and effect.ability is None:
+                    found.add(at, "name the action or the ability that is regained")
+            case kinds.Transform():
+                found.all_of((*at, "stats"), effect.stats, found.numbers, "stat or skill")
+                found.one_of((*at, "people"), effect.people, world.people, "people")
+                for stat, amount in effect.stats.items():
+                    found.formula((*at, "stats", stat), amount, given, dice=True)
+            case kinds.Teach():
+                found.one_of((*at, "ability"), effect.ability, world.ability, "ability")
             case kinds.MoveItem():
                 found.one_of((*at, "gear"), effect.gear, world.item, "gear")
             case kinds.MoveScene():
@@ -75,8 +88,8 @@ def check_mods(found: Findings, place: Place, mods: Sequence[Mod]) -> None:
     system = found.world.system
     for index, mod in enumerate(mods):
         at, rolled = (*place, index), mod.to in ROLL_GROUPS or mod.to in system.check
-        subjects = {*found.numbers, *system.track, *system.term, *ROLL_GROUPS}
-        found.one_of((*at, "to"), mod.to, subjects, "number, track or roll")
+        if not rolled:
+            found.one_of((*at, "to"), mod.to, {*found.subjects, *ROLL_GROUPS}, "number, track or roll")
         found.formula((*at, "add"), mod.add, IN_A_MOD, dice=rolled)
         found.formula((*at, "base"), mod.base, IN_A_MOD)
         found.formula((*at, "needs"), mod.needs, IN_A_MOD)
@@ -88,14 +101,32 @@ def check_mods(found: Findings, place: Place, mods: Sequence[Mod]) -> None:
             found.add((*at, "base"), "only a number on the sheet or a track's maximum can have a base")
 
 
-def check_cards(found: Findings, place: Place, cards: Sequence[Card]) -> None:
-    world, system = found.world, found.world.system
-    people = found.adventure.person if found.adventure else ()
-    usable = {*world.ability, *world.item, *(action.id for c in world.bestiary for action in c.actions), "working"}
-    damage = {*system.health.types, *system.health.sources} if system.health else set[str]()
+def check_traits(found: Findings, place: Place, traits: Traits, given: Collection[str] = ()) -> None:
+    check_nature(found, place, traits)
+    found.all_of((*place, "immuneConditions"), traits.immune_conditions, found.world.condition, "condition")
+    check_mods(found, (*place, "mods"), traits.mods)
+    check_cards(found, (*place, "cards"), traits.cards, given)
+
+
+def check_exclusion(found: Findings, place: Place, excludes: Exclusion | None) -> None:
+    if excludes is not None:
+        at = (*place, "excludes")
+        found.all_of((*at, "abilities"), excludes.abilities, found.world.ability, "ability")
+        found.all_of((*at, "kinds"), excludes.kinds, found.kinds, "kind of ability")
+        found.all_of((*at, "groups"), excludes.groups, found.groups, "group of abilities")
+        found.all_of((*at, "lists"), excludes.lists, found.world.system.powers.lists, "ability list")
+
+
+def check_cards(found: Findings, place: Place, cards: Sequence[Card], given: Collection[str] = ()) -> None:
+    if not cards:
+        return
+    world, system, usable, damage = found.world, found.world.system, found.usable, found.damage
+    people, given = found.adventure.person if found.adventure else (), {*IN_A_CARD, *given}
     subjects: dict[str, Collection[str]] = {
         "use": usable | damage,
         **dict.fromkeys(("check", "save", "attack", "attacked"), usable | {*system.check, "concentration"}),
+        **dict.fromkeys(("hit", "struck"), usable),
+        "level": world.hero_class,
         "damaged": damage,
         **dict.fromkeys(("healed", "filled", "emptied"), system.track),
         **dict.fromkeys(("gained", "lost"), world.condition),
@@ -110,16 +141,24 @@ def check_cards(found: Findings, place: Place, cards: Sequence[Card]) -> None:
         if damage or card.on not in ("use", "damaged"):  # a system that lists no damage types allows any
             found.all_of((*at, "of"), card.of, subjects[card.on], f"subject of “{card.on}” called")
         found.all_of((*at, "targets"), card.targets, people, "person")
-        found.formula((*at, "needs"), card.needs, IN_A_CARD)
-        check_effects(found, (*at, "effects"), card.effects, IN_A_CARD)
+        found.formula((*at, "needs"), card.needs, given)
+        check_effects(found, (*at, "effects"), card.effects, given)
 
 
-def check_ability(found: Findings, place: Place, ability: Ability) -> None:
+def check_ability(found: Findings, place: Place, ability: Ability, given: Collection[str] = ()) -> None:
     system, use = found.world.system, ability.use
-    own = {"rank", *(["slot"] if ability.base_slot else []), *(["scale"] if ability.scale else [])}
+    own = {*given, "rank", *(["slot"] if ability.base_slot else []), *(["scale"] if ability.scale else [])}
     own |= {"stat"} if use.stat else set[str]()
     own |= {"severity"} if ability.trigger == "risk" else set[str]()
-    aimed = {*own, "target", *(AFTER_A_ROLL if use.mode in ("check", "attack") else ())}
+    own |= {"power"} if ability.trigger == "power" else set[str]()
+    own |= {"melee", "critical", "weapon"} if ability.trigger in ("struck", "strike") else set[str]()
+    aimed = {
+        *own,
+        "target",
+        "dealt",
+        *(["flanked"] if use.mode == "attack" else []),
+        *(AFTER_A_ROLL if use.mode in ("check", "attack") else ()),
+    }
     found.formula((*place, "softens"), ability.softens, own)
     found.formula((*place, "offered"), ability.offered, {*own, *(["headway"] if ability.trigger == "roll" else [])})
     found.one_of((*place, "use", "risk"), use.risk, system.risk, "risk")
@@ -146,7 +185,11 @@ def check_ability(found: Findings, place: Place, ability: Ability) -> None:
     found.formula((*place, "use", "pool"), use.pool, own, dice=True)
     check_effects(found, (*place, "onHit"), ability.on_hit, aimed)
     check_effects(found, (*place, "onMiss"), ability.on_miss, aimed)
-    check_mods(found, (*place, "mods"), ability.mods)
+    check_traits(found, place, ability)
+    check_exclusion(found, place, ability.excludes)
+    found.formula((*place, "who"), ability.who, {"rank"})
+    found.all_of((*place, "opens"), ability.opens, system.powers.lists, "ability list")
+    found.one_of((*place, "scalesWith"), ability.scales_with, found.world.hero_class, "class")
 
 
 def check_ways(found: Findings, place: Place, ways: Sequence[Way]) -> None:
@@ -168,6 +211,8 @@ def check_character(found: Findings, place: Place, character: Character) -> None
     world = found.world
     found.one_of((*place, "creature"), character.creature, world.creature, "creature")
     found.one_of((*place, "class"), character.hero_class, world.hero_class, "class")
+    found.all_of((*place, "classes"), character.classes, world.hero_class, "class")
+    found.one_of((*place, "people"), character.people, world.people, "people")
     found.all_of((*place, "stats"), character.stats, found.numbers, "stat or skill")
     found.all_of((*place, "trained"), character.trained, found.training, "check or gear")
     found.all_of((*place, "knows"), character.knows, world.ability, "ability")

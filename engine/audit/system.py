@@ -112,6 +112,7 @@ def _check_powers(found: Findings) -> None:
         arms = [gear.id for gear in found.world.gear if gear.weapon]
         found.one_of((*_AT, "weapons", "attack"), weapons.attack, system.check, "check")
         found.one_of((*_AT, "weapons", "unarmed"), weapons.unarmed, arms, "weapon")
+        found.formula((*_AT, "weapons", "strikes"), weapons.strikes)
         found.formula((*_AT, "weapons", "damageBonus"), weapons.damage_bonus, IN_A_ROLL, dice=True)
 
 

@@ -7,38 +7,54 @@ from ..rules.ability import Ability
 from ..rules.adventure import Adventure
 from ..rules.cast import Character
 from ..rules.effects import Effect
+from ..rules.growth import Carrier
 from ..rules.world import World
 from ..sheet.build import build_actor
 from ..sheet.situation import Situation
 from ..state import State
 from .adventure import check_adventure
 from .findings import IN_A_ROLL, Findings, Place, Problem
+from .growth import check_growth
 from .parts import (
     check_ability,
     check_cards,
     check_character,
     check_damage_words,
     check_effects,
-    check_mods,
-    check_nature,
+    check_traits,
 )
 from .system import check_system
 
 
 def audit(world: World) -> list[Problem]:
+    # The rest reads the catalog of items, which these prices are a part of.
+    carriers = (
+        ("system", "goods", "carriers", n, "price")
+        for n, each in enumerate(world.system.goods.carriers)
+        if _is_unpriceable(each)
+    )
+    if unpriceable := [Problem(place, "a carrier's price is a sum that reads only @level") for place in carriers]:
+        return unpriceable
     found = Findings(world)
-    for key in ("conditions", "abilities", "gear", "classes", "bestiary", "heroes", "adventures"):
+    for key in ("conditions", "abilities", "gear", "classes", "peoples", "bestiary", "heroes", "adventures"):
         found.distinct((key,), getattr(world, key))
     check_system(found)
+    check_growth(found)
     check_cards(found, ("cards",), world.cards)
     for index, condition in enumerate(world.conditions):
         found.all_of(("conditions", index, "includes"), condition.includes, world.condition, "condition")
-        check_mods(found, ("conditions", index, "mods"), condition.mods)
-        check_nature(found, ("conditions", index), condition)
+        at = ("conditions", index)
+        check_traits(found, at, condition, {"strength", "giver", "by"})
+        found.all_of((*at, "bars"), condition.bars, found.kinds, "kind of ability")
+        found.one_of((*at, "form"), condition.form, world.creature, "creature")
+        found.all_of((*at, "keeps"), condition.keeps, found.numbers, "stat or skill")
+        found.distinct((*at, "actions"), condition.actions, world.ability if condition.actions else ())
+        for place, action in enumerate(condition.actions):
+            check_ability(found, (*at, "actions", place), action, {"slot", "strength"})
     for index, ability in enumerate(world.abilities):
         check_ability(found, ("abilities", index), ability)
     _check_gear(found)
-    _check_classes_and_creatures(found)
+    _check_creatures(found)
     for index, hero in enumerate(world.heroes):
         check_character(found, ("heroes", index), hero)
     for index, adventure in enumerate(world.adventures):
@@ -73,12 +89,27 @@ def audit_effects(world: World, adventure: Adventure | None, effects: Sequence[E
     return found.problems
 
 
+def _is_unpriceable(carrier: Carrier) -> bool:
+    price = carrier.price
+    if price is None:
+        return False
+    try:
+        return not set(price.names) <= {"level"} or any(price.value(lambda _, n=n: n) < 0 for n in range(101))
+    except FormulaError:
+        return True
+
+
 def _check_gear(found: Findings) -> None:
     world = found.world
     for index, gear in enumerate(world.gear):
         at = ("gear", index)
         found.one_of((*at, "lends"), gear.lends, world.ability, "ability")
-        check_mods(found, (*at, "mods"), gear.mods)
+        found.all_of((*at, "loans"), [loan.ability for loan in gear.loans], world.ability, "ability")
+        found.one_of((*at, "place"), gear.place, world.system.goods.places, "place to wear things")
+        found.formula((*at, "charges", "back"), gear.charges and gear.charges.back, dice=True)
+        if gear.charges and gear.consumed:
+            found.add((*at, "charges"), "an item has charges or is consumed, not both")
+        check_traits(found, at, gear)
         if gear.weapon is not None:
             found.formula((*at, "weapon", "damage"), gear.weapon.damage, IN_A_ROLL, dice=True)
             found.all_of((*at, "weapon", "stats"), gear.weapon.stats, world.system.stat, "stat")
@@ -87,22 +118,14 @@ def _check_gear(found: Findings) -> None:
                 found.add((*at, "weapon"), "the system does not say how weapons attack: add `weapons` to it")
 
 
-def _check_classes_and_creatures(found: Findings) -> None:
+def _check_creatures(found: Findings) -> None:
     world = found.world
-    for index, hero_class in enumerate(world.classes):
-        at = ("classes", index)
-        found.all_of((*at, "values"), hero_class.values, found.numbers, "stat or skill")
-        found.all_of((*at, "max"), hero_class.max, world.system.track, "track")
-        found.all_of((*at, "trained"), hero_class.trained, found.training, "check or gear")
-        for key, formulas in (("values", hero_class.values), ("max", hero_class.max)):
-            for name, formula in formulas.items():
-                found.formula((*at, key, name), formula)
     for index, creature in enumerate(world.bestiary):
         at = ("bestiary", index)
         found.all_of((*at, "stats"), creature.stats, found.numbers, "stat or skill")
         found.all_of((*at, "max"), creature.max, world.system.track, "track")
-        found.all_of((*at, "immuneConditions"), creature.immune_conditions, world.condition, "condition")
-        check_nature(found, at, creature)
+        found.all_of((*at, "knows"), creature.knows, world.ability, "ability")
+        check_traits(found, at, creature)
         found.one_of((*at, "risk"), creature.risk, world.system.risk, "risk")
         found.all_of((*at, "multiattack"), creature.multiattack, [action.id for action in creature.actions], "action")
         found.distinct((*at, "actions"), creature.actions)

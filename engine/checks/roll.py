@@ -100,7 +100,7 @@ def _weigh(found: Odds, owner: Sheet, applied: Applied, other: Sheet | None) -> 
         found.dice_bonuses.append(applied)
     elif mod.add is not None:
         found.modifiers.append(Modifier(source=source, value=owner.whole(mod.add, given, other)))
-    if mod.edge is not None:
+    if mod.edge is not None and mod.edge != "evade":
         edges = {"advantage": found.advantage, "disadvantage": found.disadvantage}
         {**edges, "fail": found.fails, "critical": found.criticals}[mod.edge].append(source)
 
@@ -202,7 +202,10 @@ def roll_or_answer(referee: Referee, trial: Trial, offers: Mapping[str, str]) ->
     )
     referee.note(made)
     subjects = (check.id, trial.purpose)
-    happen(referee, Event(kind, trial.who, subjects, (trial.target,) if trial.target else (), outcome, total))
+    happen(
+        referee,
+        Event(kind, trial.who, subjects, (trial.target,) if trial.target else (), outcome, total, given=trial.given),
+    )
     if trial.target is not None and kind == "attack":
-        happen(referee, Event("attacked", trial.target, subjects, (trial.who,), outcome, total))
+        happen(referee, Event("attacked", trial.target, subjects, (trial.who,), outcome, total, given=trial.given))
     return made

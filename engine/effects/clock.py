@@ -20,10 +20,23 @@ def pass_time(referee: Referee, seconds: int) -> None:
     if failures:
         referee.change_story(failures=tuple(failure for failure in failures if failure.ends_at > now))
     dawn = referee.system.clock.dawn_hour * HOUR
-    if (now - dawn) // DAY > (before - dawn) // DAY:
+    if dawns := (now - dawn) // DAY - (before - dawn) // DAY:
         for who in referee.state.actors:
             refill_uses(referee, who, {"day"})
+            _recharge_gear(referee, who, dawns)
             conditions.happen(referee, Event("dawn", who))
+
+
+def _recharge_gear(referee: Referee, who: str, dawns: int) -> None:
+    sheet = referee.sheet(who)
+    for name, item in sheet.actor.gear.items():
+        gear = referee.world.item[name]
+        if item.drained and gear.charges and gear.charges.back:
+            roll = gear.charges.back.roll(sheet.read, referee.draw(who, f"charges {name}"))[0]
+            back = max(min(sheet.rounded(roll) * dawns * item.count, item.drained), 0)
+            carried = {**referee.state.actors[who].gear, name: item.but(drained=item.drained - back)}
+            referee.change_actor(who, gear=carried)
+            referee.note(Told(voice="note", text=f"{gear.name} regains {back} charge{'s' * (back != 1)}."))
 
 
 def expire(referee: Referee, turn_of: str | None = None) -> None:
@@ -49,7 +62,8 @@ def refill_uses(referee: Referee, who: str, periods: Collection[str]) -> list[st
     sheet = referee.sheet(who)
     if not sheet.actor.spent:
         return []
-    spent = map(sheet.ability, sheet.actor.spent)
+    spent = filter(None, map(sheet.ability, sheet.actor.spent))
     back = {ability.id: ability.name for ability in spent if ability.uses and ability.uses.per in periods}
-    referee.change_actor(who, spent={name: n for name, n in sheet.actor.spent.items() if name not in back})
+    kept = {name: n for name, n in sheet.actor.spent.items() if name not in back and sheet.ability(name)}
+    referee.change_actor(who, spent=kept)
     return list(back.values())

@@ -1,9 +1,11 @@
 """Giving and ending conditions, and the concentration that holds some up."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ..referee import Event, Referee
 from ..rulings import ConditionMoved, Told, TrackMoved
+from ..sheet.sheet import Sheet
 from ..state import Affliction
 
 
@@ -13,15 +15,16 @@ def give(referee: Referee, who: str, affliction: Affliction, duration: str | Non
     moved = ConditionMoved(who=sheet.who, condition=condition.id, name=condition.name, change="gained")
     if sheet.is_gone:
         return
-    if sheet.creature is not None and condition.id in sheet.creature.immune_conditions:
+    if sheet.is_immune_to(condition.id):
         referee.note(moved.but(change="immune"))
         return
+    affliction = affliction.but(since=referee.state.clock)
     # The same cause renews its condition. Another cause lies beside it, and ends on its own terms.
     others = (held for held in sheet.actor.conditions if _identity(held) != _identity(affliction))
     referee.change_actor(who, conditions=(affliction,) if condition.final else (*others, affliction))
     referee.fresh.add((who, condition.id))
     referee.note(moved.but(duration=duration))
-    _fit_tracks(referee, who)
+    fit_tracks(referee, who)
     happen(referee, Event("gained", who, (condition.id,)))
     if referee.sheet(who).stopped_by is not None:
         lose_focus(referee, who)
@@ -38,8 +41,8 @@ def end(referee: Referee, who: str, ending: Callable[[Affliction], bool], *, lap
         if all(held.condition != name for held in kept):
             title = referee.world.condition[name].name
             referee.note(ConditionMoved(who=sheet.who, condition=name, name=title, change="lost", lapsed=lapsed))
-            happen(referee, Event("lost", who, (name,)))
-    _fit_tracks(referee, who)
+            happen(referee, Event("lost", who, (name,)), sheet)
+    fit_tracks(referee, who)
     # With nothing left to hold up, concentration is over.
     for holder in dict.fromkeys(held.held_by for held in ended if held.held_by):
         if holder in referee.state.actors and not held_up(referee, holder):
@@ -74,9 +77,19 @@ def lose_focus(referee: Referee, who: str) -> None:
             dismiss(referee, other)
 
 
-def happen(referee: Referee, event: Event) -> None:
+def happen(referee: Referee, event: Event, sheet: Sheet | None = None) -> None:
     """Ends at once the conditions that last until this happens, and leaves the event for the rule cards."""
-    referee.events.append(event)
+    cards = tuple(
+        (card, bearer)
+        for bearer in (sheet or referee.sheet(event.who)).bearers
+        for card in bearer.traits.cards
+        if card.on == event.happening
+        # What gave them a condition does not also set it off.
+        and (
+            card.on in ("gained", "lost") or not bearer.held or (event.who, bearer.held.condition) not in referee.fresh
+        )
+    )
+    referee.events.append(replace(event, cards=cards) if cards else event)
     if referee.state.actors[event.who].conditions:
         end(
             referee,
@@ -90,7 +103,7 @@ def _identity(held: Affliction) -> tuple[str, str, str | None]:
     return held.condition, held.cause, held.held_by
 
 
-def _fit_tracks(referee: Referee, who: str) -> None:
+def fit_tracks(referee: Referee, who: str) -> None:
     """A maximum that has fallen takes the track down with it, which is not damage."""
     sheet = referee.sheet(who)
     for track, value in sheet.actor.tracks.items():
@@ -107,4 +120,8 @@ def track_step(referee: Referee, who: str, track: str, before: int, after: int, 
         role = "health" if track == health.track else "buffer"
         role = "clock" if role == "health" and health.as_clock else role
     actor = referee.sheet(who).who
-    return TrackMoved(who=actor, track=track, name=definition.name, before=before, after=after, max=limit, role=role)
+    goods = referee.system.goods
+    coins = tuple((coin.name, coin.value) for coin in goods.coins) if track == goods.money else ()
+    return TrackMoved(
+        who=actor, track=track, name=definition.name, before=before, after=after, max=limit, role=role, coins=coins
+    )

@@ -18,10 +18,11 @@ def hurt(
     *,
     halved: bool = False,
     pierces: bool = False,
-) -> None:
+) -> int:
+    """Gives what they took."""
     sheet, health = referee.sheet(who), referee.system.health
     if sheet.is_gone:
-        return
+        return 0
     if source is None and health is not None and health.sources:
         source = health.sources[0]
     tags = {damage_type, source}
@@ -50,10 +51,11 @@ def hurt(
         why.append("armour")
     referee.note(Hurt(who=sheet.who, type=damage_type, dealt=dealt, taken=taken, why=tuple(why)))
     if taken == 0 or health is None:
-        return
+        return taken
     before = sheet.actor.tracks.get(health.track, 0)
     absorbed = min(sheet.actor.tracks.get(health.buffer or "", 0), taken)
     if health.buffer and absorbed:
         move(referee, who, health.buffer, "-", absorbed)
     move(referee, who, health.track, "-", taken - absorbed)
     happen(referee, Event("damaged", who, tuple(filter(None, (damage_type, source))), amount=taken, before=before))
+    return taken

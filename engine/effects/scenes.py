@@ -28,7 +28,7 @@ def enter(referee: Referee, who: str, scene_id: str) -> None:
 
 
 def arrive(referee: Referee, who: str, scene: str | None, title: str, *, safe: bool, ending: bool) -> None:
-    referee.change_story(scene=scene, title=title, safe=safe, ended=ending or referee.state.story.ended)
+    referee.change_story(scene=scene, title=title, safe=safe, gifted={}, ended=ending or referee.state.story.ended)
     referee.change_story(defeat=None if referee.heroes() else referee.state.story.defeat)
     for actor in referee.state.actors.values():
         if actor.passing and actor.side != "party":

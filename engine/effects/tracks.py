@@ -4,8 +4,9 @@ from typing import Literal
 
 from ..referee import Event, Referee
 from ..rulings import ItemMoved
+from ..sheet.sheet import Sheet
 from ..state import Item
-from .conditions import happen, track_step
+from .conditions import fit_tracks, happen, track_step
 
 
 def move(referee: Referee, who: str, track: str, op: Literal["+", "-", "="], amount: int) -> None:
@@ -39,11 +40,22 @@ def move(referee: Referee, who: str, track: str, op: Literal["+", "-", "="], amo
 
 def count_item(referee: Referee, who: str, gear: str, change: int) -> None:
     sheet = referee.sheet(who)
-    held = sheet.actor.gear.get(gear, Item(count=0, equipped=True))
+    held = sheet.actor.gear.get(gear, Item(count=0, equipped=not in_the_way(sheet, gear)))
     count = max(held.count + change, 0)
     if count == held.count:
         return
-    carried = {**sheet.actor.gear, gear: held.but(count=count)}
+    # Of several with charges, the most drained is the one that goes.
+    charges = referee.world.item[gear].charges
+    drained = max(held.drained + min(change, 0) * (charges.count if charges else 0), 0)
+    carried = {**sheet.actor.gear, gear: held.but(count=count, drained=drained)}
     referee.change_actor(who, gear={name: item for name, item in carried.items() if item.count})
     name = referee.world.item[gear].name
     referee.note(ItemMoved(who=sheet.who, gear=gear, name=name, change=count - held.count))
+    fit_tracks(referee, who)
+
+
+def in_the_way(sheet: Sheet, gear: str) -> str | None:
+    """What they would have to take off to wear this."""
+    items, place = sheet.world.item, sheet.world.item[gear].place
+    worn = [name for name, item in sheet.actor.gear.items() if item.equipped and items[name].place == place]
+    return worn[0] if place and len(worn) >= sheet.system.goods.places[place] else None

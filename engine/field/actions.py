@@ -61,6 +61,16 @@ def spend(referee: Referee, who: str, used: list[str]) -> None:
         referee.change_fight(fight, taken={**fight.taken, who: (*fight.taken.get(who, ()), *used)})
 
 
+def give_back(referee: Referee, who: str, action: str) -> bool:
+    """Says whether they had taken it."""
+    fight = referee.fight_of(who)
+    if fight is None or action not in fight.taken.get(who, ()):
+        return False
+    kept = tuple(each for each in fight.taken[who] if each not in (action, _AN_ABILITY))
+    referee.change_fight(fight, taken={**fight.taken, who: kept})
+    return True
+
+
 def spend_main_action(referee: Referee, who: str) -> None:
     spend(referee, who, check_action(referee, who, main_action(referee.system)))
 

@@ -28,6 +28,11 @@ def engaged_with(situation: Situation, who: str) -> list[str]:
     return [other for other in near if not situation.sheet(other).is_down]
 
 
+def flanking(situation: Situation, who: str, target: str) -> int:
+    """How many of their friends stand over the target."""
+    return sum(other != who for other in engaged_with(situation, target))
+
+
 def step_towards(situation: Situation, who: str, target: str, within: int, movement: int) -> str | None:
     """The nearest zone that they can get to which is `within` so far of the target, if there is one."""
     fight = situation.fight_of(who)

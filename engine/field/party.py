@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..rules.world import World
 from ..sheet.build import build_actor
-from ..state import Fight, State
+from ..state import Actor, Fight, State
 
 
 class Member(NamedTuple):
@@ -15,6 +15,7 @@ class Member(NamedTuple):
     id: str
     ready: str
     name: str
+    made: Actor | None = None  # in place of a ready one
 
 
 def new_hero_id(state: State, ready: str, taken: Collection[str] = ()) -> str:
@@ -44,8 +45,12 @@ def with_party(world: World, state: State, members: Sequence[Member]) -> State:
     fights = state.conflicts
     for who, member in wanted.items():
         if who not in actors:
-            ready = world.hero[member.ready]
-            actors[who] = state.benched.get(who) or build_actor(world, who, member.name, "party", ready)
+            made = member.made and member.made.but(id=who, name=member.name)
+            actors[who] = (
+                state.benched.get(who)
+                or made
+                or build_actor(world, who, member.name, "party", world.hero[member.ready])
+            )
             fights = (_joined(fights[0], who), *fights[1:]) if fights else ()
     benched = {who: actor for who, actor in {**state.benched, **leaving}.items() if who not in actors}
     return state.but(actors=actors, benched=benched, conflicts=fights)

@@ -93,8 +93,8 @@ def _recharge(referee: Referee, who: str) -> None:
     sheet = referee.sheet(who)
     for name in sheet.actor.spent:
         ability = sheet.ability(name)
-        test = ability.uses.recharge if ability.uses else None
-        if test is not None and test.roll(sheet.read, referee.draw(who, f"recharge {name}"))[0]:
+        test = ability.uses.recharge if ability and ability.uses else None
+        if ability and test is not None and test.roll(sheet.read, referee.draw(who, f"recharge {name}"))[0]:
             spent = referee.state.actors[who].spent
             referee.change_actor(who, spent={other: count for other, count in spent.items() if other != name})
             referee.note(Told(voice="note", text=f"{sheet.actor.name} has {ability.name} ready again."))

@@ -128,9 +128,11 @@ def _plans(referee: Referee, who: str, target: str) -> list[_Plan]:
     ready = {
         name: grant
         for name, grant in grants(sheet).items()
-        if grant.ability.aim in ("one", "area") and not grant.ability.time and _is_ready(sheet, grant)
+        if grant.ability.aim in ("one", "area")
+        and not (grant.ability.time or grant.ability.trigger)
+        and _is_ready(sheet, grant)
     }
-    several = [name for name in sheet.creature.multiattack if name in ready] if sheet.creature else []
+    several = [name for name in sheet.body.multiattack if name in ready] if sheet.body else []
     plans: list[_Plan] = []
     for names in filter(None, (several, *([name] for name in ready))):
         ranges = [ready[name].ability.range for name in names]
@@ -143,11 +145,16 @@ def _plans(referee: Referee, who: str, target: str) -> list[_Plan]:
 def _promise(referee: Referee, who: str, grant: Grant, target: str) -> float:
     """Roughly what it would do, with every die at its middle."""
     sheet, other, ability = referee.sheet(who), referee.sheet(target), grant.ability
-    read, total = sheet.reader(draw_up(sheet, grant).given, other), 0.0
+    given = {**draw_up(sheet, grant).given, "rolled": 0}
+    read, total = sheet.reader(given, other), 0.0
     for effect in flatten(ability.on_hit):
+        if not sheet.holds(effect.needs, given, other):
+            continue
         if effect.kind == "damage" and effect.to == "target":
             total += effect.amount.roll(read, lambda sides: (sides + 1) // 2)[0]
-        elif effect.kind == "condition" and effect.condition not in other.conditions:
+        elif effect.kind == "condition" and not (
+            effect.condition in other.conditions or other.is_immune_to(effect.condition)
+        ):
             total += _CONDITION_WORTH
     shooting_in_a_press = ability.use.mode == "attack" and not referee.system.is_melee(ability)
     total /= 2 if shooting_in_a_press and ground.distance(referee, who, target) == 0 else 1
@@ -160,7 +167,9 @@ def _caught(referee: Referee, who: str, grant: Grant, target: str) -> tuple[str,
     beside = (
         enemy for enemy in referee.enemies(who) if enemy != target and not ground.distance(referee, target, enemy)
     )
-    return (target, *beside)[: reach(referee.sheet(who), grant.ability, {"rank": grant.rank})]
+    return (target, *beside)[
+        : reach(referee.sheet(who), grant.ability, {"rank": grant.rank, "slot": grant.ability.base_slot or 0})
+    ]
 
 
 def _dash(referee: Referee, who: str, target: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count as counting
 
-from ..audit import audit_additions
+from ..audit import audit_additions, audit_effects
 from ..audit.findings import Findings
 from ..commands import Answer, Command
 from ..dice import SecretDice
@@ -64,6 +64,7 @@ def rehearse(world: World, scenario: Scenario) -> Rehearsal:
     if scenario.abilities:
         world = world.with_abilities(scenario.abilities)
     problems = audit_additions(world, scenario.abilities, scenario.cast)
+    problems += (each for step in scenario.steps if step.effects for each in audit_effects(world, None, step.effects))
     if problems:
         raise ScenarioError("; ".join(f"{'.'.join(map(str, p.place))}: {p.cause}" for p in problems))
     actors = {

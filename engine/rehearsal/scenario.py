@@ -1,7 +1,7 @@
 """The scenario format."""
 
 from collections.abc import Mapping
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -10,11 +10,32 @@ from ..commands import Blow, Command
 from ..rules.ability import Ability
 from ..rules.base import Count, Definition, Duration
 from ..rules.cast import Character
+from ..rules.effects import Effects
 
 Value = bool | int | float | str | None
 Face = Annotated[int, Field(ge=1)]
 
-_VERBS = ("use", "check", "harm", "rest", "wait", "fight", "end_turn", "flee", "begin", "choose", "undo")
+_VERBS = (
+    "use",
+    "check",
+    "harm",
+    "rest",
+    "wait",
+    "fight",
+    "end_turn",
+    "flee",
+    "begin",
+    "choose",
+    "undo",
+    "learn",
+    "improve",
+    "level_up",
+    "equip",
+    "unequip",
+    "trade",
+    "gift",
+    "effects",
+)
 _NO_ACTOR = ("harm", "fight", "undo")
 
 
@@ -30,6 +51,17 @@ class Step(Definition):
     begin: str | None = None
     choose: str | None = None
     flee: bool = False
+    learn: str | None = None
+    source: Literal["pick", "teacher", "story", "gm"] = Field(default="pick", alias="from")
+    improve: str | None = None
+    pool: str | None = None
+    level_up: bool | str = Field(default=False, alias="level_up")  # or the class to take it in
+    equip: str | None = None
+    unequip: str | None = None
+    trade: Mapping[str, int] | None = None  # above 0 buys, and below 0 sells
+    gift: Literal["item", "money", "experience", "milestone"] | None = None
+    word: str = ""
+    effects: Effects | None = None  # the GM lands them on `who`
     react: bool = False  # take each reaction that is offered in this step
     answers: tuple[str, ...] = ()  # in order, each for the first question that offers it
     terms: Mapping[str, str] = {}
@@ -81,7 +113,24 @@ class Step(Definition):
             return commands.Begin(who=who, adventure=self.begin)
         if self.choose is not None:
             return commands.Choose(who=who, option=self.choose)
-        return commands.EndTurn(who=who) if self.end_turn else None
+        return commands.EndTurn(who=who) if self.end_turn else self._growth()
+
+    def _growth(self) -> Command | None:
+        who = self.who
+        if self.learn is not None:
+            return commands.Learn(who=who, ability=self.learn, source=self.source, pool=self.pool)
+        if self.improve is not None:
+            return commands.Improve(who=who, pool=self.pool or "", subject=self.improve)
+        if self.level_up:
+            return commands.LevelUp(who=who, hero_class=None if self.level_up is True else self.level_up)
+        if gear := self.equip or self.unequip:
+            return commands.Equip(who=who, gear=gear, on=self.equip is not None)
+        if self.trade is not None:
+            buys, sells = ({gear: sign * n for gear, n in self.trade.items() if sign * n > 0} for sign in (1, -1))
+            return commands.Trade(who=who, buys=buys, sells=sells)
+        if self.gift is not None:
+            return commands.Gift(who=who, what=self.gift, word=self.word)
+        return None if self.effects is None else commands.Decree(on=who, effects=self.effects)
 
 
 class Scenario(Definition):

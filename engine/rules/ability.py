@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from ..formula import Formula
 from .base import ONE, Count, Definition, Duration, Id, Named, Prose, Score, Title
-from .effects import Effects, Mod
+from .effects import Effects, Traits
 
 
 class Cost(Definition):
@@ -49,7 +49,24 @@ class Resolution(Definition):
     pool: Formula | None = None  # reaches the weakest targets first, until their health uses it up
 
 
-class Ability(Named):
+class Exclusion(Definition):
+    """The abilities that something is never together with."""
+
+    abilities: tuple[Id, ...] = ()
+    kinds: tuple[Title, ...] = ()
+    groups: tuple[Title, ...] = ()
+    lists: tuple[Id, ...] = ()
+
+    def covers(self, ability: "Ability") -> bool:
+        return (
+            ability.id in self.abilities
+            or ability.kind in self.kinds
+            or ability.group in self.groups
+            or not set(ability.lists).isdisjoint(self.lists)
+        )
+
+
+class Ability(Named, Traits):
     kind: Title = "Ability"
     group: str = ""
     level: Annotated[int, Field(ge=0, le=100)] = 0
@@ -57,6 +74,11 @@ class Ability(Named):
     when: Prose = ""
     lists: tuple[Id, ...] = ()
     ranks: Annotated[int, Field(ge=1, le=100)] = 1
+    who: Formula | None = None  # who can have it
+    excludes: Exclusion | None = None
+    learned: Literal["anyhow", "level_up", "granted"] = "anyhow"  # granted: by a class or a people alone
+    opens: tuple[Id, ...] = ()  # lists, to their picks
+    scales_with: Id | None = None  # its `@level` is their level in this class
     needs: Formula | None = None
     cost: tuple[Cost, ...] = ()
     uses: Uses | None = None
@@ -68,7 +90,7 @@ class Ability(Named):
     others_only: bool = False  # the ally cannot be its user
     range: Count | None = None  # it matters only on a fight's ground
     free: bool = False  # it takes none of a turn, and no roll follows it
-    trigger: Literal["hit", "roll", "risk"] | None = None  # when it is offered to its user
+    trigger: Literal["hit", "struck", "strike", "power", "roll", "risk"] | None = None  # when it is offered to its user
     offered: Formula | None = None  # narrows when it is offered, but not when it can be used
     softens: Formula | None = None  # what it takes off the severity of a risk
     reach: Formula | None = None
@@ -76,7 +98,6 @@ class Ability(Named):
     use: Resolution = Resolution()
     on_hit: Effects = ()
     on_miss: Effects = ()
-    mods: tuple[Mod, ...] = ()
 
     @property
     def base_slot(self) -> int | None:

@@ -81,6 +81,7 @@ class Scene(Definition):
     safe: bool = False
     ending: bool = False
     people: tuple[Id, ...] = ()
+    sells: tuple[Id, ...] = ()  # gear or tags; with any, things can be bought and sold here
     topics: tuple[Topic, ...] = ()
     checks: tuple[Challenge, ...] = ()
     exits: tuple[Exit, ...] = ()

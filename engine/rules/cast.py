@@ -6,16 +6,20 @@ from typing import Annotated
 from pydantic import Field
 
 from ..formula import Formula
-from .ability import Ability
+from .ability import Ability, Exclusion
 from .base import Count, Definition, Id, Named, Nature, Prose, Score, Title
-from .effects import Mod
+from .effects import Traits
+from .growth import Improvement, Kit, Level, Picks
 
 
-class Condition(Named, Nature):
+class Condition(Named, Traits):
     description: Prose = ""
     being: Title | None = None  # finishes “You are …”, where the name does not
     includes: tuple[Id, ...] = ()
-    mods: tuple[Mod, ...] = ()
+    actions: tuple[Ability, ...] = ()  # theirs to use while it lasts
+    bars: tuple[Title, ...] = ()  # kinds of ability that they cannot use
+    form: Id | None = None  # a creature whose numbers and actions take the place of theirs
+    keeps: tuple[Id, ...] = ()  # the numbers that the form leaves alone
     stops: bool = False  # they cannot act
     downs: bool = False  # they are out of any fight, as if they had no health left
     final: bool = False  # they cannot be healed
@@ -29,32 +33,70 @@ class Weapon(Definition):
     range: Count | None = None  # melee, if left out
 
 
-class Gear(Named):
+class Charges(Definition):
+    count: Annotated[int, Field(ge=1, le=1000)]
+    back: Formula | None = None  # each dawn
+
+
+class Loan(Definition):
+    ability: Id
+    charges: Count = 1
+    slot: Annotated[int, Field(ge=1, le=20)] | None = None  # the level that it is cast at, if above its own
+
+
+class Gear(Named, Traits):
     kind: Title = "Item"
     description: Prose = ""
     when: Prose = ""
     tags: tuple[Id, ...] = ()
+    price: Annotated[int, Field(ge=0, le=1_000_000_000)] | None = None  # with none, it is neither bought nor sold
+    place: Id | None = None  # where it is worn
     weapon: Weapon | None = None
-    mods: tuple[Mod, ...] = ()
     lends: Id | None = None
+    loans: tuple[Loan, ...] = ()  # for one that lends several
+    charges: Charges | None = None
     consumed: bool = False
 
 
-class HeroClass(Named):
+class Calling(Named, Traits):
+    """What a class and a people share. In a class, `@level` is their level in it."""
+
     description: Prose = ""
-    values: Mapping[Id, Formula] = {}
-    max: Mapping[Id, Formula] = {}
+    who: Formula | None = None  # who can take it
+    lists: tuple[Id, ...] = ()
+    excludes: Exclusion | None = None
+    values: Mapping[Id, Formula] = Field(default={})
+    stats: Mapping[Id, Score] = Field(default={})  # added as a hero is made
     trained: tuple[Id, ...] = ()
+    features: Mapping[Level, tuple[Id, ...]] = Field(default={})
+    picks: tuple[Picks, ...] = ()
+    improvements: tuple[Improvement, ...] = ()
 
 
-class Creature(Named, Nature):
+class People(Calling):
+    pass
+
+
+class HeroClass(Calling):
+    max: Mapping[Id, Formula] = Field(default={})
+    highest: Formula | None = None  # the highest level of ability from its lists
+    joining: Formula | None = None  # what it takes to hold it beside another class
+    trained_first: tuple[Id, ...] = ()  # only for one who began in it
+    favours: tuple[Id, ...] = ()  # the stats that it wants highest, in order
+    gear: tuple[Id, ...] = ()
+    kits: tuple[Kit, ...] = ()
+
+
+class Creature(Named, Traits):
     description: Prose = ""
     tags: tuple[Id, ...] = ()
-    stats: Mapping[Id, Score] = {}
-    max: Mapping[Id, Count] = {}
-    immune_conditions: tuple[Id, ...] = ()
+    level: Level = 1  # for the abilities that it knows
+    stats: Mapping[Id, Score] = Field(default={})
+    max: Mapping[Id, Count] = Field(default={})
+    knows: tuple[Id, ...] = ()
     actions: tuple[Ability, ...] = ()
     multiattack: tuple[Id, ...] = ()
+    notes: Prose = ""  # what else it can do, which is for the storyteller to show
     risk: Id | None = None  # in a fight by consequences, what facing it can cost
     threats: tuple[Prose, ...] = ()  # and how that looks
 
@@ -64,7 +106,9 @@ class Character(Nature):
 
     creature: Id | None = None
     hero_class: Id | None = Field(default=None, alias="class")
-    level: Annotated[int, Field(ge=1, le=100)] = 1
+    level: Level = 1
+    classes: Mapping[Id, Level] = Field(default={})  # further ones, whose levels add to theirs
+    people: Id | None = None
     stats: Mapping[Id, Score] = {}
     choices: Mapping[Id, Id] = {}
     trained: tuple[Id, ...] = ()

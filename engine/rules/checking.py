@@ -51,6 +51,7 @@ class Check(Named):
     kind: Literal["skill", "check", "save", "attack"] = "skill"
     description: Prose = ""  # what it does, for the player
     when: Prose = ""
+    fixed: bool = False  # it never goes up in play
     shown: bool = True  # false for one that only the rules call for
     stat: Id | None = None
     stats: Mapping[Id, Prose] = {}  # those that it can be rolled with, each with its own `when`

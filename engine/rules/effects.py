@@ -1,12 +1,12 @@
 """The closed set of things that a rule can do, and the rule cards and modifiers built on it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ..formula import Formula
-from .base import ONE, Definition, Duration, Happening, Id, Named, Outcome, Prose, Title
+from .base import ONE, Definition, Duration, Happening, Id, Named, Nature, Outcome, Prose, Title
 
 Recipient = Literal["self", "target"]
 
@@ -45,8 +45,15 @@ class GiveCondition(BaseEffect):
 
 class Cure(BaseEffect):
     kind: Literal["cure"]
-    conditions: Annotated[tuple[Id, ...], Field(min_length=1)]
+    conditions: tuple[Id, ...] = ()
+    up_to: Formula | None = None  # ends whatever a power of this level or less put on them
     to: Recipient = "target"
+
+    @model_validator(mode="after")
+    def _ends_something(self) -> Self:
+        if not self.conditions and self.up_to is None:
+            raise ValueError("a cure names conditions, or a level that it works `upTo`")
+        return self
 
 
 class MoveItem(BaseEffect):
@@ -138,6 +145,35 @@ class Tick(BaseEffect):
     amount: Formula = ONE
 
 
+class Regain(BaseEffect):
+    """Gives back one of this turn's actions, or the uses of an ability."""
+
+    kind: Literal["regain"]
+    action: Id | None = None
+    ability: Id | None = None
+
+
+class Transform(BaseEffect):
+    """A lasting change to what someone is."""
+
+    kind: Literal["transform"]
+    stats: Mapping[Id, Formula] = Field(default={})  # what is added to each
+    people: Id | None = None
+    to: Recipient = "target"
+
+
+class Teach(BaseEffect):
+    kind: Literal["teach"]
+    ability: Id
+    to: Recipient = "self"
+
+
+class Milestone(BaseEffect):
+    """Every hero earns a level, and takes it when they choose."""
+
+    kind: Literal["milestone"]
+
+
 Effect = Annotated[
     Damage
     | MoveTrack
@@ -153,7 +189,11 @@ Effect = Annotated[
     | StartFight
     | Choice
     | Threaten
-    | Tick,
+    | Tick
+    | Regain
+    | Transform
+    | Teach
+    | Milestone,
     Field(discriminator="kind"),
 ]
 Effects = Annotated[tuple[Effect, ...], Field(max_length=40)]
@@ -180,7 +220,7 @@ class Mod(Definition):
     to: Id
     add: Formula | None = None
     base: Formula | None = None  # replaces the usual value; of several, the highest counts
-    edge: Literal["advantage", "disadvantage", "fail", "critical"] | None = None
+    edge: Literal["advantage", "disadvantage", "fail", "critical", "evade"] | None = None
     needs: Formula | None = None
 
 
@@ -195,6 +235,14 @@ class Card(Named):
     once: bool = False
     text: Prose = ""
     effects: Effects = ()
+
+
+class Traits(Nature):
+    """What holds for whoever has a thing: an ability, a condition, gear, a class, a people, or a creature's body."""
+
+    immune_conditions: tuple[Id, ...] = ()
+    mods: tuple[Mod, ...] = ()
+    cards: tuple[Card, ...] = ()
 
 
 class ProgressClock(Named):

@@ -12,6 +12,7 @@ from .base import ZERO, Definition, Duration, Id, Named, Prose, Score, Title, by
 from .checking import Check, Checking, Difficulty, Method, Risk, Term
 from .effects import Effects, Mod, ProgressClock
 from .fighting import Fighting
+from .growth import Goods, Growth
 
 
 class Stat(Named):
@@ -19,6 +20,7 @@ class Stat(Named):
 
     value: Formula = ZERO
     least: Score | None = None
+    fixed: bool = False  # it never goes up in play
     short: str = ""
     shown: bool = True
 
@@ -83,6 +85,7 @@ class Weapons(Definition):
     attack: Id
     damage_bonus: Formula | None = None
     unarmed: Id | None = None
+    strikes: Formula | None = None  # how many attacks one action makes
 
 
 class Action(Named):
@@ -133,6 +136,8 @@ class System(Definition):
     weapons: Weapons | None = None
     actions: tuple[Action, ...] = ()
     fights: Fighting = Fighting()
+    growth: Growth = Growth()
+    goods: Goods = Goods()
     rests: tuple[Rest, ...] = ()
     tiers: tuple[Tier, ...] = ()
     clock: Clock = Clock()

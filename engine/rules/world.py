@@ -1,6 +1,7 @@
 """A world: a system and its catalog."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
@@ -9,7 +10,7 @@ from pydantic import StringConstraints
 from .ability import Ability
 from .adventure import Adventure
 from .base import Definition, Prose, Title, by_id
-from .cast import Condition, Creature, Gear, Hero, HeroClass
+from .cast import Charges, Condition, Creature, Gear, Hero, HeroClass, People
 from .effects import Card
 from .system import System
 
@@ -27,6 +28,7 @@ class World(Definition):
     abilities: tuple[Ability, ...] = ()
     gear: tuple[Gear, ...] = ()
     classes: tuple[HeroClass, ...] = ()
+    peoples: tuple[People, ...] = ()
     bestiary: tuple[Creature, ...] = ()
     heroes: tuple[Hero, ...] = ()
     adventures: tuple[Adventure, ...] = ()
@@ -41,7 +43,12 @@ class World(Definition):
 
     @cached_property
     def item(self) -> Mapping[str, Gear]:
-        return by_id(self.gear)
+        """With the carriers of each ability. Gear that is written out takes the place of one."""
+        return by_id((*self._carriers(), *self.gear))
+
+    @cached_property
+    def people(self) -> Mapping[str, People]:
+        return by_id(self.peoples)
 
     @cached_property
     def hero_class(self) -> Mapping[str, HeroClass]:
@@ -61,7 +68,26 @@ class World(Definition):
 
     @cached_property
     def triggers(self) -> frozenset[str | None]:
-        return frozenset(ability.trigger for ability in self.abilities)
+        lent = (action for holder in (*self.conditions, *self.bestiary) for action in holder.actions)
+        return frozenset(ability.trigger for ability in (*self.abilities, *lent))
+
+    def _carriers(self) -> Iterator[Gear]:
+        for carrier in self.system.goods.carriers:
+            charges = Charges(count=carrier.charges, back=carrier.back) if carrier.charges else None
+            for ability in self.abilities:
+                if ability.kind in carrier.kinds and ability.use.mode != "passive":
+                    price = carrier.price and math.floor(carrier.price.value(lambda _, level=ability.level: level))
+                    yield Gear.model_construct(
+                        id=f"{carrier.id}_{ability.id}",
+                        name=f"{carrier.name} {ability.name}",
+                        kind=carrier.kind,
+                        description=carrier.description,
+                        tags=carrier.tags,
+                        price=price,
+                        lends=ability.id,
+                        charges=charges,
+                        consumed=charges is None,
+                    )
 
     def with_abilities(self, extra: tuple[Ability, ...]) -> "World":
         """This world with `extra` added, each replacing any ability with its id."""

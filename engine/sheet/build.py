@@ -5,23 +5,26 @@ from collections import Counter
 from ..rules.cast import Character, Hero
 from ..rules.world import World
 from ..state import Actor, Item, Side, State
+from .pools import taken_as_written
 from .situation import Situation
 
 
 def build_actor(world: World, actor_id: str, name: str, side: Side, character: Character) -> Actor:
     """The character must have passed the world's checks."""
+    creature = world.creature.get(character.creature or "")
     actor = Actor(
         id=actor_id,
         name=name,
         side=side,
         creature=character.creature,
         ready=character.id if isinstance(character, Hero) else None,
-        level=character.level,
-        classes={character.hero_class: character.level} if character.hero_class else {},
+        level=max(character.level, creature.level if creature else 1) + sum(character.classes.values()),
+        classes={**({character.hero_class: character.level} if character.hero_class else {}), **character.classes},
+        people=character.people,
         stats=character.stats,
         choices=character.choices,
         trained=Counter(character.trained),
-        knows=Counter(character.knows),
+        knows=Counter((*(creature.knows if creature else ()), *character.knows)),
         gear={gear: Item(count=count, equipped=True) for gear, count in Counter(character.gear).items()},
         max=character.max,
         resists=character.resists,
@@ -35,4 +38,4 @@ def build_actor(world: World, actor_id: str, name: str, side: Side, character: C
         value = character.tracks.get(track.id, sheet.maximum(track.id) if filled else 0)
         if value:
             tracks[track.id] = value
-    return actor.but(tracks=tracks)
+    return actor.but(tracks=tracks, picked=taken_as_written(sheet))

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from ..formula import Formula, FormulaError, Number, Read
 from ..rules.ability import Ability
 from ..rules.base import Nature
-from ..rules.cast import Condition, Creature
+from ..rules.cast import Calling, Condition, Creature
 from ..rules.checking import Check, Degree, Term
-from ..rules.effects import Mod
+from ..rules.effects import Mod, Traits
 from ..rules.world import World
 from ..rulings import Modifier, Who
-from ..state import Actor
+from ..state import Actor, Affliction
 from ..words.formulas import label
 
 Given = Mapping[str, Number]
@@ -28,7 +28,8 @@ GROUP_OF = {"skill": "checks", "check": "checks", "save": "saves", "attack": "at
 # These have a value only during a roll or an ability, and are 0 at any other time.
 PASSING = frozenset({
     "slot", "scale", "rank", "stat", "amount", "advantage", "weapon", "proficient", "target", "melee", "engaged",
-    "partial", "critical", "total", "severity", "rolling", "risk",
+    "partial", "critical", "total", "severity", "rolling", "risk", "flanked", "dealt", "using", "facing", "power",
+    "giver", "strength", "by",
 })  # fmt: skip
 
 
@@ -38,6 +39,15 @@ class Applied(NamedTuple):
     mod: Mod
     source: str
     given: Given
+
+
+class Bearer(NamedTuple):
+    """Something of theirs that has traits."""
+
+    traits: Traits
+    name: str
+    given: Given = NOTHING
+    held: Affliction | None = None  # of a condition: the strongest case of it
 
 
 class Sheet:
@@ -54,6 +64,10 @@ class Sheet:
     @cached_property
     def who(self) -> Who:
         return Who(id=self.actor.id, name=self.actor.name)
+
+    def but(self, **changes: object) -> "Sheet":
+        """Their sheet as it would be after a change."""
+        return Sheet(self.world, self.actor.but(**changes), self._story)
 
     def read(self, name: str) -> Number:
         if name not in self._known:
@@ -88,16 +102,36 @@ class Sheet:
         return needs is None or bool(needs.value(self.reader(given, target)))
 
     def maximum(self, track: str) -> int | None:
-        base = self.actor.max.get(track)
-        if base is None and self.creature is not None:
-            base = self.creature.max.get(track)
-        if base is None:
-            classes = (self.world.hero_class[name].max.get(track) for name in self.actor.classes)
-            formula = next(filter(None, classes), self.system.track[track].max)
-            if formula is None:
-                return None
-            base = self.whole(formula)
-        return max(self._modified(base, track), 0)
+        base = self.base_maximum(track)
+        return None if base is None else max(self._modified(base, track), 0)
+
+    def base_maximum(self, track: str) -> int | None:
+        base = self.actor.max.get(track, self.creature.max.get(track) if self.creature else None)
+        formula = self.formula_for(f"max.{track}") if base is None else None
+        return base if formula is None else self.whole(*formula)
+
+    def formula_for(self, name: str) -> tuple[Formula, Given] | None:
+        """What gives a number or a `max.TRACK` before any modifier: their class's or people's, or the system's."""
+        track = name.removeprefix("max.")
+        for calling, given in self.callings:
+            own = calling.values if track == name else getattr(calling, "max", calling.values)
+            if track in own:
+                return own[track], given
+        if name in self.system.check:
+            return self.system.check[name].value or self.system.checking.value, NOTHING
+        formula = self.system.number[name].value if track == name else self.system.track[track].max
+        return formula and (formula, NOTHING)
+
+    def base(self, name: str) -> int:
+        """A stat, a value or a check, before any modifier."""
+        if name in self.system.check:
+            return sum(part.value for part in self.check_parts(self.system.check[name], self.system.check[name].stat))
+        fixed, formula = self.written_number(name), self.formula_for(name)
+        return self.whole(*formula) if fixed is None and formula else fixed or 0
+
+    def is_fixed(self, name: str) -> bool:
+        found = self.system.number.get(name) or self.system.check.get(name)
+        return found is not None and found.fixed
 
     def stat_names(self, stat: str | None) -> dict[str, Number]:
         """What `@stat` and `@mod.stat` mean when `stat` is the one in use."""
@@ -105,11 +139,11 @@ class Sheet:
 
     def check_parts(self, check: Check, stat: str | None, given: Given = NOTHING) -> list[Modifier]:
         """A check's number before any modifiers in force, split by source."""
-        fixed = self._fixed(check.id)
+        fixed = self.written_number(check.id)
         if fixed is not None:
             return [Modifier(source=check.name, value=fixed)]
         names = {**given, **self.stat_names(stat), "trained.skill": self.read(f"trained.{check.id}")}
-        formula = self._class_value(check.id) or check.value or self.system.checking.value
+        formula, _ = self.formula_for(check.id) or (self.system.checking.value, NOTHING)
         parts = [
             Modifier(source=self._source(term, stat) or check.name, value=sign * self.whole(term, names))
             for sign, term in formula.terms
@@ -171,29 +205,69 @@ class Sheet:
     def is_down(self) -> bool:
         return self.stopped_by is not None or not self.is_standing
 
-    def ability(self, name: str) -> Ability:
-        """A creature's own action, or else the catalog's ability."""
-        own = (action for action in (self.creature.actions if self.creature else ()) if action.id == name)
-        return next(own, None) or self.world.ability[name]
+    @cached_property
+    def callings(self) -> list[tuple[Calling, Given]]:
+        """Their classes, each with their level in it, and then their people."""
+        actor, world = self.actor, self.world
+        classes = ((world.hero_class[name], {"level": level}) for name, level in actor.classes.items())
+        return [*classes, *([(world.people[actor.people], NOTHING)] if actor.people else [])]
+
+    @cached_property
+    def form(self) -> Condition | None:
+        """The latest condition that gives them another body."""
+        held = (self.world.condition[held.condition] for held in reversed(self.actor.conditions))
+        return next((condition for condition in held if condition.form), None)
+
+    @cached_property
+    def body(self) -> Creature | None:
+        return self.world.creature[self.form.form] if self.form and self.form.form else self.creature
+
+    @cached_property
+    def bearers(self) -> list[Bearer]:
+        world, actor = self.world, self.actor
+        found = [Bearer(self.body, self.body.name)] if self.body else []
+        found += (Bearer(calling, calling.name, given) for calling, given in self.callings)
+        # The traits of a common ability are rules for everyone, creatures too.
+        for name, rank in {**dict.fromkeys(self.system.powers.common, 1), **actor.knows}.items():
+            ability = world.ability[name]
+            found.append(Bearer(ability, ability.name, self.ability_names(ability, rank)))
+        worn = (world.item[name] for name, item in actor.gear.items() if item.equipped and not self.form)
+        found += (Bearer(gear, gear.name) for gear in worn)
+        for condition, amount in self.conditions.values():
+            cases = (held for held in actor.conditions if held.condition == condition.id)
+            held = max(cases, key=lambda held: (held.slot or 0, held.amount), default=None)
+            given = {"amount": amount, "strength": amount} | ({"slot": held.slot} if held and held.slot else {})
+            found.append(Bearer(condition, condition.name, given, held))
+        return found
+
+    def ability_names(self, ability: Ability, rank: int) -> Given:
+        if ability.scales_with is None or not self.actor.classes:
+            return {"rank": rank}
+        return {"rank": rank, "level": self.actor.classes.get(ability.scales_with, 0)}
+
+    def ability(self, name: str) -> Ability | None:
+        """An action of their body or of a condition, or else the catalog's ability."""
+        holders = (*filter(None, (self.body, self.creature)), *(each for each, _ in self.conditions.values()))
+        own = (action for holder in holders for action in holder.actions if action.id == name)
+        return next(own, None) or self.world.ability.get(name)
 
     def has_nature(self, which: str, tags: set[str | None]) -> bool:
         """Whether they resist, fear or are immune to damage with this type and source."""
-        holders: list[Actor | Nature] = [self.actor, *(condition for condition, _ in self.conditions.values())]
-        if self.creature is not None:
-            holders.append(self.creature)
+        holders: list[Actor | Nature] = [self.actor, *(bearer.traits for bearer in self.bearers)]
         return any(tags.issuperset(entry.split()) for holder in holders for entry in getattr(holder, which))
+
+    def is_immune_to(self, condition: str) -> bool:
+        return any(condition in bearer.traits.immune_conditions for bearer in self.bearers)
+
+    def written_number(self, name: str) -> int | None:
+        """One that is set outright, and follows from no formula."""
+        if self.form and self.body and name not in self.form.keeps and name in self.body.stats:
+            return self.body.stats[name]
+        return self.actor.stats.get(name, self.creature.stats.get(name) if self.creature else None)
 
     @cached_property
     def _mods(self) -> Mapping[str, list[Applied]]:
-        sources: list[tuple[tuple[Mod, ...], str, Given]] = []
-        # The modifiers of a common ability are rules for everyone, creatures too.
-        for name, rank in {**dict.fromkeys(self.system.powers.common, 1), **self.actor.knows}.items():
-            sources.append((self.world.ability[name].mods, self.world.ability[name].name, {"rank": rank}))
-        for name, item in self.actor.gear.items():
-            if item.equipped:
-                sources.append((self.world.item[name].mods, self.world.item[name].name, {}))
-        for condition, amount in self.conditions.values():
-            sources.append((condition.mods, condition.name, {"amount": amount}))
+        sources = [(bearer.traits.mods, bearer.name, bearer.given) for bearer in self.bearers]
         for track in self.system.tracks:
             if track.mods and (amount := self.actor.tracks.get(track.id)):
                 sources.append((track.mods, track.name, {"amount": amount}))
@@ -209,13 +283,8 @@ class Sheet:
         applied = list(self.in_force(*subjects, given=given))
         bases = [self.whole(mod.base, names) for mod, _, names in applied if mod.base]
         added = (self.whole(mod.add, names) for mod, _, names in applied if mod.add and not mod.add.has_dice)
-        return max(bases, default=base) + sum(added)
-
-    def _fixed(self, name: str) -> int | None:
-        return self.actor.stats.get(name, self.creature.stats.get(name) if self.creature else None)
-
-    def _class_value(self, name: str) -> Formula | None:
-        return next(filter(None, (self.world.hero_class[c].values.get(name) for c in self.actor.classes)), None)
+        value = max(bases, default=base) + sum(added)
+        return min(value, base) if value > base and self.is_fixed(subjects[0]) else value
 
     def _source(self, term: Formula, stat: str | None) -> str:
         name = term.names[0].removeprefix("mod.") if term.names else ""
@@ -226,10 +295,7 @@ class Sheet:
         if name in system.track:
             return actor.tracks.get(name, 0)
         if name in system.number:
-            base = self._fixed(name)
-            if base is None:
-                base = self.whole(self._class_value(name) or system.number[name].value)
-            value, least = self._modified(base, name), system.number[name].least
+            value, least = self._modified(self.base(name), name), system.number[name].least
             return value if least is None else max(value, least)
         if name in system.check:
             return self.check_value(system.check[name], system.check[name].stat)
@@ -252,8 +318,16 @@ class Sheet:
             case "max" if name in self.system.track:
                 return self.maximum(name) or 0
             case "trained":
-                by_class = any(name in self.world.hero_class[c].trained for c in actor.classes)
-                return max(actor.trained.get(name, 0), int(by_class))
+                first = (self.world.hero_class[c].trained_first for c in list(actor.classes)[:1])
+                given = any(name in names for names in (*first, *(each.trained for each, _ in self.callings)))
+                return max(actor.trained.get(name, 0), int(given))
+            case "class":
+                return actor.classes.get(name, 0)
+            case "people":
+                return int(name == actor.people)
+            case "charges":
+                item, charges = actor.gear.get(name), self.world.item[name].charges if name in actor.gear else None
+                return item.count * charges.count - item.drained if item and charges else 0
             case "has":
                 return int(name in actor.knows)
             case "rank":

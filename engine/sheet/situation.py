@@ -88,6 +88,9 @@ class Situation:
                 return int(scene in story.visited)
             case ["down", who]:
                 return int(who in self.state.actors and self.sheet(who).is_down)
+            case ["since", condition]:
+                began = (held.since for held in self.state.actors[reader].conditions if held.condition == condition)
+                return self.state.clock - min(began, default=self.state.clock)
             case ["fighting"]:
                 return int(self.fight_of(reader) is not None)
             case ["party"]:

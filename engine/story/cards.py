@@ -8,23 +8,27 @@ from ..apply import Cause, Hit, land
 from ..checks.roll import Trial, roll
 from ..effects.conditions import lose_focus
 from ..referee import Event, Referee
+from ..rules.ability import Ability
 from ..rules.base import PASSED
 from ..rules.effects import Card, ProgressClock
 from ..rulings import Refused, Told
+from ..sheet.sheet import Bearer, Given
 
 MAX_CHAIN = 500
 
 
 def settle(referee: Referee) -> None:
     """Answers every event, and those that the answers set off."""
-    due: deque[tuple[str, Card, Event]] = deque()
+    due: deque[tuple[str, Card, Event, Bearer | None]] = deque()
     answers = 0
     while referee.events or referee.threats or referee.filled or due:
         # What a track or a wound does by itself belongs to the ruling that caused it, so it comes first.
         if referee.events:
             event = referee.events.popleft()
             name = _reflex(referee, event)
-            due.extend((key, card, event) for key, card in _cards(referee) if _matches(card, event))
+            own = ((f"{event.who} {bearer.name} card {card.id}", card, bearer) for card, bearer in event.cards)
+            due.extend((key, card, event, bearer) for key, card, bearer in own if _matches(card, event))
+            due.extend((key, card, event, None) for key, card in _cards(referee) if _matches(card, event))
         elif referee.threats:
             name = face(use, referee, referee.threats.popleft())
         elif referee.filled:
@@ -37,6 +41,9 @@ def settle(referee: Referee) -> None:
 
 
 def _reflex(referee: Referee, event: Event) -> str | None:
+    won = event.outcome in PASSED if event.happening == "check" else event.subjects == ("won",)
+    if won and not referee.state.story.feat and referee.system.goods.gifts and referee.state.actors[event.who].is_hero:
+        referee.change_story(feat=True)
     if event.happening == "damaged":
         _hold_focus(referee, event)
     if event.happening not in ("filled", "emptied"):
@@ -84,10 +91,10 @@ def _matches(card: Card, event: Event) -> bool:
     )
 
 
-def _play(referee: Referee, key: str, card: Card, event: Event) -> str | None:
+def _play(referee: Referee, key: str, card: Card, event: Event, bearer: Bearer | None) -> str | None:
     sheet, done = referee.sheet(event.who), referee.state.story.done
     target = next((t for t in event.targets if not card.targets or t in card.targets), event.who)
-    given = {"amount": event.amount, "before": event.before}
+    given = {**event.given, **_own_names(referee, bearer, target), "amount": event.amount, "before": event.before}
     if (
         sheet.actor.typical
         or sheet.actor.out == "gone"
@@ -95,10 +102,29 @@ def _play(referee: Referee, key: str, card: Card, event: Event) -> str | None:
         or not sheet.holds(card.needs, given, referee.sheet(target))
     ):
         return None
+    # The uses of an ability that is always on are how often its cards can play.
+    ability = bearer.traits if bearer and isinstance(bearer.traits, Ability) else None
+    if ability and ability.uses and ability.use.mode == "passive":
+        spent = sheet.actor.spent.get(ability.id, 0)
+        if spent >= sheet.whole(ability.uses.count, given):
+            return None
+        referee.change_actor(event.who, spent={**sheet.actor.spent, ability.id: spent + 1})
     if card.once:
         referee.change_story(done=(*done, key))
     referee.open("card", card.name, event.who, subject=card.id)
     if card.text:
         referee.note(Told(voice="story", text=card.text))
-    land(referee, card.effects, Cause(event.who, card.name, key, given), Hit(target))
+    cause = Cause(event.who, card.name, f"card {card.id}" if bearer else key, given)
+    if bearer and bearer.held:
+        cause.origin, cause.source, cause.level = bearer.held, bearer.held.source, bearer.held.slot
+    land(referee, card.effects, cause, Hit(target))
     return card.name
+
+
+def _own_names(referee: Referee, bearer: Bearer | None, target: str) -> Given:
+    """A condition's card can read the numbers of whoever gave it, as `@by.NAME`."""
+    if bearer is None or bearer.held is None or bearer.held.by not in referee.state.actors:
+        return bearer.given if bearer else {}
+    giver = referee.sheet(bearer.held.by or "")
+    numbers = {f"by.{name}": giver.read(name) for name in (*referee.system.number, "level")}
+    return {**bearer.given, **numbers, "giver": int(target == giver.actor.id)}

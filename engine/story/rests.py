@@ -45,8 +45,8 @@ def take_rest(referee: Referee, command: TakeRest) -> None:
 
 def _party(situation: Situation, who: str) -> list[str]:
     """The others who rest with them. A scenario's cast is no party, and each of it rests alone."""
-    heroes = situation.heroes() if situation.state.actors[who].ready else ()
-    return [hero for hero in heroes if hero != who and situation.state.actors[hero].ready]
+    played = {name for name, actor in situation.state.actors.items() if actor.ready or actor.made}
+    return [hero for hero in situation.heroes() if hero != who and {hero, who} <= played]
 
 
 def _too_soon(situation: Situation, who: str, rest: Rest) -> int:

@@ -28,13 +28,18 @@ _PASSING = {
     "rolled": "the roll",
     "headway": "it is against a foe or a clock",
     "engaged": "a foe is beside them",
+    "flanked": "an ally is beside the target",
+    "dealt": "the damage dealt",
+    "giver": "it is the one who gave it",
+    "strength": "its strength",
+    "power": "the power's level",
 }
 _VERBS = {
     "has": ("know", "knows"),
     "carries": ("carry", "carries"),
     "wears": ("wear", "wears"),
     "trained": ("are trained in", "is trained in"),
-    **dict.fromkeys(("is", "condition", "weapon"), ("are", "is")),
+    **dict.fromkeys(("is", "people", "condition", "weapon"), ("are", "is")),
 }
 
 
@@ -49,7 +54,20 @@ def label(world: World, name: str) -> str:
         return f"the roll is {system.check[rest].name}"
     if family == "risk" and rest in system.risk:
         return f"it is {system.risk[rest].name.lower()}"
-    phrases = {"mod": "{} modifier", "max": "maximum {}", "target": "the target's {}", "rank": "rank in {}"}
+    if family == "class" and rest in world.hero_class:
+        return f"{world.hero_class[rest].name} level"
+    if family in ("using", "facing"):
+        thing = world.ability.get(rest) or world.condition.get(rest)
+        return f"it is {'against ' if family == 'facing' else ''}{thing.name if thing else spaced(rest)}"
+    if family == "since" and rest in world.condition:
+        return f"seconds spent {world.condition[rest].name.lower()}"
+    phrases = {
+        "by": "its giver's {}",
+        "mod": "{} modifier",
+        "max": "maximum {}",
+        "target": "the target's {}",
+        "rank": "rank in {}",
+    }
     clause = _clause(world, name)
     if clause is None and family in phrases:
         ability = world.ability.get(rest) if family == "rank" else None
@@ -71,7 +89,8 @@ def _clause(world: World, name: str, *, negated: bool = False) -> str | None:
     if not rest or family not in _VERBS:
         return None
     catalogs = {"has": world.ability, "condition": world.condition, "carries": world.item, "wears": world.item}
-    found = catalogs.get(family, {"is": world.hero_class, "trained": world.system.check}.get(family, {})).get(rest)
+    kinds = {"is": world.hero_class, "people": world.people, "trained": world.system.check}
+    found = catalogs.get(family, kinds.get(family, {})).get(rest)
     thing = found.name if found else spaced(rest)
     they, it = _VERBS[family]
     subject, verb_form = (
@@ -81,7 +100,7 @@ def _clause(world: World, name: str, *, negated: bool = False) -> str | None:
         verb_form = verb_form.replace("are", "are not").replace("is", "is not")
     elif negated:
         verb_form = f"{'do' if subject == 'they' else 'does'} not {they}"
-    return f"{subject} {verb_form} {article(thing) if family == 'is' else thing}"
+    return f"{subject} {verb_form} {article(thing) if family in ('is', 'people') else thing}"
 
 
 def written(world: World, formula: Formula, known: Known = lambda _: None) -> str:

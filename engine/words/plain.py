@@ -51,3 +51,18 @@ def span(seconds: int) -> str:
 
 def time_of_day(clock: int) -> str:
     return f"Day {clock // DAY + 1}, {clock % DAY // HOUR:02d}:{clock % HOUR // 60:02d}"
+
+
+def in_coins(amount: int, coins: Sequence[tuple[str, int]]) -> str:
+    """“12 gp 5 sp”, from a count of the smallest coin."""
+    parts: list[str] = []
+    ordered = sorted(coins, key=lambda coin: -coin[1])
+    for name, value in ordered:
+        count, amount = divmod(amount, value)
+        parts += [f"{count:,} {name}"] if count else []
+    return " ".join(parts) or (f"0 {ordered[0][0]}" if ordered else f"{amount:,}")
+
+
+def slug(words: str) -> str:
+    """How a kind or a group is written in a formula."""
+    return "_".join(words.lower().split())

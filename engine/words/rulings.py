@@ -19,7 +19,7 @@ from ..rulings import (
     TrackMoved,
     UseSpent,
 )
-from .plain import capital, listed, mid_sentence, ordinal, signed, span
+from .plain import capital, in_coins, listed, mid_sentence, ordinal, signed, span
 
 _WHY = {
     "halved": "halved", "resists": "resisted", "fears": "doubled by a weakness", "immune": "immune",
@@ -70,6 +70,8 @@ def step_text(step: Step) -> str:
         case TrackMoved(role="clock", max=int(size)):
             beaten = "" if step.after else ", beaten"
             return f"{step.who.name}: clock {size - step.before} → {size - step.after} of {size}{beaten}"
+        case TrackMoved() if step.coins:
+            return f"{step.who.name}: {in_coins(step.before, step.coins)} → {in_coins(step.after, step.coins)}"
         case TrackMoved() if step.before == step.after == step.max:
             return f"{step.who.name}: {step.name} is already full"
         case TrackMoved():
@@ -86,7 +88,7 @@ def step_text(step: Step) -> str:
         case ItemMoved():
             return f"{step.who.name} {'gains' if step.change > 0 else 'gives up'} {_items(step)}"
         case UseSpent():
-            return f"Uses left: {step.left} of {step.of}"
+            return f"{'Uses' if step.charges is None else 'Charges'} left: {step.left} of {step.of}"
         case FlagSet():
             return f"The story marks {step.flag} as {step.value}"
         case ClockMoved():
@@ -111,7 +113,7 @@ def cost_text(ruling: Ruling) -> str:
             change = step.after - step.before
             parts.append(f"{-change} {step.name}" if change < 0 else f"{step.name} +{change}")
         elif isinstance(step, UseSpent):
-            parts.append("1 use")
+            parts.append("1 use" if step.charges is None else f"{step.charges} charge{'s' * (step.charges != 1)}")
         elif isinstance(step, ItemMoved):
             parts.append("used up")
     return ", ".join(parts)
@@ -139,6 +141,10 @@ def result_text(ruling: Ruling) -> str:
     for step in ruling.steps:
         if isinstance(step, TrackMoved) and step.role == "clock" and step.max is not None:
             parts += [f"{step.who.name} {step.max - step.after}/{step.max}"] * (step is clocks[step.who.id])
+        elif isinstance(step, TrackMoved) and step.coins:
+            parts.append(
+                f"{'+' if step.after > step.before else '−'} {in_coins(abs(step.after - step.before), step.coins)}"
+            )
         elif isinstance(step, TrackMoved) and step.role != "slot" and not (damage and step.after < step.before):
             gains[step.name] = gains.get(step.name, 0) + step.after - step.before
         elif isinstance(step, ConditionMoved) and step.change == "gained":

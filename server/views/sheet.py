@@ -15,7 +15,7 @@ from ...engine.record import Record
 from ...engine.rules.checking import Check
 from ...engine.rules.system import Loose
 from ...engine.rulings import Refused
-from ...engine.sentences import effects_sentence, mods_sentence, own_sentence
+from ...engine.sentences import effects_sentence, own_sentence, traits_sentence
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.plain import capital, signed, span
@@ -138,7 +138,7 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
                 id=gear.id,
                 name=gear.name,
                 count=actor.gear[gear.id].count,
-                description=f"{gear.description} {mods_sentence(sheet, gear.mods)}".strip(),
+                description=f"{gear.description} {traits_sentence(world, gear, sheet)}".strip(),
             )
             for gear in map(world.item.__getitem__, actor.gear)
             if gear.id not in usable

@@ -1,0 +1,1 @@
+"""Making heroes, and all the ways in which they change for good."""

@@ -1,0 +1,239 @@
+"""Making a hero. It takes the same steps as play does, so the same gates hold."""
+
+from collections import Counter
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from ..commands import Improve, Learn
+from ..dice import SecretDice
+from ..effects import tracks
+from ..record import Record
+from ..referee import Referee
+from ..rules.base import Count, Score
+from ..rules.cast import Calling, HeroClass
+from ..rules.growth import Level
+from ..rules.system import System
+from ..rules.world import World
+from ..rulings import Refusal, Refused
+from ..sheet.pools import step_pools, taken_as_written
+from ..sheet.sheet import Sheet
+from ..state import Actor, Raise, State
+from ..words.plain import listed
+from . import gates, learning, levels
+
+_NEW = "hero"
+Word = Annotated[str, Field(max_length=120)]
+Words = Annotated[tuple[Word, ...], Field(max_length=400)]
+
+
+class Written(Record):
+    """An existing hero, whom a GM enters as they are. Only the gates hold: no budget does."""
+
+    level: Level = 1  # in their first class
+    classes: Annotated[Mapping[Word, Level], Field(max_length=20)] = Field(default={})  # further ones
+    trained: Words = ()  # given twice, it is expertise
+    gear: Words = ()
+    tracks: Annotated[Mapping[Word, Count], Field(max_length=40)] = Field(default={})
+
+
+class Plan(Record):
+    """Whatever is left out takes its default, and picks and improvements can wait until play."""
+
+    name: Annotated[str, Field(max_length=120)] = ""
+    description: Annotated[str, Field(max_length=2000)] = ""
+    people: Word | None = None
+    hero_class: Word | None = None
+    stats: Annotated[Mapping[Word, Score], Field(max_length=100)] = Field(default={})
+    improvements: Annotated[Mapping[Word, Words], Field(max_length=40)] = Field(default={})  # by pool
+    picks: Words = ()  # given twice, it is a second rank
+    kits: Annotated[Mapping[Word, Word], Field(max_length=40)] = Field(default={})
+    written: Written | None = None
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The hero with every part of the plan that holds, and why the others do not."""
+
+    sheet: Sheet
+    problems: tuple[tuple[str, Refusal], ...]  # each with the part of the plan that it is about
+
+
+def create(world: World, plan: Plan) -> Actor | Refusal:
+    made = draft(world, plan)
+    return made.problems[0][1] if made.problems else made.sheet.actor
+
+
+def draft(world: World, plan: Plan) -> Draft:
+    return _Maker(world, plan).make()
+
+
+def usual_stats(system: System, hero_class: HeroClass | None) -> dict[str, int]:
+    """The array, with its best where the class wants them."""
+    order = dict.fromkeys((*(hero_class.favours if hero_class else ()), *system.stat))
+    array = sorted(system.growth.stats.array, reverse=True) if system.growth.stats else []
+    return dict(zip(order, array, strict=False))
+
+
+def calling_closed(sheet: Sheet, calling: Calling) -> str | None:
+    """Why a new hero cannot have this class or people, in place of the one in their draft."""
+    start = sheet.but(knows={}, gear={}, level=1)
+    if isinstance(calling, HeroClass):
+        before, after = start.but(classes={}), start.but(classes={calling.id: 1})
+    else:
+        before, after = start.but(people=None), start.but(people=calling.id)
+    try:
+        gates.check_calling(before, calling, after)
+    except Refused as refused:
+        return str(refused)
+    return None
+
+
+class _Maker:
+    def __init__(self, world: World, plan: Plan) -> None:
+        self.world, self.plan, self.growth = world, plan, world.system.growth
+        actor = Actor(id=_NEW, name=plan.name or "The hero", side="party", made=True, description=plan.description)
+        # Nothing is rolled in the making: an improvement that takes a roll waits for play.
+        self.referee = Referee(world, State(actors={_NEW: actor}), SecretDice(b""))
+        self.referee.open("growth", "A new hero", _NEW)
+        self.problems: list[tuple[str, Refusal]] = []
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.referee.sheet(_NEW)
+
+    def make(self) -> Draft:
+        plan, world = self.plan, self.world
+        hero_class = world.hero_class.get(plan.hero_class or "")
+        self.referee.change_actor(_NEW, stats=usual_stats(world.system, hero_class))
+        with self.part("stats"):
+            self.set_stats()
+        with self.part("people"):
+            self.take(world.people, plan.people, self.growth.people_word)
+        with self.part("class"):
+            self.take(world.hero_class, plan.hero_class, self.growth.class_word)
+        if plan.written is not None:
+            self.enter(plan.written)
+        else:
+            self.improve()
+        self.pick()
+        if plan.written is not None:
+            self.referee.change_actor(_NEW, picked=taken_as_written(self.sheet))
+        self.equip(hero_class)
+        return Draft(self.sheet, tuple(self.problems))
+
+    @contextmanager
+    def part(self, name: str) -> Generator[None]:
+        state = self.referee.state
+        try:
+            yield
+        except Refused as refused:
+            self.referee.change(actors=state.actors)
+            self.problems.append((name, refused.refusal))
+
+    def set_stats(self) -> None:
+        system, rule, given = self.world.system, self.growth.stats, self.plan.stats
+        allowed = {*system.stat, *system.check} if self.plan.written else system.stat if rule else ()
+        for name in given:
+            if name not in allowed:
+                raise Refused("no_such_stat", f"“{name}” is not a stat that a new hero sets")
+        stats = {**self.sheet.actor.stats, **given}
+        if rule and not self.plan.written and sorted(stats.values()) != sorted(rule.array):
+            array = listed([str(value) for value in rule.array])
+            if rule.points is None:
+                raise Refused("bad_stats", f"the stats must be {array}, in any order")
+            if not rule.costs.keys() >= set(stats.values()):
+                raise Refused("bad_stats", f"each stat must be from {min(rule.costs)} to {max(rule.costs)}")
+            if (cost := sum(rule.costs[value] for value in stats.values())) > rule.points:
+                raise Refused("bad_stats", f"those stats cost {cost} points, and there are {rule.points}")
+        self.referee.change_actor(_NEW, stats=stats)
+
+    def take(self, known: Mapping[str, Calling], name: str | None, word: str) -> None:
+        if name is None and not known:
+            return
+        if name is None or name not in known:
+            cause = f"there is no {word.lower()} “{name}”" if name else f"pick a {word.lower()}"
+            raise Refused("no_such_calling", cause)
+        calling, sheet = known[name], self.sheet
+        change = {"classes": {name: 1}} if isinstance(calling, HeroClass) else {"people": name}
+        gates.check_calling(sheet, calling, sheet.but(**change))
+        added: Mapping[str, int] = {} if self.plan.written else calling.stats
+        raises = (Raise(subject=stat, amount=amount, source=calling.name) for stat, amount in added.items())
+        stats = {**sheet.actor.stats, **{stat: sheet.base(stat) + amount for stat, amount in added.items()}}
+        self.referee.change_actor(_NEW, **change, stats=stats, raises=(*sheet.actor.raises, *raises))
+        learning.give(self.referee, _NEW, calling.features.get(1, ()))
+
+    def enter(self, written: Written) -> None:
+        with self.part("level"):
+            if written.level + sum(written.classes.values()) > self.growth.top:
+                raise Refused("top_level", f"there is no {self.growth.level_word.lower()} above {self.growth.top}")
+            further = (name for name, level in written.classes.items() for _ in range(level))
+            for name in (*[None] * (written.level - 1), *further):
+                levels.gain_level(self.referee, _NEW, levels.class_to_raise(self.sheet, name))
+        with self.part("improvements"):
+            for name in written.trained:
+                if name not in self.world.system.check:
+                    raise Refused("no_such_check", f"there is no skill called “{name}”")
+            self.referee.change_actor(_NEW, trained=Counter(written.trained))
+
+    def improve(self) -> None:
+        pools = {pool.key: pool for pool in step_pools(self.sheet)}
+        # In the sheet's order, so that training comes before the expertise that needs it.
+        for key in sorted(self.plan.improvements, key=lambda key: (key in pools and pools[key].improvement.least) or 0):
+            for subject in self.plan.improvements[key]:
+                with self.part("improvements"):
+                    if key in pools and (pools[key].improvement.roll or pools[key].improvement.by.has_dice):
+                        raise Refused("not_now", f"{pools[key].improvement.name} is rolled, once play has begun")
+                    levels.improve(self.referee, Improve(who=_NEW, pool=key, subject=subject))
+
+    def pick(self) -> None:
+        """In any order: one that needs another waits for it."""
+        waiting, known = list(self.plan.picks), len(self.problems)
+        while True:
+            del self.problems[known:]
+            left = [name for name in waiting if not self.learn(name)]
+            if len(left) in (0, len(waiting)):
+                return
+            waiting = left
+
+    def learn(self, name: str) -> bool:
+        with self.part("picks"):
+            if self.plan.written is None or name not in self.world.ability:
+                learning.learn(self.referee, Learn(who=_NEW, ability=name))
+            else:
+                gates.check_ability(self.sheet, self.world.ability[name], "written")
+                learning.gain(self.referee, _NEW, self.world.ability[name])
+            return True
+        return False
+
+    def equip(self, hero_class: HeroClass | None) -> None:
+        written, system = self.plan.written, self.world.system
+        gear = (
+            list(written.gear)
+            if written and written.gear
+            else [*self.growth.gear, *(hero_class.gear if hero_class else ())]
+        )
+        for kit in hero_class.kits if hero_class and not (written and written.gear) else ():
+            with self.part("kits"):
+                wanted = self.plan.kits.get(kit.id, kit.options[0].id)
+                bundle = next((option for option in kit.options if option.id == wanted), None)
+                if bundle is None:
+                    raise Refused("no_such_gear", f"“{wanted}” is not one of the choices for {kit.name}")
+                gear += bundle.gear
+        for name in gear:
+            with self.part("gear"):
+                if name not in self.world.item:
+                    raise Refused("no_such_gear", f"there is no item “{name}”")
+                tracks.count_item(self.referee, _NEW, name, 1)
+        values = {track.id: self.sheet.maximum(track.id) or 0 for track in system.tracks if track.starts == "full"}
+        values |= self.growth.tracks
+        for name, value in written.tracks.items() if written else ():
+            with self.part("gear"):
+                if name not in system.track:
+                    raise Refused("no_such_track", f"there is no track “{name}”")
+                limit = self.sheet.maximum(name)
+                values[name] = value if limit is None else min(value, limit)
+        self.referee.change_actor(_NEW, tracks={name: value for name, value in values.items() if value})

@@ -1,0 +1,81 @@
+"""Gaining abilities: by a pick, from a teacher or the GM, and from a class or a people."""
+
+from collections.abc import Generator, Iterable
+from contextlib import contextmanager
+
+from ..commands import Learn
+from ..effects.conditions import fit_tracks, track_step
+from ..referee import Referee
+from ..rules.ability import Ability
+from ..rulings import Refused, Told
+from ..words.plain import sentence
+from . import allowance, gates
+
+
+@contextmanager
+def growing(referee: Referee, who: str) -> Generator[None]:
+    """What a lasting change adds to a maximum, it adds to the track."""
+    sheet = referee.sheet(who)
+    before = {track.id: sheet.maximum(track.id) for track in referee.system.tracks if track.starts == "full"}
+    yield
+    for track, old in before.items():
+        sheet = referee.sheet(who)
+        limit, value = sheet.maximum(track), sheet.actor.tracks.get(track, 0)
+        is_health = referee.system.health is not None and track == referee.system.health.track
+        # It is no cure for someone who is down.
+        if limit is not None and old is not None and limit > old and (value or not old or not is_health):
+            referee.change_actor(who, tracks={**sheet.actor.tracks, track: value + limit - old})
+            referee.note(track_step(referee, who, track, value, value + limit - old, limit))
+    fit_tracks(referee, who)
+
+
+def check_at_leisure(referee: Referee, who: str) -> None:
+    sheet = referee.sheet(who)
+    if sheet.is_gone:
+        raise Refused("cannot_act", f"{sheet.actor.name} is past that")
+    if referee.fight_of(who) is not None:
+        raise Refused("in_fight", "that must wait until the fight is over")
+
+
+def learn(referee: Referee, command: Learn) -> None:
+    who, sheet = command.who, gates.bare(referee.sheet(command.who))
+    ability = referee.world.ability.get(command.ability)
+    if ability is None:
+        raise Refused("no_such_ability", f"“{command.ability}” is none of this world's {sheet.system.powers.called}")
+    gates.check_ability(sheet, ability, "teacher" if command.source == "story" else command.source)
+    if command.source == "pick":
+        check_at_leisure(referee, who)
+        key, picked = gates.pool_for(sheet, ability, command.pool).key, sheet.actor.picked
+        referee.change_actor(who, picked={**picked, key: picked.get(key, 0) + 1})
+    elif command.source == "story" and not command.waived:
+        allowance.draw_on(referee, who, "lessons", 1, f"teaching {ability.name}")
+    teacher = f"Taught by {command.teacher}." if command.teacher else ""
+    referee.open("growth", f"Learns {ability.name}", who, subject=ability.id, description=teacher)
+    with growing(referee, who):
+        gain(referee, who, ability)
+
+
+def offer(referee: Referee, who: str, name: str) -> None:
+    """A lesson within a story goes on with the story, whether or not it takes."""
+    with growing(referee, who):
+        give(referee, who, [name], "teacher")
+
+
+def give(referee: Referee, who: str, names: Iterable[str], source: gates.Source = "calling") -> None:
+    for ability in map(referee.world.ability.__getitem__, names):
+        try:
+            gates.check_ability(gates.bare(referee.sheet(who)), ability, source)
+        except Refused as refused:
+            if refused.refusal.code != "known" or source != "calling":
+                referee.note(Told(voice="note", text=sentence(str(refused))))
+        else:
+            gain(referee, who, ability)
+
+
+def gain(referee: Referee, who: str, ability: Ability) -> None:
+    """It must have passed the gates."""
+    actor = referee.state.actors[who]
+    rank = actor.knows.get(ability.id, 0) + 1
+    referee.change_actor(who, knows={**actor.knows, ability.id: rank})
+    ranked = f", {referee.system.powers.rank_word} {rank} of {ability.ranks}" if ability.ranks > 1 else ""
+    referee.note(Told(voice="note", text=f"{actor.name} gains {ability.name}{ranked}."))

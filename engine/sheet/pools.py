@@ -1,0 +1,98 @@
+"""The picks and improvements that someone's level gives them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..rules.ability import Ability
+from ..rules.cast import Calling, HeroClass
+from ..rules.growth import Improvement, Picks
+from .sheet import NOTHING, Given, Sheet
+
+
+class PickPool(NamedTuple):
+    key: str
+    picks: Picks
+    giver: Calling | None  # the system, if None
+    given: Given
+    left: int
+
+
+class StepPool(NamedTuple):
+    key: str
+    improvement: Improvement
+    giver: Calling | None
+    given: Given
+    left: int
+
+
+def pick_pools(sheet: Sheet) -> list[PickPool]:
+    """The narrowest first, so that a pick which could take anything is kept for last."""
+    pools = [
+        PickPool(key, picks, giver, given, sheet.whole(picks.count, given) - sheet.actor.picked.get(key, 0))
+        for giver, given in _givers(sheet)
+        for picks in (giver or sheet.system.growth).picks
+        for key in [_key(giver, picks.id)]
+    ]
+    return sorted(pools, key=lambda pool: (not pool.picks.lists, not pool.picks.kinds, pool.giver is None))
+
+
+def step_pools(sheet: Sheet) -> list[StepPool]:
+    return [
+        StepPool(key, each, giver, given, sheet.whole(each.count, given) - sheet.actor.picked.get(key, 0))
+        for giver, given in _givers(sheet)
+        for each in (giver or sheet.system.growth).improvements
+        for key in [_key(giver, each.id)]
+    ]
+
+
+def open_lists(sheet: Sheet, pool: PickPool) -> set[str]:
+    """With none, it takes from any."""
+    if pool.picks.lists or (isinstance(pool.giver, HeroClass) and pool.giver.lists):
+        return set(pool.picks.lists or (pool.giver.lists if pool.giver else ()))
+    opened = (name for known in sheet.actor.knows for name in sheet.world.ability[known].opens)
+    return {*opened, *(name for calling, _ in sheet.callings for name in calling.lists)}
+
+
+def is_within(sheet: Sheet, pool: PickPool, ability: Ability) -> bool:
+    """Whether it is the sort of thing that the pool takes, at whatever level."""
+    lists, picks = open_lists(sheet, pool), pool.picks
+    on_a_list = not lists or not lists.isdisjoint(ability.lists) or (picks.unlisted and not ability.lists)
+    return on_a_list and ability.learned != "granted" and (not picks.kinds or ability.kind in picks.kinds)
+
+
+def highest_for(sheet: Sheet, pool: PickPool, ability: Ability) -> int | None:
+    """An ability from a class's list goes by their level in that class."""
+    usual = sheet.system.growth.highest
+    if pool.picks.highest is not None:
+        return sheet.whole(pool.picks.highest, pool.given)
+    by_class = [
+        (calling.highest or usual, given)
+        for calling, given in sheet.callings
+        if isinstance(calling, HeroClass)
+        and (calling is pool.giver if pool.giver else not set(calling.lists).isdisjoint(ability.lists))
+    ]
+    limits = [formula and sheet.whole(formula, given) for formula, given in by_class or [(usual, NOTHING)]]
+    return None if None in limits else max(limit for limit in limits if limit is not None)
+
+
+def taken_as_written(sheet: Sheet) -> dict[str, int]:
+    """Someone set as written has had every improvement of their level, and a pick for each thing that they know."""
+    taken = {pool.key: pool.left for pool in step_pools(sheet) if pool.left > 0}
+    features = {name for calling, _ in sheet.callings for names in calling.features.values() for name in names}
+    pools = pick_pools(sheet)
+    for name, rank in sheet.actor.knows.items():
+        for _ in range(0 if name in features else rank):
+            room = (pool for pool in pools if taken.get(pool.key, 0) < pool.left)
+            if pool := next((pool for pool in room if is_within(sheet, pool, sheet.world.ability[name])), None):
+                taken[pool.key] = taken.get(pool.key, 0) + 1
+    return taken
+
+
+def _givers(sheet: Sheet) -> Iterator[tuple[Calling | None, Given]]:
+    if sheet.creature is None:
+        yield None, NOTHING
+        yield from sheet.callings
+
+
+def _key(giver: Calling | None, name: str) -> str:
+    return f"{giver.id}.{name}" if giver else name
