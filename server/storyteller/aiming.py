@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...engine.abilities.access import working
 from ...engine.commands import TYPICAL
@@ -29,7 +30,12 @@ _SLOT = re.compile(
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"['’]s\b|['’]", "", text.casefold()))
+    return list(_words(text))
+
+
+@lru_cache(maxsize=8192)
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", re.sub(r"['’]s\b|['’]", "", text.casefold())))
 
 
 @dataclass(frozen=True)
@@ -39,8 +45,11 @@ class Named:
     plural: bool
 
 
-def _places(moment: Moment, who: str, said: Sequence[str]) -> set[int]:
-    """Where someone is named: by any word of their name, or by the whole of an alias."""
+Names = frozenset[tuple[str, ...]]
+
+
+def _names(moment: Moment, who: str) -> Names:
+    """Someone is named by any word of their name, or by the whole of an alias."""
     adventure = moment.situation.adventure
     aliases = adventure.person[who].aliases if adventure and who in adventure.person else ()
     own = words(moment.situation.state.actors[who].name)
@@ -51,19 +60,28 @@ def _places(moment: Moment, who: str, said: Sequence[str]) -> set[int]:
         if word not in _FILLER
     ]
     names += [[word for word in words(alias) if word != "the"] for alias in (*aliases, moment.players.get(who, ""))]
+    return frozenset(tuple(name) for name in names if name)
+
+
+def _places(names: Names, said: Sequence[str]) -> set[int]:
     return {
         place
-        for name in filter(None, names)
+        for name in names
         for start in (at for at, word in enumerate(said) if word.startswith(name[0]))
         if " ".join(said[start : start + len(name)]) in (" ".join(name), " ".join(name) + "s")
         for place in range(start, start + len(name))
     }
 
 
-def anonymous(moment: Moment, text: str) -> str:
-    """With “them” for the name of anyone here, which would otherwise outweigh what is being done."""
+def names_here(moment: Moment) -> Names:
+    return frozenset(name for person in moment.scene.people for name in _names(moment, person.id))
+
+
+@lru_cache(maxsize=8192)  # every `when` in the catalog goes through it for each line
+def anonymous(names: Names, text: str) -> str:
+    """With “them” for any of these names, which would otherwise outweigh what is being done."""
     said, kept = words(text), list[str]()
-    named = {place for person in moment.scene.people for place in _places(moment, person.id, said)}
+    named = _places(names, said)
     for place, word in enumerate(said):
         if place in named and kept[-1:] in (["the"], ["them"]):
             kept.pop()
@@ -73,7 +91,7 @@ def anonymous(moment: Moment, text: str) -> str:
 
 def people_named(moment: Moment, line: str) -> Named:
     said = words(line)
-    matched = {p.id: places for p in moment.scene.people if (places := _places(moment, p.id, said))}
+    matched = {p.id: places for p in moment.scene.people if (places := _places(_names(moment, p.id), said))}
     # “The goblin” is the one who still stands.
     standing = [matched[foe] for foe in moment.foes if foe in matched]
     beaten = {person.id for person in moment.scene.people if not person.is_hero and (person.is_down or person.out)}

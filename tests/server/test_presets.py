@@ -214,7 +214,9 @@ def test_a_heal_on_the_unhurt_says_so():
 
 def test_backup_is_told_before_the_fight_that_it_joins():
     table = in_scene("classic-d20", "staithe", "fighter", "wizard", "cleric", "rogue")
-    assert told(table, Choose(who="fighter", option="fight_crab")).endswith("the giant crab, Mud crab 1 and Mud crab 2.")
+    assert told(table, Choose(who="fighter", option="fight_crab")).endswith(
+        "the giant crab, Mud crab 1 and Mud crab 2."
+    )
 
 
 @pytest.mark.parametrize("world", ["forged", "moves"])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ....engine.rules.adventure import Challenge, Topic
 from ...actions import Asking, CheckAction, Choice, ChooseAction, Read, StoryAction, UseAction
 from ...views.options import usual_attack
-from ..aiming import aim, anonymous, face, people_named, reach_for, words
+from ..aiming import aim, anonymous, face, names_here, people_named, reach_for, words
 from ..menu import Entry, label_of, menu
 from ..moment import Moment
 from . import wording
@@ -99,7 +99,8 @@ class _Reading:
     def __init__(self, encoder: Encoder, moment: Moment, line: str) -> None:
         self.encoder, self.moment, self.line = encoder, moment, line
         self.named = people_named(moment, line)
-        self.nameless = anonymous(moment, line)
+        self.names = names_here(moment)
+        self.nameless = anonymous(self.names, line)
         loose = moment.situation.system.powers.loose
         self.working = (
             [Entry("working", "ability", loose.name, _WORKING, UseAction(ability=None), costly=True)] if loose else []
@@ -206,7 +207,7 @@ class _Reading:
 
     def ranked(self, entries: list[Entry]) -> list[tuple[float, Entry]]:
         line = self.nameless
-        phrases = [[anonymous(self.moment, text) for text in _phrases(entry)] for entry in entries]
+        phrases = [[anonymous(self.names, text) for text in _phrases(entry)] for entry in entries]
         likeness = iter(self.encoder.similarities(line, [text for texts in phrases for text in texts]))
         stems, scored = wording.stems(line), list[tuple[float, Entry]]()
         for entry, texts in zip(entries, phrases, strict=True):
@@ -280,7 +281,7 @@ class _Reading:
             return "with" in mention.before[-3:] or not mention.before
         if len(words(entry.name)) > 1:
             return True
-        on_someone = anonymous(self.moment, " ".join(mention.after)).startswith("them")
+        on_someone = anonymous(self.names, " ".join(mention.after)).startswith("them")
         aimed = entry.ability is not None and entry.ability.aim != "self" and on_someone
         return mention.before in ([], ["i"]) and (aimed or len(entry.name) >= 8)
 

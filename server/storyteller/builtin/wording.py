@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from ..aiming import words
 
@@ -60,10 +61,11 @@ def deeds(line: str) -> list[str]:
     return words(_SPEECH.sub(" ", line))
 
 
-def stems(text: str) -> set[str]:
+@lru_cache(maxsize=8192)
+def stems(text: str) -> frozenset[str]:
     """The telling words, cut down so that “stab” meets “stabbing”."""
     cut = (re.sub(r"(?:ing|ed|es|s|e)$", "", word) for word in words(text) if word not in _COMMON)
-    return {re.sub(r"(.)\1$", r"\1", stem) for stem in cut if len(stem) > 2}
+    return frozenset(re.sub(r"(.)\1$", r"\1", stem) for stem in cut if len(stem) > 2)
 
 
 def violence(anonymous_line: str) -> str | None:
@@ -85,14 +87,17 @@ def lists(when: str, verb: str) -> bool:
 def find_name(said: Sequence[str], name: str) -> tuple[int, int] | None:
     """Where a name stands among the words, allowing for a typo and for spaces left out or put in."""
     wanted, size = "".join(words(name)), len(words(name))
-    spans = [(at, at + n) for n in (size, size - 1, size + 1) if n > 0 for at in range(len(said) - n + 1)]
+    starts = [at for at, word in enumerate(said) if word[0] == wanted[:1]]
+    if not starts:
+        return None
+    spans = [(at, at + n) for n in (size, size - 1, size + 1) for at in starts if n > 0 and at + n <= len(said)]
     joined = {span: "".join(said[span[0] : span[1]]) for span in spans}
     exact = next((span for span in spans if joined[span] in (wanted, f"{wanted}s")), None)
     if exact is not None or len(wanted) < 7:
         return exact
     # Not a typo and a stray space at once: “break the” is no “breather”.
     spans = [span for span in spans if span[1] - span[0] <= size]
-    near = (span for span in spans if joined[span][0] == wanted[0] and abs(len(joined[span]) - len(wanted)) <= 2)
+    near = (span for span in spans if abs(len(joined[span]) - len(wanted)) <= 2)
     return next((span for span in near if SequenceMatcher(None, joined[span], wanted).ratio() >= 0.85), None)
 
 
