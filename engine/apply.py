@@ -10,6 +10,7 @@ from .formula import Draw, Formula, Thrown
 from .growth import learning, levels, transforming
 from .referee import Referee, Threat
 from .rules import effects as kinds
+from .rules.ability import Resolution
 from .rules.base import PASSED
 from .rules.effects import Effect, ProgressClock
 from .rulings import ClockMoved, FlagSet, Modifier, Roll, Told
@@ -64,7 +65,10 @@ def land(referee: Referee, effects: Sequence[Effect], cause: Cause, hit: Hit | N
         if not referee.sheet(cause.who).holds(effect.needs, cause.given, referee.sheet(hit.target)):
             continue
         cause.landed.add(id(effect))
-        _land_one(referee, effect, cause, hit, hit.target if aimed else cause.who)
+        giver = cause.origin.by if cause.origin and getattr(effect, "to", "") == "giver" else None
+        on = hit.target if aimed else giver or cause.who
+        if on in referee.state.actors:
+            _land_one(referee, effect, cause, hit, on)
         if aimed and effect.kind == "damage" and hit.bonuses:
             hit = replace(hit, bonuses=())
 
@@ -113,6 +117,8 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
             muster.start_here(referee)
         case kinds.Choice():
             _choose(referee, effect, cause, hit)
+        case kinds.Lots():
+            _draw_lots(referee, effect, cause, hit)
         case kinds.Threaten():
             referee.threats.append(Threat(on, effect.risk, cause.foe, cause.given, effect.severity))
         case kinds.Tick():
@@ -167,6 +173,31 @@ def _choose(referee: Referee, effect: kinds.Choice, cause: Cause, hit: Hit) -> N
         land(referee, picked.effects, cause, hit)
 
 
+def _draw_lots(referee: Referee, effect: kinds.Lots, cause: Cause, hit: Hit) -> None:
+    rolled = roll_amount(referee, effect.dice, cause.name, cause, Hit(hit.target))
+    row = next((row for row in effect.rows if rolled <= row.up_to), effect.rows[-1])
+    referee.note(Told(voice="note", text=sentence(row.label)))
+    land(referee, row.effects, cause, hit)
+
+
+def halves_of(effects: Sequence[Effect]) -> list[Effect]:
+    """What still lands, halved, on a miss or a made save."""
+    kept: list[Effect] = []
+    for effect in effects:
+        if isinstance(effect, kinds.Damage) and effect.half:
+            kept.append(effect)
+        elif isinstance(effect, kinds.Lots) and any(halves_of(row.effects) for row in effect.rows):
+            rows = tuple(row.model_copy(update={"effects": tuple(halves_of(row.effects))}) for row in effect.rows)
+            kept.append(effect.model_copy(update={"rows": rows}))
+    return kept
+
+
+def edges(referee: Referee, rule: kinds.CallRoll | Resolution, cause: Cause, target: str) -> dict[str, int]:
+    user, other = referee.sheet(cause.who), referee.sheet(target)
+    sides = {"advantage": rule.advantage, "disadvantage": rule.disadvantage}
+    return {side: int(needs is not None and user.holds(needs, cause.given, other)) for side, needs in sides.items()}
+
+
 def tick(referee: Referee, who: str, name: str | None, amount: int) -> bool:
     """Moves a clock, or with no `name` the nearest danger that is not yet upon them. Says whether that filled it."""
     filled, adventure = referee.state.story.clocks, referee.adventure
@@ -193,10 +224,12 @@ def _call_roll(referee: Referee, effect: kinds.CallRoll, cause: Cause, hit: Hit,
     check = referee.system.check[effect.check]
     user, target = referee.sheet(cause.who), referee.sheet(hit.target)
     against = None if effect.against is None else user.whole(effect.against, cause.given, target)
-    made = roll(
-        referee, Trial(on, check, check.stat, against, cause.purpose, given=facing(effect.on.get("failure", ()), cause))
-    )
+    failing, edge = effect.on.get("failure", ()), edges(referee, effect, cause, hit.target)
+    trial = Trial(on, check, check.stat, against, cause.purpose, given=facing(failing, cause))
+    made = roll(referee, replace(trial, **edge))
     outcome = made.outcome or "failure"
+    if outcome in PASSED:
+        land(referee, halves_of(failing), cause, Hit(hit.target, halved=True, aimless=hit.aimless))
     usual = effect.on.get("success" if outcome in PASSED else "failure", ())
     land(
         referee,
@@ -221,11 +254,17 @@ def _give_condition(referee: Referee, effect: kinds.GiveCondition, cause: Cause,
     # What follows from a condition hangs on the same concentration, unless that is already over.
     if cause.origin and (keeper := referee.state.actors.get(cause.origin.held_by or "")) and keeper.focus:
         holder = keeper.id
+    duration = effect.duration
+    if duration and effect.times:
+        count, unit = duration.split()
+        count = int(count) * max(referee.sheet(cause.who).whole(effect.times, cause.given), 1)
+        duration = f"{count} {unit.removesuffix('s')}{'s' * (count != 1)}"
     affliction = Affliction(
         condition=effect.condition,
         cause=cause.name,
         amount=_amount(referee, effect, effect.amount, label, cause, Hit(hit.target)) if effect.amount else 0,
-        ends_at=_end_of(referee, effect.duration),
+        ends_at=_end_of(referee, duration),
+        grip=effect.grip,
         by=cause.origin.by if cause.origin else cause.who,
         save=hit.save if effect.repeat_save else None,
         until=effect.until,
@@ -233,7 +272,7 @@ def _give_condition(referee: Referee, effect: kinds.GiveCondition, cause: Cause,
         slot=cause.level,
         source=cause.source,
     )
-    conditions.give(referee, on, affliction, effect.duration)
+    conditions.give(referee, on, affliction, duration)
 
 
 def _amount(referee: Referee, effect: Effect, formula: Formula, label: str, cause: Cause, hit: Hit) -> int:

@@ -9,7 +9,7 @@ from .field.actions import action_of
 from .formula import Formula, Number
 from .formula.tree import Apply, Dice, Name, walk
 from .rules import effects as kinds
-from .rules.ability import Ability, Cost
+from .rules.ability import Ability, Cost, Resolution
 from .rules.base import ONE, PASSED, ZERO
 from .rules.cast import Condition
 from .rules.effects import Card, Effect, Mod, Traits
@@ -26,6 +26,7 @@ _UNTIL = {
     "enter": "the scene changes", "dawn": "dawn",
     "turn_start": "their next turn", "turn_end": "their turn ends", "fight_end": "the fight ends",
     "hit": "they hit", "struck": "they are hit", "level": "they gain a level",
+    "shrugged": "they meet damage that they are immune to",
 }  # fmt: skip
 _GROUPS = {"attacks": "attack rolls", "attacked": "attacks against them", "damage": "an attack's damage"}
 _GROWS = {"slot": "more from a higher slot", "level": "more at higher levels", "rank": "more at higher ranks"}
@@ -108,6 +109,8 @@ class _Writer:
         if ability.scale:
             parts.append("Size: " + listed([f"{size.name} ({size.value})" for size in ability.scale], "or"))
         parts.append(self.resolution())
+        if ability.on_use:
+            parts.append(f"{'Either way' if ability.use.mode != 'auto' else 'Also'}: {self.effects(ability.on_use)}")
         if (traits := self.traits(ability)) or ability.use.mode == "passive":
             parts.append(": ".join(filter(None, ("Always on", "; ".join(traits)))))
         return " ".join(sentence(part) for part in parts if part)
@@ -131,6 +134,7 @@ class _Writer:
         named = (self.system.track.get(name) or self.world.ability.get(name) for name in card.of)
         of = f" ({listed([each.name if each else spaced(n) for each, n in zip(named, card.of, strict=True)], 'or')})"
         of = of if 0 < len(card.of) <= 4 and card.on not in ("gained", "lost") else ""
+        of += f" ({listed(card.outcomes, 'or')})" if card.outcomes else ""
         return f"{when}{of}{self.proviso(card.needs)}: {self.effects(card.effects).replace('; ', ', ')}"
 
     @property
@@ -213,7 +217,14 @@ class _Writer:
         self.band = {}
         return parts
 
+    def edges(self, rule: Resolution | kinds.CallRoll) -> str:
+        sides = (("advantage", rule.advantage), ("disadvantage", rule.disadvantage))
+        return "".join(f", with {side}{self.proviso(needs) if needs.names else ''}" for side, needs in sides if needs)
+
     def against(self) -> str:
+        return self.number_to_meet() + self.edges(self.ability.use)
+
+    def number_to_meet(self) -> str:
         use, powers = self.ability.use, self.system.powers
         if use.against is not None:
             return f" against {self.amount(use.against)}"
@@ -258,9 +269,7 @@ class _Writer:
     def boons(self, effect: kinds.GiveCondition) -> str:
         """The numbers that a condition changes, which its name alone would not tell."""
         condition = self.world.condition[effect.condition]
-        mods = [mod.model_copy(update={"needs": None}) for mod in condition.mods if mod.add or mod.base]
-        mods = list(condition.mods) if self.pooled else mods  # an edge is a number there: a die more or less
-        mods = [] if condition.includes else mods  # such a one does far more than these
+        mods = () if condition.familiar else condition.mods
         parts = [*(self.mod(mod, bracketed=False) for mod in mods), *self.own_rules(condition)]
         strength = self.amount(effect.amount or ZERO)
         text = ", ".join(parts).replace("amount", strength).replace("its strength", strength)
@@ -268,10 +277,11 @@ class _Writer:
 
     def own_rules(self, condition: Condition) -> list[str]:
         """What a condition does besides changing numbers. One that comes up again within itself is only named."""
-        if condition.id in self.within or (condition.includes and not (condition.cards or condition.actions)):
+        if condition.id in self.within or condition.familiar:
             return []
         self.within.append(condition.id)
-        parts = [*self.nature(condition), *map(self.card, condition.cards)]
+        parts = [self.world.condition[name].name for name in condition.includes]
+        parts += [*self.nature(condition), *map(self.card, condition.cards)]
         parts += [f"no {listed([kind.lower() for kind in condition.bars], 'or')} can be used"] if condition.bars else []
         parts += [f"has the body of {article(self.world.creature[condition.form].name)}"] if condition.form else []
         for action in condition.actions:
@@ -284,6 +294,7 @@ class _Writer:
     def effect(self, effect: Effect) -> str:
         world, health = self.world, self.system.health
         own = " (the user)" if getattr(effect, "to", "") == "self" and self.ability.aim != "self" else ""
+        own = " (its giver)" if getattr(effect, "to", "") == "giver" else own
         match effect:
             case kinds.Damage():
                 text = " ".join(filter(None, (self.amount(effect.amount), effect.type, "damage")))
@@ -297,8 +308,11 @@ class _Writer:
                 own = own if self.ability.aim == "ally" else ""
                 return f"{theirs}{self.system.track[effect.track].name} {sign}{self.amount(effect.amount)}{own}"
             case kinds.GiveCondition():
-                ends = [f"for {effect.duration}"] if effect.duration else []
+                longer = " (longer from a higher slot)" if effect.times and "slot" in effect.times.names else ""
+                times = "" if longer or not effect.times else f" × {self.amount(effect.times)}"
+                ends = [f"for {effect.duration}{longer}{times}"] if effect.duration else []
                 ends += [f"until {listed([_UNTIL[event] for event in effect.until], 'or')}"] if effect.until else []
+                ends += ["until its giver is down"] if effect.grip else []
                 ends += ["until they save at the end of a turn"] if effect.repeat_save else []
                 notes = f"{own}{self.boons(effect)}".replace(") (", "; ")
                 return f"{world.condition[effect.condition].name}{notes} {' or '.join(ends)}".strip()
@@ -331,7 +345,13 @@ class _Writer:
                 results = (f"on a {outcome}: {self.effects(branch)}" for outcome, branch in effect.on.items())
                 check = self.system.check[effect.check].name
                 against = f" against {self.amount(effect.against)}" if effect.against else ""
-                return f"{article(check)}{own}{against} ({'; '.join(results)})"
+                return f"{article(check)}{own}{against}{self.edges(effect)} ({'; '.join(results)})"
+            case kinds.Lots():
+                rows = (
+                    f"{row.label.lower()}{': ' if row.effects else ''}{self.effects(row.effects)}"
+                    for row in effect.rows
+                )
+                return f"by {self.amount(effect.dice)}, one of: {' / '.join(rows)}"
             case kinds.Choice():
                 labels = [option.label[:1].lower() + option.label[1:] for option in effect.options]
                 return f"choose {self.amount(effect.count)}: {' / '.join(labels)}"
@@ -360,8 +380,11 @@ class _Writer:
                 parts.append(f"{subject} falls by {amount[1:]}")
             else:
                 parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}")
+        if mod.least is not None:
+            parts.append(f"the die counts as at least {self.amount(mod.least)} on {subject}")
         if mod.edge is not None:
             edges = {"fail": f"{subject} fail", "critical": f"{subject} that hit are critical"}
+            edges["half"] = f"{subject} is halved"
             edges["evade"] = f"where a {subject} would halve damage, none on a success and half on a failure"
             if self.pooled:
                 edges |= {"advantage": f"+1d to {subject}", "disadvantage": f"−1d to {subject}"}

@@ -39,6 +39,7 @@ class Affliction(Record):
     held_by: str | None = None  # whose concentration keeps it up
     by: str | None = None  # in a fight, its time runs out as their turn starts
     save: tuple[str, int] | None = None  # the check that shakes it off, and what that must meet
+    grip: bool = False  # it ends when whoever gave it is down or gone
     since: int = 0
     slot: int | None = None  # the level of the power behind it, if one was
     source: str | None = None  # of any damage that it deals

@@ -9,7 +9,7 @@ from ..rules.effects import Damage, Show
 from ..rules.system import Loose
 from ..rulings import Refused
 from ..sheet.sheet import NOTHING, Given, Sheet
-from ..state import Side
+from ..state import Affliction, Side
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,8 @@ class Grant:
     gear: Gear | None = None  # the weapon that it swings, or the item that lends it
     given: Given = field(default_factory=dict[str, int])
     charges: int | None = None  # what it takes of the item's, in place of its own cost
-    lent: bool = False  # by a condition
+    up_to: int | None = None  # the level that further charges can raise it to
+    lent: Affliction | None = None  # the condition that lends it
 
     @property
     def is_paid_by_gear(self) -> bool:
@@ -126,7 +127,7 @@ def _own(sheet: Sheet, name: str) -> Grant | None:
     for bearer in sheet.bearers if actor.conditions else ():
         for action in world.condition[bearer.held.condition].actions if bearer.held else ():
             if action.id == name:
-                return Grant(action, given={"strength": 0, **bearer.given}, lent=True)
+                return Grant(action, given={"strength": 0, **bearer.given}, lent=bearer.held)
     for action in sheet.body.actions if sheet.body else ():
         if action.id == name:
             return Grant(action)
@@ -148,7 +149,11 @@ def _own(sheet: Sheet, name: str) -> Grant | None:
     if not loan or not (gear.consumed or (gear.charges and not gear.place) or actor.gear[item].equipped):
         return None
     given = {"slot": loan.slot} if loan.slot and (gear.charges or gear.consumed) else NOTHING
-    return Grant(world.ability[loan.ability], gear=gear, given=given, charges=loan.charges if gear.charges else None)
+    ability = world.ability[loan.ability]
+    key, own = ("against", loan.against) if ability.use.mode == "save" else ("bonus", loan.bonus)
+    if own is not None:
+        ability = ability.model_copy(update={"use": ability.use.model_copy(update={key: Formula.of(str(own))})})
+    return Grant(ability, gear=gear, given=given, charges=loan.charges if gear.charges else None, up_to=loan.up_to)
 
 
 def _swing(sheet: Sheet, gear: Gear) -> Grant:

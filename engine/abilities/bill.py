@@ -22,6 +22,7 @@ class Bill:
     spends: Counter[str]
     uses: tuple[int, int] | None  # left, and out of how many
     waived: bool = False
+    charges: int | None = None
 
 
 def draw_up(
@@ -50,14 +51,19 @@ def draw_up(
     given = {**given, **grant.given, **sheet.stat_names(ability.use.stat), "rank": grant.rank}
     given |= {"scale": size.value if size else 0, "slot": grant.given.get("slot", ability.base_slot or 0)}
     types = (effect.type for effect in ability.on_hit if effect.kind == "damage" and effect.type)
-    given |= {f"using.{slug(word)}": 1 for word in (ability.id, ability.kind, ability.group, *types) if word}
+    given |= {
+        f"using.{slug(word)}": 1 for word in (ability.id, ability.kind, ability.group, ability.use.stat, *types) if word
+    }
     if waived:
         return Bill({**given, "slot": slot or given["slot"]}, None, size, Counter(), None, waived=True)
     check_able(sheet)
     if (condition := barred_by(sheet, ability)) is not None:
         raise Refused("barred", f"{ability.name} cannot be used while {condition} lasts")
-    if grant.gear and grant.charges and grant.charges > (left := sheet.read(f"charges.{grant.gear.id}")):
-        needed = f" ({grant.charges} needed, {left} left)" if left else ""
+    charges = grant.charges
+    if charges is not None and slot is not None and given["slot"] <= slot <= (grant.up_to or given["slot"]):
+        charges, given["slot"], slot = charges + slot - int(given["slot"]), slot, None
+    if grant.gear and charges and charges > (left := sheet.read(f"charges.{grant.gear.id}")):
+        needed = f" ({charges} needed, {left} left)" if left else ""
         raise Refused("no_charges", f"{grant.gear.name} has {'too few' if left else 'no'} charges left{needed}")
     if ability.needs is not None and not sheet.holds(ability.needs, given):
         raise Refused("needs_unmet", f"{ability.name} needs: {written(sheet.world, ability.needs)}")
@@ -76,11 +82,14 @@ def draw_up(
         if needed > sheet.read(track):
             name = sheet.system.track[track].name
             raise Refused("cannot_pay", f"not enough {name} ({needed} needed, {sheet.read(track)} left)")
-    return Bill(given, paid_slot, size, spends, uses)
+    return Bill(given, paid_slot, size, spends, uses, charges=charges)
 
 
 def barred_by(sheet: Sheet, ability: Ability) -> str | None:
-    return next((each.name for each, _ in sheet.conditions.values() if ability.kind in each.bars), None)
+    barring = (
+        each for each, _ in sheet.conditions.values() if ability.kind in each.bars or ability.action in each.bars
+    )
+    return next((each.name for each in barring), None)
 
 
 def pay(referee: Referee, cause: Cause, grant: Grant, bill: Bill) -> None:
@@ -91,11 +100,11 @@ def pay(referee: Referee, cause: Cause, grant: Grant, bill: Bill) -> None:
     if grant.consumes is not None:
         tracks.count_item(referee, who, grant.consumes.id, -1)
         return
-    if grant.gear is not None and grant.charges is not None:
+    if grant.gear is not None and bill.charges is not None:
         gear, name = referee.state.actors[who].gear, grant.gear.id
-        referee.change_actor(who, gear={**gear, name: gear[name].but(drained=gear[name].drained + grant.charges)})
+        referee.change_actor(who, gear={**gear, name: gear[name].but(drained=gear[name].drained + bill.charges)})
         left = int(referee.sheet(who).read(f"charges.{name}"))
-        referee.note(UseSpent(left=left, of=left + gear[name].drained + grant.charges, charges=grant.charges))
+        referee.note(UseSpent(left=left, of=left + gear[name].drained + bill.charges, charges=bill.charges))
         return
     for track, amount in bill.spends.items():
         tracks.move(referee, who, track, "-", amount)
@@ -120,6 +129,9 @@ def uses_left(sheet: Sheet, grant: Grant) -> tuple[int, int] | None:
 def payable_slots(sheet: Sheet, grant: Grant) -> list[int]:
     """The slots that could pay for it, lowest first."""
     base = grant.ability.base_slot
+    if base and grant.gear and grant.charges is not None and grant.up_to:
+        lowest, spare = int(grant.given.get("slot", base)), sheet.read(f"charges.{grant.gear.id}") - grant.charges
+        return list(range(lowest, min(grant.up_to, lowest + int(spare)) + 1))
     if base is None or grant.is_paid_by_gear:
         return []
     return [level for level, track in sheet.system.slots.items() if level >= base and sheet.read(track.id) > 0]

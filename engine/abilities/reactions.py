@@ -49,7 +49,7 @@ def guard(use: User, referee: Referee, attacker: str, attack: Ability, who: str,
     sheet, defence = referee.sheet(who), referee.system.powers.defence
     if defence is None or referee.fight_of(who) is None:
         return None
-    for name, grant in on_offer(sheet, "hit", NOTHING).items():
+    for name, grant in on_offer(sheet, "hit", {"melee": int(referee.system.is_melee(attack))}).items():
         trial, reaction = referee.fork(), Use(who=who, ability=name)
         try:
             use(trial, reaction)
@@ -63,8 +63,7 @@ def guard(use: User, referee: Referee, attacker: str, attack: Ability, who: str,
             options = {"no": "Take the blow", "yes": f"Use {grant.ability.name}"}
             if referee.ask(who, "reaction", prompt, options) == "no":
                 continue
-        with referee.aside():
-            use(referee, reaction)
+        _interrupt(use, referee, reaction, NOTHING)
         return sheet.rounded(referee.sheet(who).read(defence))
     return None
 
@@ -89,8 +88,14 @@ def react(use: User, referee: Referee, who: str, trigger: str, at: str, given: G
         answer = referee.ask(who, "reaction", capital(prompt), {"no": "Let it be", **labels})
         chosen = next(iter(ready)) if answer == "yes" else answer
     if chosen is not None and chosen in ready:
-        with referee.aside():
-            use(referee, Use(who=who, ability=chosen, targets=(at,)), given=given)
+        _interrupt(use, referee, Use(who=who, ability=chosen, targets=(at,)), given)
+
+
+def _interrupt(use: User, referee: Referee, reaction: Use, given: Given) -> None:
+    fresh = {*referee.fresh}
+    with referee.aside():
+        use(referee, reaction, given=given)
+    referee.fresh = fresh  # what it gave can end with the very thing that it answered
 
 
 def set_habit(referee: Referee, command: SetHabit) -> None:

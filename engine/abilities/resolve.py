@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ..apply import Cause, Hit, blow_at, facing, land, roll_amount
+from ..apply import Cause, Hit, blow_at, edges, facing, halves_of, land, roll_amount
 from ..checks.roll import Trial, difficulty, net_edge, roll, roll_of
 from ..commands import Use
 from ..effects.conditions import happen
@@ -13,7 +13,6 @@ from ..referee import Event, Referee
 from ..rules.ability import Ability
 from ..rules.base import PASSED
 from ..rules.checking import Check
-from ..rules.effects import Damage
 from ..rules.system import System
 from ..rulings import Roll, Told
 from .reactions import User, react
@@ -52,7 +51,8 @@ def resolve(
         faced = facing(ability.on_hit, cause)
         for target in targets:
             against = _against(referee, ability, cause, target)
-            save = roll(referee, Trial(target, check, ability.use.stat or check.stat, against, ability.id, given=faced))
+            trial = Trial(target, check, ability.use.stat or check.stat, against, ability.id, given=faced)
+            save = roll(referee, replace(trial, **edges(referee, ability.use, cause, target)))
             _after_save(referee, ability, cause, Hit(target, save=(check.id, against or 0)), save.outcome in PASSED)
         return None
     if mode == "check" and referee.system.fights.rhythm == "consequences" and ability.trigger is None:
@@ -91,7 +91,7 @@ def _next_foe(referee: Referee, cause: Cause, target: str) -> str | None:
 def _after_save(referee: Referee, ability: Ability, cause: Cause, hit: Hit, saved: bool) -> None:
     """Someone who evades takes nothing of what a save halves, and only half if they fail."""
     subjects = (hit.save[0], "saves") if hit.save else ()
-    sheet, halves = referee.sheet(hit.target), any(getattr(effect, "half", False) for effect in ability.on_hit)
+    sheet, halves = referee.sheet(hit.target), halves_of(ability.on_hit)
     evasion = next((each.source for each in sheet.in_force(*subjects) if each.mod.edge == "evade"), None)
     if not (halves and evasion):
         _land(referee, ability, cause, hit, hits=not saved)
@@ -131,6 +131,7 @@ def _at_stake(
 def _own_trial(
     referee: Referee, command: Use, ability: Ability, cause: Cause, check: Check, target: str, first: bool
 ) -> Trial:
+    edge = edges(referee, ability.use, cause, target)
     return Trial(
         who=cause.who,
         check=check,
@@ -140,8 +141,8 @@ def _own_trial(
         target=None if target == cause.who else target,
         bonus=ability.use.bonus,
         given=cause.given,
-        advantage=command.advantage,
-        disadvantage=command.disadvantage,
+        advantage=command.advantage + edge["advantage"],
+        disadvantage=command.disadvantage + edge["disadvantage"],
         by_hand=command.by_hand and first,
     )
 
@@ -163,7 +164,8 @@ def _strike(referee: Referee, cause: Cause, check: Check, attack: Roll, target: 
     given = {**cause.given, "advantage": int(edge > 0)}
     bonuses = list(referee.sheet(cause.who).in_force("damage", given=given, target=referee.sheet(target)))
     multiplier = method.critical_dice if attack.outcome == "critical" else 1
-    return Hit(target, dice_multiplier=multiplier, bonuses=bonuses)
+    halved = any(each.mod.edge == "half" for each in bonuses)
+    return Hit(target, halved, dice_multiplier=multiplier, bonuses=bonuses)
 
 
 def _land(referee: Referee, ability: Ability, cause: Cause, hit: Hit, *, hits: bool) -> None:
@@ -178,8 +180,7 @@ def _land(referee: Referee, ability: Ability, cause: Cause, hit: Hit, *, hits: b
         cause.took_hold = True
         land(referee, ability.on_hit, cause, hit)
         return
-    halves = [effect for effect in ability.on_hit if isinstance(effect, Damage) and effect.half]
-    land(referee, halves, cause, Hit(hit.target, halved=True))
+    land(referee, halves_of(ability.on_hit), cause, Hit(hit.target, halved=True))
     land(referee, ability.on_miss, cause, Hit(hit.target))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from ..apply import Cause
+from ..apply import Cause, land
 from ..commands import Use
 from ..effects.conditions import happen, held_up, lose_focus
 from ..field import actions, ground, muster
@@ -54,7 +54,9 @@ def use(
     )
     source = system.powers.sources.get(ability.kind)
     cause = Cause(who, ability.name, ability.id, bill.given, source, ability.concentration, faced(referee, who))
-    if source is not None or ability.base_slot:
+    if grant.lent is not None:
+        cause.origin, cause.source, cause.level = grant.lent, source or grant.lent.source, grant.lent.slot
+    elif source is not None or ability.base_slot:
         cause.level = int(bill.given["slot"]) or ability.level
     pay(referee, cause, grant, bill)
     referee.close_bill()
@@ -73,6 +75,7 @@ def use(
     if ability.concentration:
         lose_focus(referee, who)
     made = resolve(use, referee, command, ability, cause, targets, partial(guard, use, referee, who, ability))
+    land(referee, ability.on_use, cause)
     if made is not None:
         referee.amend(outcome=made.outcome, word=made.word, total=made.total)
     if ability.concentration:
@@ -94,7 +97,6 @@ def _is_foiled(referee: Referee, who: str, ability: Ability, cause: Cause) -> bo
         react(use, referee, enemy, "power", who, {"power": cause.level}, prompt)
         if barred_by(referee.sheet(who), ability):
             referee.note(Told(voice="note", text=f"{ability.name} comes to nothing."))
-            referee.fresh -= {each for each in referee.fresh if each[0] == who}
             happen(referee, Event("use", who, outcome="failure"))
             return True
     return False

@@ -53,6 +53,7 @@ class Findings:
             "class": world.hero_class,
             "people": world.people,
             "since": world.condition,
+            "immune": world.condition,
             "wears": gear_words,
             "is": {*creature_words, *world.hero_class, "hero", "character", "companion"},
             "flag": {effect.flag for effect in flatten(_all_effects(world)) if effect.kind == "flag"},
@@ -71,7 +72,7 @@ class Findings:
         filing = map(slug, (*self.kinds, *self.groups, *(gear.kind for gear in world.gear)))
         self._passing: dict[str, Collection[str]] = {
             "weapon": gear_words,
-            "using": {*self.usable, *self.damage, *filing},
+            "using": {*self.usable, *self.damage, *filing, *system.stat},
             "facing": {*self.damage, *world.condition},
             "by": {*system.number, "level"},
         }
@@ -147,7 +148,7 @@ def _all_effects(world: World) -> Iterator[Effect]:
     )
     cards += (card for bearer in bearers for card in bearer.cards)
     for ability in (*world.abilities, *lent):
-        yield from (*ability.on_hit, *ability.on_miss)
+        yield from (*ability.on_hit, *ability.on_miss, *ability.on_use)
     for track in system.tracks:
         yield from (*track.when_full, *track.when_empty)
     for holder in (*system.rests, *system.checking.risks, *(rest.repeat for rest in system.rests if rest.repeat)):

@@ -26,6 +26,8 @@ def check_effects(found: Findings, place: Place, effects: Sequence[Effect], give
         at = (*place, index)
         found.formula((*at, "needs"), effect.needs, given)
         found.formula((*at, "amount"), getattr(effect, "amount", None), given, dice=True)
+        if getattr(effect, "to", "") == "giver" and "giver" not in given:
+            found.add((*at, "to"), "only a condition's card has a giver")
         match effect:
             case kinds.Damage():
                 check_damage_words(found, at, effect.type, effect.source)
@@ -33,6 +35,7 @@ def check_effects(found: Findings, place: Place, effects: Sequence[Effect], give
                 found.one_of((*at, "track"), effect.track, world.system.track, "track")
             case kinds.GiveCondition():
                 found.one_of((*at, "condition"), effect.condition, world.condition, "condition")
+                found.formula((*at, "times"), effect.times, given)
             case kinds.Cure():
                 found.all_of((*at, "conditions"), effect.conditions, world.condition, "condition")
                 found.formula((*at, "upTo"), effect.up_to, given)
@@ -56,6 +59,8 @@ def check_effects(found: Findings, place: Place, effects: Sequence[Effect], give
             case kinds.CallRoll():
                 found.one_of((*at, "check"), effect.check, world.system.check, "check")
                 found.formula((*at, "against"), effect.against, given)
+                found.formula((*at, "advantage"), effect.advantage, given)
+                found.formula((*at, "disadvantage"), effect.disadvantage, given)
                 for outcome, branch in effect.on.items():
                     check_effects(found, (*at, "on", outcome), branch, {*given, "rolled"})
             case kinds.Summon():
@@ -68,6 +73,10 @@ def check_effects(found: Findings, place: Place, effects: Sequence[Effect], give
                 for number, option in enumerate(effect.options):
                     found.formula((*at, "options", number, "needs"), option.needs, given)
                     check_effects(found, (*at, "options", number, "effects"), option.effects, given)
+            case kinds.Lots():
+                found.formula((*at, "dice"), effect.dice, given, dice=True)
+                for number, row in enumerate(effect.rows):
+                    check_effects(found, (*at, "rows", number, "effects"), row.effects, given)
             case kinds.Threaten():
                 found.one_of((*at, "risk"), effect.risk, world.system.risk, "risk")
                 found.formula((*at, "severity"), effect.severity, {*given, "target"}, dice=True)
@@ -93,9 +102,12 @@ def check_mods(found: Findings, place: Place, mods: Sequence[Mod]) -> None:
         found.formula((*at, "add"), mod.add, IN_A_MOD, dice=rolled)
         found.formula((*at, "base"), mod.base, IN_A_MOD)
         found.formula((*at, "needs"), mod.needs, IN_A_MOD)
-        if mod.add is None and mod.base is None and mod.edge is None:
+        found.formula((*at, "least"), mod.least, IN_A_MOD)
+        if mod.add is None and mod.base is None and mod.edge is None and mod.least is None:
             found.add(at, "a modifier needs an add, a base or an edge")
-        if mod.edge is not None and (not rolled or mod.to == "damage"):
+        if mod.edge == "half" and mod.to != "damage":
+            found.add((*at, "edge"), "only damage can have the edge half")
+        elif (mod.edge not in (None, "half") or mod.least) and (not rolled or mod.to == "damage"):
             found.add((*at, "edge"), "only a check, a save or an attack can have an edge")
         if mod.base is not None and rolled:
             found.add((*at, "base"), "only a number on the sheet or a track's maximum can have a base")
@@ -127,7 +139,7 @@ def check_cards(found: Findings, place: Place, cards: Sequence[Card], given: Col
         **dict.fromkeys(("check", "save", "attack", "attacked"), usable | {*system.check, "concentration"}),
         **dict.fromkeys(("hit", "struck"), usable),
         "level": world.hero_class,
-        "damaged": damage,
+        **dict.fromkeys(("damaged", "shrugged"), damage),
         **dict.fromkeys(("healed", "filled", "emptied"), system.track),
         **dict.fromkeys(("gained", "lost"), world.condition),
         "rest": system.rest,
@@ -138,7 +150,7 @@ def check_cards(found: Findings, place: Place, cards: Sequence[Card], given: Col
     found.distinct(place, cards)
     for index, card in enumerate(cards):
         at = (*place, index)
-        if damage or card.on not in ("use", "damaged"):  # a system that lists no damage types allows any
+        if damage or card.on not in ("use", "damaged", "shrugged"):  # a system that lists no damage types allows any
             found.all_of((*at, "of"), card.of, subjects[card.on], f"subject of “{card.on}” called")
         found.all_of((*at, "targets"), card.targets, people, "person")
         found.formula((*at, "needs"), card.needs, given)
@@ -151,7 +163,7 @@ def check_ability(found: Findings, place: Place, ability: Ability, given: Collec
     own |= {"stat"} if use.stat else set[str]()
     own |= {"severity"} if ability.trigger == "risk" else set[str]()
     own |= {"power"} if ability.trigger == "power" else set[str]()
-    own |= {"melee", "critical", "weapon"} if ability.trigger in ("struck", "strike") else set[str]()
+    own |= {"melee", "critical", "weapon"} if ability.trigger in ("hit", "struck", "strike") else set[str]()
     aimed = {
         *own,
         "target",
@@ -184,6 +196,9 @@ def check_ability(found: Findings, place: Place, ability: Ability, given: Collec
     found.formula((*place, "use", "against"), use.against, aimed)
     found.formula((*place, "use", "pool"), use.pool, own, dice=True)
     check_effects(found, (*place, "onHit"), ability.on_hit, aimed)
+    found.formula((*place, "use", "advantage"), use.advantage, aimed)
+    found.formula((*place, "use", "disadvantage"), use.disadvantage, aimed)
+    check_effects(found, (*place, "onUse"), ability.on_use, aimed)
     check_effects(found, (*place, "onMiss"), ability.on_miss, aimed)
     check_traits(found, place, ability)
     check_exclusion(found, place, ability.excludes)

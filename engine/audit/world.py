@@ -45,7 +45,7 @@ def audit(world: World) -> list[Problem]:
         found.all_of(("conditions", index, "includes"), condition.includes, world.condition, "condition")
         at = ("conditions", index)
         check_traits(found, at, condition, {"strength", "giver", "by"})
-        found.all_of((*at, "bars"), condition.bars, found.kinds, "kind of ability")
+        found.all_of((*at, "bars"), condition.bars, {*found.kinds, *world.system.action}, "kind of ability or action")
         found.one_of((*at, "form"), condition.form, world.creature, "creature")
         found.all_of((*at, "keeps"), condition.keeps, found.numbers, "stat or skill")
         found.distinct((*at, "actions"), condition.actions, world.ability if condition.actions else ())
@@ -105,7 +105,7 @@ def _check_gear(found: Findings) -> None:
         at = ("gear", index)
         found.one_of((*at, "lends"), gear.lends, world.ability, "ability")
         found.all_of((*at, "loans"), [loan.ability for loan in gear.loans], world.ability, "ability")
-        found.one_of((*at, "place"), gear.place, world.system.goods.places, "place to wear things")
+        found.all_of((*at, "place"), gear.places, world.system.goods.places, "place to wear things")
         found.formula((*at, "charges", "back"), gear.charges and gear.charges.back, dice=True)
         if gear.charges and gear.consumed:
             found.add((*at, "charges"), "an item has charges or is consumed, not both")

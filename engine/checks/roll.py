@@ -51,6 +51,7 @@ class Odds:
     disadvantage: list[str]
     fails: list[str]
     criticals: list[str] = field(default_factory=list[str])  # any hit is one
+    floors: list[Modifier] = field(default_factory=list[Modifier])  # the least that the dice count as
 
     @property
     def bonus(self) -> int:
@@ -86,11 +87,12 @@ def odds(situation: Situation, trial: Trial) -> Odds:
     else:
         parts = [Modifier(source=check.name, value=sheet.whole(trial.bonus, trial.given, target))]
     found = Odds(parts, [], ["the situation"] * trial.advantage, ["the situation"] * trial.disadvantage, [])
-    for applied in sheet.in_force(check.id, GROUP_OF[check.kind], given=trial.given, target=target):
+    given = {**trial.given, **sheet.check_names(check, trial.stat)}
+    for applied in sheet.in_force(check.id, GROUP_OF[check.kind], given=given, target=target):
         _weigh(found, sheet, applied, target)
     if target is not None and check.kind == "attack":
-        for mod, source, given in target.in_force("attacked", given=trial.given, target=sheet):
-            _weigh(found, target, Applied(mod, f"{target.actor.name}: {source}", given), sheet)
+        for mod, source, names in target.in_force("attacked", given=given, target=sheet):
+            _weigh(found, target, Applied(mod, f"{target.actor.name}: {source}", names), sheet)
     return found
 
 
@@ -100,7 +102,9 @@ def _weigh(found: Odds, owner: Sheet, applied: Applied, other: Sheet | None) -> 
         found.dice_bonuses.append(applied)
     elif mod.add is not None:
         found.modifiers.append(Modifier(source=source, value=owner.whole(mod.add, given, other)))
-    if mod.edge is not None and mod.edge != "evade":
+    if mod.least is not None:
+        found.floors.append(Modifier(source=source, value=owner.whole(mod.least, given, other)))
+    if mod.edge is not None and mod.edge not in ("evade", "half"):
         edges = {"advantage": found.advantage, "disadvantage": found.disadvantage}
         {**edges, "fail": found.fails, "critical": found.criticals}[mod.edge].append(source)
 
@@ -142,7 +146,9 @@ class Cast:
             thrown = highest.throw(method, bonus + self.edge, draw)
         else:
             thrown = summing.throw(method, bonus, self.edge, self.read, draw)
-        extra: list[Modifier] = []
+        floor = max(self.odds.floors, key=lambda each: each.value, default=None)
+        short = floor.value - thrown.names.get("natural", floor.value) if floor else 0
+        extra = [floor.but(value=short)] if floor and short > 0 else []
         for mod, source, given in self.odds.dice_bonuses:
             assert mod.add is not None
             value, dice = mod.add.roll(sheet.reader(given, self.target), draw)

@@ -50,6 +50,8 @@ def hurt(
         taken = max(taken - armour, 0)
         why.append("armour")
     referee.note(Hurt(who=sheet.who, type=damage_type, dealt=dealt, taken=taken, why=tuple(why)))
+    if why == ["immune"] and dealt:
+        happen(referee, Event("shrugged", who, tuple(filter(None, (damage_type, source))), amount=dealt))
     if taken == 0 or health is None:
         return taken
     before = sheet.actor.tracks.get(health.track, 0)

@@ -54,8 +54,11 @@ def count_item(referee: Referee, who: str, gear: str, change: int) -> None:
     fit_tracks(referee, who)
 
 
-def in_the_way(sheet: Sheet, gear: str) -> str | None:
+def in_the_way(sheet: Sheet, gear: str) -> list[str]:
     """What they would have to take off to wear this."""
-    items, place = sheet.world.item, sheet.world.item[gear].place
-    worn = [name for name, item in sheet.actor.gear.items() if item.equipped and items[name].place == place]
-    return worn[0] if place and len(worn) >= sheet.system.goods.places[place] else None
+    items, off = sheet.world.item, list[str]()
+    for place in items[gear].places:
+        worn = [name for name, item in sheet.actor.gear.items() if item.equipped and place in items[name].places]
+        worn = [name for name in worn if name not in off]
+        off += worn[: max(len(worn) + 1 - sheet.system.goods.places[place], 0)]
+    return off

@@ -40,6 +40,9 @@ def check_action(situation: Situation, who: str, action: Action | None, *, is_ab
     taken = fight.taken.get(who, ())
     if action is not None and action.id in taken:
         raise Refused("action_taken", f"{name} has already used their {action.name}")
+    for condition, _ in situation.sheet(who).conditions.values():
+        if action is not None and action.id in condition.bars:
+            raise Refused("barred", f"{name} has no {action.name} while {condition.name} lasts")
     if action is not None and action.off_turn:
         return [action.id]
     check_turn(situation, who)

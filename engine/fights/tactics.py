@@ -36,6 +36,8 @@ class _Plan:
 def take_turn(referee: Referee, who: str) -> None:
     if referee.sheet(who).is_down or not referee.enemies(who) or _loses_nerve(referee, who):
         return
+    if _supports(referee, who):
+        return
     target = _pick_target(referee, who)
     far, movement = ground.distance(referee, who, target), ground.movement_left(referee, who)
     plans = [
@@ -56,6 +58,39 @@ def take_turn(referee: Referee, who: str) -> None:
                 return
         use(referee, Use(who=who, ability=name, targets=_caught(referee, who, grant, target)), counted=False)
         settle(referee)
+
+
+def _supports(referee: Referee, who: str) -> bool:
+    """Heals a friend who is badly hurt, or takes a boon whose uses are limited. Says whether that took the turn."""
+    sheet, fight, health = referee.sheet(who), referee.fight_of(who), referee.system.health
+    if fight is None or health is None:
+        return False
+    sides = (other for other in referee.fighters(fight) if other not in referee.enemies(who))
+    friends = [each for each in map(referee.sheet, sides) if each.actor.side == sheet.actor.side]
+    for name, grant in grants(sheet).items():
+        ability = grant.ability
+        limited = ability.uses or ability.cost or grant.is_paid_by_gear
+        if ability.aim not in ("self", "ally") or ability.time or ability.trigger or not limited:
+            continue
+        near = [each for each in friends if ground.distance(referee, who, each.actor.id) <= (ability.range or 0)]
+        near = [
+            each
+            for each in near
+            if (each is sheet) != ability.others_only or (ability.aim == "ally" and each is not sheet)
+        ]
+        if any(e.kind == "track" and (e.track, e.op) == (health.track, "+") for e in ability.on_hit):
+            near = [each for each in near if 3 * each.read(health.track) <= (each.maximum(health.track) or 0)]
+        elif ability.id in referee.world.ability or ability.uses is None or name in sheet.actor.spent:
+            continue
+        if near and _is_ready(sheet, grant):
+            targets = tuple(each.actor.id for each in sorted(near, key=lambda each: each.read(health.track)))
+            most = reach(sheet, ability, draw_up(sheet, grant).given)
+            use(referee, Use(who=who, ability=name, targets=targets[:most]), counted=False)
+            settle(referee)
+            return actions.action_of(referee.system, ability) == actions.main_action(
+                referee.system
+            ) or not referee.enemies(who)
+    return False
 
 
 def walk_away(referee: Referee, who: str) -> bool:
@@ -158,7 +193,8 @@ def _promise(referee: Referee, who: str, grant: Grant, target: str) -> float:
             total += _CONDITION_WORTH
     shooting_in_a_press = ability.use.mode == "attack" and not referee.system.is_melee(ability)
     total /= 2 if shooting_in_a_press and ground.distance(referee, who, target) == 0 else 1
-    return total * len(_caught(referee, who, grant, target))
+    strikes = sheet.whole(ability.strikes, given) if ability.strikes and not grant.is_weapon else 1
+    return total * strikes * len(_caught(referee, who, grant, target))
 
 
 def _caught(referee: Referee, who: str, grant: Grant, target: str) -> tuple[str, ...]:

@@ -29,7 +29,8 @@ def wares(situation: Situation) -> list[Gear]:
     words = set(scene.sells if scene else goods.wares if story.safe else ())
     if not words or goods.money is None or situation.state.conflicts:
         return []
-    on_sale = (gear for gear in situation.world.item.values() if gear.id in words or not words.isdisjoint(gear.tags))
+    tags = words - situation.world.item.keys()  # a word that is an item's id means that item alone
+    on_sale = (gear for gear in situation.world.item.values() if gear.id in words or not tags.isdisjoint(gear.tags))
     return [gear for gear in on_sale if gear.price is not None]
 
 
@@ -48,7 +49,7 @@ def equip(referee: Referee, command: Equip) -> None:
     spend_main_action(referee, who)
     referee.open("gear", f"{'Equips' if command.on else 'Puts away'} {gear.name}", who, subject=gear.id)
     carried = {**sheet.actor.gear, gear.id: sheet.actor.gear[gear.id].but(equipped=command.on)}
-    if command.on and (other := tracks.in_the_way(sheet, gear.id)):
+    for other in tracks.in_the_way(sheet, gear.id) if command.on else ():
         carried[other] = carried[other].but(equipped=False)
         referee.note(Told(voice="note", text=f"{referee.world.item[other].name} is put away."))
     referee.change_actor(who, gear=carried)

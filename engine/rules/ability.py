@@ -45,6 +45,8 @@ class Resolution(Definition):
     stat: Id | None = None
     bonus: Formula | None = None  # replaces the sheet's number, as in a creature's stat block
     against: Formula | None = None
+    advantage: Formula | None = None  # whoever rolls has it if this holds
+    disadvantage: Formula | None = None
     risk: Id | None = None
     pool: Formula | None = None  # reaches the weakest targets first, until their health uses it up
 
@@ -89,6 +91,7 @@ class Ability(Named, Traits):
     target: Literal["self", "one", "ally", "area"] | None = None
     others_only: bool = False  # the ally cannot be its user
     range: Count | None = None  # it matters only on a fight's ground
+    melee: bool = False  # even if its range is long
     free: bool = False  # it takes none of a turn, and no roll follows it
     trigger: Literal["hit", "struck", "strike", "power", "roll", "risk"] | None = None  # when it is offered to its user
     offered: Formula | None = None  # narrows when it is offered, but not when it can be used
@@ -98,6 +101,7 @@ class Ability(Named, Traits):
     use: Resolution = Resolution()
     on_hit: Effects = ()
     on_miss: Effects = ()
+    on_use: Effects = ()  # on the user, once, whatever is rolled
 
     @property
     def base_slot(self) -> int | None:
@@ -117,7 +121,7 @@ class Ability(Named, Traits):
     def _hangs_together(self) -> Self:
         if sum(cost.slot is not None for cost in self.cost) > 1:
             raise ValueError("an ability can cost only one slot")
-        if self.use.mode == "passive" and (self.cost or self.on_hit or self.on_miss):
+        if self.use.mode == "passive" and (self.cost or self.on_hit or self.on_miss or self.on_use):
             raise ValueError("a passive ability is never used, so it has mods and no cost or effects")
         if self.use.pool is not None and self.use.mode != "auto":
             raise ValueError("a pool goes with the mode auto")

@@ -29,7 +29,7 @@ PASSED: frozenset[Outcome] = frozenset({"partial", "success", "critical"})
 Happening = Literal[
     "use", "check", "save", "attack", "attacked", "damaged", "healed",
     "filled", "emptied", "gained", "lost", "rest", "enter", "dawn", "turn_start", "turn_end", "fight_end",
-    "hit", "struck", "level",
+    "hit", "struck", "shrugged", "level",
 ]  # fmt: skip
 
 ZERO = Formula.of("0")

@@ -15,9 +15,10 @@ from .growth import Improvement, Kit, Level, Picks
 class Condition(Named, Traits):
     description: Prose = ""
     being: Title | None = None  # finishes “You are …”, where the name does not
+    familiar: bool = False  # players know it by name, so an ability's sentence does not spell it out
     includes: tuple[Id, ...] = ()
     actions: tuple[Ability, ...] = ()  # theirs to use while it lasts
-    bars: tuple[Title, ...] = ()  # kinds of ability that they cannot use
+    bars: tuple[Title, ...] = ()  # kinds of ability, and actions, that they cannot use
     form: Id | None = None  # a creature whose numbers and actions take the place of theirs
     keeps: tuple[Id, ...] = ()  # the numbers that the form leaves alone
     stops: bool = False  # they cannot act
@@ -42,6 +43,9 @@ class Loan(Definition):
     ability: Id
     charges: Count = 1
     slot: Annotated[int, Field(ge=1, le=20)] | None = None  # the level that it is cast at, if above its own
+    up_to: Annotated[int, Field(ge=1, le=20)] | None = None  # each further charge raises that by one, up to this
+    against: Count | None = None  # what a save must meet, in place of the user's own number
+    bonus: Score | None = None  # and the same for an attack
 
 
 class Gear(Named, Traits):
@@ -50,12 +54,16 @@ class Gear(Named, Traits):
     when: Prose = ""
     tags: tuple[Id, ...] = ()
     price: Annotated[int, Field(ge=0, le=1_000_000_000)] | None = None  # with none, it is neither bought nor sold
-    place: Id | None = None  # where it is worn
+    place: Id | tuple[Id, ...] | None = None  # where it is worn
     weapon: Weapon | None = None
     lends: Id | None = None
     loans: tuple[Loan, ...] = ()  # for one that lends several
     charges: Charges | None = None
     consumed: bool = False
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        return (self.place,) if isinstance(self.place, str) else self.place or ()
 
 
 class Calling(Named, Traits):

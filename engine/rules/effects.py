@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from ..formula import Formula
 from .base import ONE, Definition, Duration, Happening, Id, Named, Nature, Outcome, Prose, Title
 
-Recipient = Literal["self", "target"]
+Recipient = Literal["self", "target", "giver"]  # the giver is that of the condition whose card it is
 
 
 class BaseEffect(Definition):
@@ -37,7 +37,9 @@ class GiveCondition(BaseEffect):
     kind: Literal["condition"]
     condition: Id
     duration: Duration | None = None
+    times: Formula | None = None  # multiplies the duration
     until: tuple[Happening, ...] = ()
+    grip: bool = False  # it ends when its giver is down or gone
     amount: Formula | None = None  # what the condition's modifiers read as @amount
     repeat_save: bool = False  # in a fight, the save is made again as each of their turns ends
     to: Recipient = "target"
@@ -94,6 +96,8 @@ class CallRoll(BaseEffect):
     kind: Literal["roll"]
     check: Id
     against: Formula | None = None
+    advantage: Formula | None = None
+    disadvantage: Formula | None = None
     on: Mapping[Outcome, "Effects"]
     to: Recipient = "target"
 
@@ -128,6 +132,20 @@ class Choice(BaseEffect):
     prompt: Title
     count: Formula = ONE
     options: Annotated[tuple[Pick, ...], Field(min_length=2, max_length=12)]
+
+
+class Row(Definition):
+    up_to: int
+    label: Title
+    effects: "Effects" = ()
+
+
+class Lots(BaseEffect):
+    """A random table, rolled for each target. The first row that reaches the roll is the one."""
+
+    kind: Literal["table"]
+    dice: Formula
+    rows: Annotated[tuple[Row, ...], Field(min_length=2, max_length=100)]
 
 
 class Threaten(BaseEffect):
@@ -188,6 +206,7 @@ Effect = Annotated[
     | Summon
     | StartFight
     | Choice
+    | Lots
     | Threaten
     | Tick
     | Regain
@@ -197,7 +216,7 @@ Effect = Annotated[
     Field(discriminator="kind"),
 ]
 Effects = Annotated[tuple[Effect, ...], Field(max_length=40)]
-for _nesting in (CallRoll, Pick, Choice):
+for _nesting in (CallRoll, Pick, Choice, Row, Lots):
     _nesting.model_rebuild()
 
 
@@ -209,6 +228,8 @@ def flatten(effects: Iterable[Effect]) -> Iterator[Effect]:
             yield from flatten(inner for branch in effect.on.values() for inner in branch)
         elif isinstance(effect, Choice):
             yield from flatten(inner for option in effect.options for inner in option.effects)
+        elif isinstance(effect, Lots):
+            yield from flatten(inner for row in effect.rows for inner in row.effects)
 
 
 ROLL_GROUPS = ("checks", "saves", "attacks", "attacked", "damage")
@@ -220,7 +241,8 @@ class Mod(Definition):
     to: Id
     add: Formula | None = None
     base: Formula | None = None  # replaces the usual value; of several, the highest counts
-    edge: Literal["advantage", "disadvantage", "fail", "critical", "evade"] | None = None
+    edge: Literal["advantage", "disadvantage", "fail", "critical", "evade", "half"] | None = None
+    least: Formula | None = None  # of a roll: a die that shows less counts as this
     needs: Formula | None = None
 
 

@@ -194,7 +194,7 @@ class System(Definition):
         return by_id(self.rests)
 
     def is_melee(self, ability: Ability) -> bool:
-        return ability.range is not None and ability.range <= self.fights.close
+        return ability.melee or (ability.range is not None and ability.range <= self.fights.close)
 
     def seconds(self, duration: str) -> int:
         return seconds(duration, self.clock.round_seconds)

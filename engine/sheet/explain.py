@@ -4,13 +4,14 @@ from ..formula import Formula
 from ..rulings import Modifier
 from ..words.formulas import label, written
 from ..words.plain import capital
-from .sheet import GROUP_OF, Given, Sheet
+from .sheet import GROUP_OF, NOTHING, Given, Sheet
 
 
 def explain(sheet: Sheet, name: str) -> list[Modifier]:
     """Parts that add up to a stat, a value, a check or a `max.TRACK`."""
     check, subject = sheet.system.check.get(name), name.removeprefix("max.")
-    applied = list(sheet.in_force(subject, *([GROUP_OF[check.kind]] if check else [])))
+    names = sheet.check_names(check, check.stat) if check else NOTHING
+    applied = list(sheet.in_force(subject, *([GROUP_OF[check.kind]] if check else []), given=names))
     bases = [(sheet.whole(mod.base, given), source, mod.base, given) for mod, source, given in applied if mod.base]
     if bases:
         _, source, formula, given = max(bases, key=lambda base: base[0])

@@ -137,6 +137,10 @@ class Sheet:
         """What `@stat` and `@mod.stat` mean when `stat` is the one in use."""
         return {} if stat is None else {"stat": self.read(stat), "mod.stat": self.read(f"mod.{stat}")}
 
+    def check_names(self, check: Check, stat: str | None) -> Given:
+        """What a modifier can read of the check in hand."""
+        return {"trained.skill": self.read(f"trained.{check.id}"), f"using.{stat}": 1}
+
     def check_parts(self, check: Check, stat: str | None, given: Given = NOTHING) -> list[Modifier]:
         """A check's number before any modifiers in force, split by source."""
         fixed = self.written_number(check.id)
@@ -155,7 +159,7 @@ class Sheet:
     def check_value(self, check: Check, stat: str | None, given: Given = NOTHING) -> int:
         """A check's number with the fixed modifiers in force."""
         base = sum(part.value for part in self.check_parts(check, stat, given))
-        return self._modified(base, check.id, GROUP_OF[check.kind], given=given)
+        return self._modified(base, check.id, GROUP_OF[check.kind], given={**given, **self.check_names(check, stat)})
 
     def degree(self, term: Term, word: Degree, given: Given = NOTHING, target: "Sheet | None" = None) -> Degree:
         """The word that holds for them, once their modifiers have shifted it."""
@@ -321,6 +325,8 @@ class Sheet:
                 first = (self.world.hero_class[c].trained_first for c in list(actor.classes)[:1])
                 given = any(name in names for names in (*first, *(each.trained for each, _ in self.callings)))
                 return max(actor.trained.get(name, 0), int(given))
+            case "immune":
+                return int(self.is_immune_to(name))
             case "class":
                 return actor.classes.get(name, 0)
             case "people":

@@ -6,7 +6,7 @@ from ..abilities.stakes import face
 from ..abilities.use import use
 from ..apply import Cause, Hit, land
 from ..checks.roll import Trial, roll
-from ..effects.conditions import lose_focus
+from ..effects.conditions import end, lose_focus
 from ..referee import Event, Referee
 from ..rules.ability import Ability
 from ..rules.base import PASSED
@@ -44,6 +44,8 @@ def _reflex(referee: Referee, event: Event) -> str | None:
     won = event.outcome in PASSED if event.happening == "check" else event.subjects == ("won",)
     if won and not referee.state.story.feat and referee.system.goods.gifts and referee.state.actors[event.who].is_hero:
         referee.change_story(feat=True)
+    if event.happening in ("emptied", "gained", "turn_start", "fight_end"):
+        _loosen_grips(referee)
     if event.happening == "damaged":
         _hold_focus(referee, event)
     if event.happening not in ("filled", "emptied"):
@@ -52,6 +54,15 @@ def _reflex(referee: Referee, event: Event) -> str | None:
     effects = track.when_full if event.happening == "filled" else track.when_empty
     land(referee, effects, Cause(event.who, track.name, f"track {track.id}", {"amount": event.amount}))
     return track.name if effects else None
+
+
+def _loosen_grips(referee: Referee) -> None:
+    def has_let_go(giver: str | None) -> bool:
+        return giver not in referee.state.actors or referee.sheet(giver or "").is_down
+
+    for who, actor in referee.state.actors.items():
+        if any(held.grip for held in actor.conditions):
+            end(referee, who, lambda held: held.grip and has_let_go(held.by))
 
 
 def _strike(referee: Referee, who: str, clock: ProgressClock) -> str:

@@ -38,6 +38,7 @@ _VERBS = {
     "has": ("know", "knows"),
     "carries": ("carry", "carries"),
     "wears": ("wear", "wears"),
+    "immune": ("are proof against being", "is proof against being"),
     "trained": ("are trained in", "is trained in"),
     **dict.fromkeys(("is", "people", "condition", "weapon"), ("are", "is")),
 }
@@ -56,6 +57,10 @@ def label(world: World, name: str) -> str:
         return f"it is {system.risk[rest].name.lower()}"
     if family == "class" and rest in world.hero_class:
         return f"{world.hero_class[rest].name} level"
+    if name == "trained.skill":
+        return "their training in it"
+    if family == "using" and rest in system.stat:
+        return f"it is made with {system.stat[rest].name}"
     if family in ("using", "facing"):
         thing = world.ability.get(rest) or world.condition.get(rest)
         return f"it is {'against ' if family == 'facing' else ''}{thing.name if thing else spaced(rest)}"
@@ -90,6 +95,7 @@ def _clause(world: World, name: str, *, negated: bool = False) -> str | None:
         return None
     catalogs = {"has": world.ability, "condition": world.condition, "carries": world.item, "wears": world.item}
     kinds = {"is": world.hero_class, "people": world.people, "trained": world.system.check}
+    catalogs["immune"] = world.condition
     found = catalogs.get(family, kinds.get(family, {})).get(rest)
     thing = found.name if found else spaced(rest)
     they, it = _VERBS[family]
@@ -158,6 +164,8 @@ def _write(world: World, node: Node, around: int) -> str:
             text = " ".join(parts).removeprefix("+ ")
             text = text.replace("− ", "−", 1) if text.startswith("−") else text
             return f"({text})" if around > _SUM and len(terms) > 1 else text
+        case Apply("not", (Name("trained.skill"),)):
+            return "they are not trained in it"
         case Apply("not", (Name("melee"),)):
             return "the attack is at range"
         case Apply("not", (Name(name),)) if name.startswith(("rolling.", "risk.")):
