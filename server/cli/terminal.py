@@ -55,7 +55,7 @@ class Terminal:
         turns, seat, view = self.house.turns, self.seat, self.view
         question = view.turns[-1].question
         is_number = line.isdecimal() and len(line) < 4
-        if question is not None and question.kind == "throw" and (is_number or not line):
+        if question is not None and question.kind == "throw" and not line:
             return await turns.answer(seat, None)
         if not is_number:
             return await self.house.lines.send(seat, line)
@@ -113,7 +113,7 @@ class Terminal:
             for number, option in enumerate(self.view.scene.options, 1):
                 hint = option.blocked or option.hint
                 say(f"  {number}. {option.label}{f' ({hint})' if hint else ''}", "dim" if option.blocked else "cyan")
-        elif question.kind == "throw":
+        elif question.kind == "throw" and len(question.options) == 1:
             say(f"{question.prompt}. Press Enter to throw.", "bold cyan")
         else:
             say(question.prompt, "bold")

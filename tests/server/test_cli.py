@@ -110,6 +110,11 @@ def test_play_by_hand_waits_for_enter():
     assert output.index("Press Enter to throw") < output.index("◆ Stealth")
 
 
+def test_play_offers_a_push_before_the_throw():
+    output = run("play", "forged", lines="4\n2\n").output
+    assert "2. Push for a die" in output and "Stress 0 → 2 of 9" in output
+
+
 def test_play_streams_a_models_story_once(endpoint, monkeypatch):
     monkeypatch.setenv("RULEBARD_MODEL", "m")
     monkeypatch.setenv("OPENAI_BASE_URL", MODEL_URL)
