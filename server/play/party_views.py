@@ -85,6 +85,7 @@ def view_seats(game: Game, viewer: SeatRow) -> tuple[SeatView, ...]:
         if game.is_group or row.status != "refused"
     }
     heroes = {seat.number: hero for hero, seat in game.players.items()}
+    asked = [question.who for question in game.state.pending[:1]]
     return tuple(
         SeatView(
             number=seat.number,
@@ -94,7 +95,7 @@ def view_seats(game: Game, viewer: SeatRow) -> tuple[SeatView, ...]:
             present=seat.here_until > now or seat.number == viewer.number,
             away=choices_of(seat).away,
             hero=view_person(game.situation, hero) if hero else None,
-            awaited=hero in party.waiting or (seat.role == "gm" and party.gm_is_up),
+            awaited=hero in (asked or party.waiting) or (seat.role == "gm" and party.gm_is_up),
             declaration=declared.get(hero or ""),
         )
         for seat in game.seats.values()

@@ -61,6 +61,8 @@ class Turns:
             return done
         game = await self.current(seat)
         who = _actor(game, seat, who, waived)
+        if game.turns[-1].status == "waiting" and seat.role == "player" and may_answer(game, seat):
+            raise busy(game)  # or “use Shield”, meant as the answer, would be declared for their next turn
         moment = game.moment(who)
         if isinstance(move, str):
             read = read_command(moment, line) if line.startswith("/") else None

@@ -169,6 +169,13 @@ def test_a_reaction_is_asked_of_its_hero_alone(under_attack):
     assert (party.host.track("slot_1"), party.hp("wizard")) == (3, full)
 
 
+def test_one_who_is_asked_is_awaited_and_must_answer_before_declaring(under_attack):
+    party = under_attack
+    a_round(party)
+    assert [seat["name"] for seat in party.ann.get()["seats"] if seat["awaited"]] == ["Host"]
+    assert party.host.post("turns", 409, text="/use shield")["code"] == "waiting"
+
+
 @pytest.mark.parametrize(("habit", "slots", "hurt"), [("always", 3, False), ("never", 4, True)])
 def test_a_habit_answers_for_a_reaction(under_attack, habit, slots, hurt):
     under_attack.host.choose(habits={"shield": habit})
