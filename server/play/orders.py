@@ -86,6 +86,7 @@ def _translated(game: Game, order: CallRoll | Apply | StartFight | RunByHand | P
         case CallRoll():
             check = game.world.system.check.get(order.check) or game.world.system.stat.get(order.check)
             line = f"{listed([actors[who].name for who in order.who])}: roll {check.name if check else order.check}"
+            line += f" ({order.aim})" if order.aim else ""
             rest = order.model_dump(exclude={"do", "who"})
             rolls = (commands.Attempt(who=who, **rest, by_hand=True, waived=True) for who in dict.fromkeys(order.who))
             return line, [_deed(roll.who, roll, "A roll") for roll in rolls]

@@ -59,6 +59,11 @@ def test_the_gms_own_narration_is_a_turn_that_applies_once(party, gm):
     assert party.ann.last_turn()["number"] == 1
 
 
+def test_a_called_roll_says_what_it_is_for(party, gm):
+    gm.order("roll", who=["cleric"], check="athletics", aim="hold the door")
+    assert party.ann.last_turn()["said"][0]["line"].endswith("roll Athletics (hold the door)")
+
+
 def test_a_called_roll_is_thrown_by_each_player_in_turn(party, gm):
     turn = gm.order("roll", who=["cleric", "wizard"], check="perception", against=4)
     assert (turn["question"]["who"], party.host.post("answer", 403)["code"]) == ("Tobren Ashdown", "not_yours")
