@@ -122,6 +122,7 @@ def test_three_players_finish_a_fight_and_one_reconnects_midway(page, friend, si
     expect(page.locator("#waiting")).to_contain_text("Waiting for Bo")
     page.get_by_role("button", name="Go on without them").click()
     expect(ana.locator(".turn").last).to_contain_text("Jory Tarrow, by standing orders")
+    expect(ana.locator(".chip.ability .target").first).to_contain_text("crab")
     assert "by standing orders" not in bo.locator("#log").inner_text()
 
     wire.is_cut = False
@@ -169,6 +170,10 @@ def test_a_gm_reviews_calls_a_roll_overrules_and_grants_an_undo(page, friend):
     ana.get_by_role("button", name="Ask about the bell").tap()
     expect(page.locator("#turn-2")).to_be_visible()
     page.get_by_role("button", name="Call for it").click()
+    expect(ana.get_by_role("button", name="Throw the dice")).to_be_visible()
+    ana.evaluate("scrollTo(0, 0)")
+    ana.get_by_role("link", name="You are asked").tap()
+    expect(ana.get_by_role("button", name="Throw the dice")).to_be_in_viewport()
     ana.get_by_label(re.compile("What d20")).fill("17")
     ana.get_by_role("button", name="Enter").tap()
     expect(page.locator(".chip.check summary")).to_have_text(re.compile(r"Perception\s+real dice\s+18"))

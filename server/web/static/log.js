@@ -10,6 +10,7 @@ const HEARD_MS = 6000;
 const log = need("#log", HTMLElement);
 const spoken = need("#spoken", HTMLElement);
 const heard = need("#heard", HTMLAnchorElement);
+const below = need("#below", HTMLAnchorElement);
 const { role } = need("#vitals", HTMLElement).dataset;
 let heardTimer = 0;
 
@@ -47,10 +48,14 @@ export function followStory(onConnection, onChange) {
   pointToOptions();
 }
 
-/** On a small screen a long passage can push every option out of sight. */
+/** On a small screen a long passage can push every option out of sight, or a question that the table waits on. */
 function pointToOptions() {
-  const first = document.querySelector("#next .option")?.getBoundingClientRect().top ?? 0;
-  need("#below", HTMLElement).hidden = first < need("#composer", HTMLElement).getBoundingClientRect().top - 16;
+  const question = log.querySelector(".question");
+  const first = question?.querySelector("button") ?? document.querySelector("#next .option") ?? document.querySelector("#next .panel");
+  const fold = need("#composer", HTMLElement).getBoundingClientRect().top - 16;
+  below.hidden = (first?.getBoundingClientRect().top ?? 0) < fold;
+  below.hash = question?.getAttribute("aria-labelledby") ?? "next";
+  need("span", HTMLElement, below).textContent = question ? "You are asked" : "What next";
 }
 
 /** What the table asks of this reader, or says back to them, apart from the story. */
