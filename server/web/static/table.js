@@ -63,7 +63,9 @@ async function send(event) {
     /** @type {{ message?: string, undone?: boolean, line?: string }} */
     const reply = await response.json();
     warn(response.ok ? "" : (reply.message ?? UNREACHABLE));
-    if (!event.submitter?.matches(".switch, .stays") && drawer.matches(":popover-open")) drawer.hidePopover();
+    // On a phone the drawer would cover a warning.
+    const stays = response.ok && event.submitter?.matches(".switch, .stays");
+    if (!stays && drawer.matches(":popover-open")) drawer.hidePopover();
     if (!response.ok) return;
     if (form === composer && line.value === sent) line.value = "";
     // An undone line comes back, to be reworded.
