@@ -72,6 +72,57 @@ class GoOnAction(Record):
     hero: Word | None = None
 
 
+class LearnAction(Record):
+    """Spends a pick."""
+
+    do: Literal["learn"] = "learn"
+    ability: Word
+    pool: Word | None = None
+
+
+class ImproveAction(Record):
+    do: Literal["improve"] = "improve"
+    pool: Word
+    subject: Word
+
+
+class LevelUpAction(Record):
+    do: Literal["level_up"] = "level_up"
+    hero_class: Word | None = None
+
+
+class EquipAction(Record):
+    do: Literal["equip"] = "equip"
+    gear: Word
+    on: bool = True
+
+
+class TradeAction(Record):
+    do: Literal["trade"] = "trade"
+    buys: commands.Basket = Field(default={})
+    sells: commands.Basket = Field(default={})
+
+
+class HandAction(Record):
+    """Gives things or money to another hero, or with no `to`, leaves them behind."""
+
+    do: Literal["hand"] = "hand"
+    to: Word | None = None
+    gear: commands.Basket = Field(default={})
+    money: Annotated[int, Field(ge=0, le=1_000_000_000, description="In the smallest coin.")] = 0
+
+
+SheetAction = LearnAction | ImproveAction | LevelUpAction | EquipAction | TradeAction | HandAction
+_SHEET_COMMANDS = {
+    "learn": commands.Learn,
+    "improve": commands.Improve,
+    "level_up": commands.LevelUp,
+    "equip": commands.Equip,
+    "trade": commands.Trade,
+    "hand": commands.Hand,
+}
+
+
 class StoryAction(Record):
     """Needs no rules: `look` has the scene described again, and `talk` is only told."""
 
@@ -88,6 +139,7 @@ Action = Annotated[
     | MoveAction
     | FightAction
     | GoOnAction
+    | SheetAction
     | StoryAction,
     Field(discriminator="do"),
 ]
@@ -151,3 +203,5 @@ def _command_for(action: Action, who: str) -> commands.Command | None:
             return commands.GoOn(who=who, way=action.way, hero=action.hero)
         case StoryAction():
             return None
+        case _:
+            return _SHEET_COMMANDS[action.do](who=who, **dict(action))

@@ -25,6 +25,13 @@ class Grant:
     lent: Affliction | None = None  # the condition that lends it
 
     @property
+    def name(self) -> str:
+        """With the item that lends it, as they may also know it for themself."""
+        if self.gear is None or self.is_weapon:
+            return self.ability.name
+        return self.gear.name if self.gear.lends else f"{self.gear.name}: {self.ability.name}"
+
+    @property
     def is_paid_by_gear(self) -> bool:
         return self.charges is not None or self.consumes is not None
 

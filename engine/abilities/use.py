@@ -45,7 +45,7 @@ def use(
         "weapon"
         if grant.is_weapon or (ability.use.mode == "attack" and ability.id not in referee.world.ability)
         else "ability",
-        (grant.consumes or ability).name + (f" ({title})" if title else ""),
+        grant.name + (f" ({title})" if title else ""),
         who,
         subject=ability.id,
         description=ability.description,

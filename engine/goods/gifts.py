@@ -1,25 +1,14 @@
 """What a storyteller gives and takes. It says what, or how big; the amounts and the limits are the world's."""
 
-import re
-from collections.abc import Iterable
 
 from ..commands import Gift
 from ..effects import tracks
 from ..growth import allowance, levels
 from ..referee import Referee
-from ..rules.cast import Gear
 from ..rulings import Refused
+from ..words.names import called, telling_words
 from ..words.plain import capital, listed
 from .trade import keep, money_text
-
-_FILLER = {"a", "an", "the", "of", "some", "spell", "their", "your", "s"}
-
-
-def gear_called(name: str, among: Iterable[Gear]) -> Gear | None:
-    """Whatever the order of its words, their case, or a plural."""
-    wanted = _words(name)
-    fits = [gear for gear in among if wanted in (_words(gear.name), _words(gear.id))]
-    return fits[-1] if fits and wanted else None  # gear that is written out comes after the carriers
 
 
 def gift(referee: Referee, command: Gift) -> None:
@@ -41,14 +30,14 @@ def gift(referee: Referee, command: Gift) -> None:
 
 def _give_item(referee: Referee, command: Gift) -> None:
     who, name = command.who, capital(" ".join(command.word.split()))
-    if not _words(name):
+    if not telling_words(name):
         raise Refused("nothing_named", "say what is handed over")
-    gear = gear_called(name, referee.world.item.values())
+    gear = called(name, referee.world.item.values())
     if gear is not None and not command.waived:
         if gear.price is None:
             raise allowance.too_much(f"{gear.name} has no price")
         allowance.draw_on(referee, who, "worth", gear.price, gear.name)
-    referee.open("gear", "Gained", who, subject="gift")
+    referee.open("gear", "Gained", who, subject="give_item")
     if gear is None:
         keep(referee, who, name, kept=True)
     else:
@@ -57,9 +46,9 @@ def _give_item(referee: Referee, command: Gift) -> None:
 
 def _take_item(referee: Referee, command: Gift) -> None:
     who, actor = command.who, referee.state.actors[command.who]
-    gear = gear_called(command.word, map(referee.world.item.__getitem__, actor.gear))
-    keepsake = next((name for name in actor.keepsakes if _words(name) == _words(command.word)), None)
-    referee.open("gear", "Lost", who, subject="gift")
+    gear = called(command.word, map(referee.world.item.__getitem__, actor.gear))
+    keepsake = next((name for name in actor.keepsakes if telling_words(name) == telling_words(command.word)), None)
+    referee.open("gear", "Lost", who, subject="take_item")
     if gear is not None:
         tracks.count_item(referee, who, gear.id, -1)
     elif keepsake is not None:
@@ -74,7 +63,9 @@ def _money(referee: Referee, command: Gift) -> None:
         raise Refused("cannot_pay", f"{referee.sheet(who).actor.name} has no money")
     if not (command.take or command.waived):
         allowance.draw_on(referee, who, "worth", amount, money_text(referee.system, amount))
-    referee.open("gear", "Paid out" if command.take else "A reward", who, subject="gift")
+    referee.open(
+        "gear", "Paid out" if command.take else "A reward", who, subject="take_money" if command.take else "give_money"
+    )
     tracks.move(referee, who, track, "-" if command.take else "+", amount)
 
 
@@ -100,7 +91,3 @@ def _amount(referee: Referee, command: Gift) -> int:
         raise Refused("no_such_size", f"“{command.word}” is not a size of {command.what}: {choice}")
     sheet = referee.sheet(command.who)
     return max(sheet.rounded(sizes[command.word].roll(sheet.read, referee.draw(command.who, "gift"))[0]), 0)
-
-
-def _words(name: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s") for word in re.findall(r"[^\W_]+", name.casefold()) if word not in _FILLER)

@@ -101,6 +101,7 @@ class Adventure(Named):
 
     description: Prose = ""
     notes: Prose = ""
+    level: Annotated[int, Field(ge=1, le=100)] = 1  # a new hero has earned this much before it begins
     start_hour: Annotated[int, Field(ge=0, le=23)] = 9
     people: tuple[Person, ...] = ()
     scenes: Annotated[tuple[Scene, ...], Field(min_length=1)]

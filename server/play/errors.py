@@ -7,7 +7,7 @@ from typing import Literal
 
 from ..store import Busy, Stale
 
-MAX_TEXT = 2000
+MAX_TEXT, MAX_NAME = 2000, 40
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\u200b\ufeff]")
 
 
@@ -52,3 +52,10 @@ def tidy(text: str, what: str, limit: int = MAX_TEXT) -> str:
             "invalid", "too_long", f"That {what} is {len(text):,} characters long, and the limit is {limit:,}."
         )
     return text
+
+
+def tidy_name(text: str, what: str) -> str:
+    name = " ".join(tidy(text, what, MAX_NAME).split())
+    if not any(letter.isalnum() for letter in name):
+        raise PlayError("invalid", "no_name", f"Give a {what} with a letter or a digit in it.")
+    return name

@@ -7,6 +7,7 @@ from functools import cached_property
 from ...engine import Ruling, SecretDice, State, World
 from ...engine.field.party import Member, with_party
 from ...engine.sheet.situation import Situation
+from ...engine.state import Actor
 from ..store import SeatRow, Snapshot, TableRow, TurnRow
 from ..store.rows import HOST_SEAT
 from ..storyteller.moment import Exchange, Moment
@@ -81,7 +82,19 @@ class Game:
     def seated(self, state: State) -> State:
         """With the heroes and habits of whoever sits here now. So taking a seat is no turn, and undo leaves it."""
         playing = [seat for seat in self.seats.values() if seat.role == "player" and seat.hero]
-        state = with_party(self.world, state, [Member(s.hero or "", s.ready, s.hero_name) for s in playing])
+        # A made hero is read from their seat only until they are in the state.
+        members = [
+            Member(
+                s.hero or "",
+                s.ready,
+                s.hero_name,
+                Actor.model_validate_json(s.made) if s.made and s.hero not in state.actors else None,
+            )
+            for s in playing
+        ]
+        state = with_party(self.world, state, members)
+        if state.by_milestones != self.options.milestones:
+            state = state.but(by_milestones=self.options.milestones)
         for seat in playing:
             hero, habits = state.actors[self.hero_of(seat, state) or ""], choices_of(seat).habits
             if hero.habits != habits:

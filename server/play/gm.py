@@ -5,10 +5,11 @@ from .conductor import Conductor, new_turn
 from .crew import is_running
 from .declaring import Declaring
 from .errors import PlayError, dropping_late_writes, not_yours, tidy
+from .game import is_host
 from .ledger import Ledger
 from .orders import Order, Tell, carried_out
 from .records import Said
-from .rounds import overrulable
+from .rounds import awaits_the_host, overrulable
 from .storytellers import GM
 from .talk import scoped
 from .turn import ALLOWED
@@ -24,12 +25,15 @@ class Gm:
     async def order(
         self, seat: SeatRow, order: Order, request_id: str | None = None, number: int | None = None
     ) -> Made:
-        _need_gm(seat)
+        if not (is_host(seat) and order.do in ("allow", "milestone")):
+            _need_gm(seat)
         request_id = request_id and scoped(seat, request_id)
         if (done := await self._turns.already_made(seat, request_id)) is not None:
             return done
         game = await self._turns.current(seat, number)
-        if order.do == "allow" and (refused := overrulable(game)):
+        if order.do == "allow" and not awaits_the_host(game):
+            _need_gm(seat)
+        if order.do == "allow" and seat.role == "gm" and (refused := overrulable(game)):
             await self._declaring.allow(refused)
             return Declared(refused[-1].number)
         if game.turns[-1].status != "done" and not game.turns[-1].asking:
@@ -39,7 +43,9 @@ class Gm:
             raise busy(game)
         line, declarations = ("", []) if isinstance(order, Tell) else carried_out(game, order)
         row = new_turn(
-            seat.table_id, [Said(seat=seat.number, hero=None, name="The GM", line=line, by="gm")], request_id
+            seat.table_id,
+            [Said(seat=seat.number, hero=None, name="The GM" if seat.role == "gm" else seat.name, line=line, by="gm")],
+            request_id,
         )
         if isinstance(order, Tell):
             row.sqlmodel_update({"status": "done", "narration": _narration(order.text), "teller": GM})
@@ -51,7 +57,8 @@ class Gm:
             raise busy(game) from None
         if not isinstance(order, Tell):
             turn = self._conductor.crew.turn(game, row)
-            self._conductor.crew.start(turn, turn.resolve(declarations, [ALLOWED] if order.do == "allow" else []))
+            allowed = ALLOWED if seat.role == "gm" else ALLOWED.but(title="The host allows it")
+            self._conductor.crew.start(turn, turn.resolve(declarations, [allowed] if order.do == "allow" else []))
         return row.number
 
     async def publish(self, seat: SeatRow, text: str | None, number: int | None = None) -> int:

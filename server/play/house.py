@@ -13,6 +13,7 @@ from .conductor import Conductor
 from .declaring import Declaring
 from .following import Following
 from .gm import Gm
+from .heroes import Heroes
 from .invites import Invites
 from .ledger import Ledger
 from .lines import Lines
@@ -40,6 +41,7 @@ class House:
         self.tables = Tables(ledger, self.shelf, tellers, conductor, self.following)
         self.seats = Seats(ledger, conductor)
         self.invites = Invites(ledger, self.address)
+        self.heroes = Heroes(ledger, tellers)
         self.talk = Talk(ledger)
         self.declaring = Declaring(ledger, tellers, conductor)
         self.turns = Turns(ledger, conductor, self.declaring)

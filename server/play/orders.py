@@ -57,16 +57,27 @@ class RunByHand(Record):
     by_hand: bool
 
 
+class Teach(Record):
+    """Gives an ability, or another rank of it. Every gate holds."""
+
+    do: Literal["teach"] = "teach"
+    who: People
+    ability: Word
+
+
 class Plain(Record):
-    """`allow` overrules the last refusals, `proceed` has code play the creature that is up, `call_off` ends a fight."""
+    """`allow` overrules the last refusals, `proceed` has code play the creature that is up, `call_off` ends a fight,
+    and `milestone` earns every hero a level. The host can give a milestone, and allow a storyteller's gift."""
 
-    do: Literal["allow", "proceed", "call_off"]
-
-
-Order = Annotated[Tell | CallRoll | Apply | StartFight | RunByHand | Plain, Field(discriminator="do")]
+    do: Literal["allow", "proceed", "call_off", "milestone"]
 
 
-def carried_out(game: Game, order: CallRoll | Apply | StartFight | RunByHand | Plain) -> tuple[str, list[Declaration]]:
+Order = Annotated[Tell | CallRoll | Apply | StartFight | RunByHand | Teach | Plain, Field(discriminator="do")]
+
+
+def carried_out(
+    game: Game, order: CallRoll | Apply | StartFight | RunByHand | Teach | Plain
+) -> tuple[str, list[Declaration]]:
     """The order in words, and what the engine is to do. If it would refuse it all, only the GM hears of that."""
     line, declarations = _translated(game, order)
     refusals = [refusal_of(game.world, game.state, each.deeds[0].command) for each in declarations]
@@ -75,10 +86,18 @@ def carried_out(game: Game, order: CallRoll | Apply | StartFight | RunByHand | P
     return line, declarations
 
 
-def _translated(game: Game, order: CallRoll | Apply | StartFight | RunByHand | Plain) -> tuple[str, list[Declaration]]:
+def _translated(
+    game: Game, order: CallRoll | Apply | StartFight | RunByHand | Teach | Plain
+) -> tuple[str, list[Declaration]]:
     actors, fighting = game.state.actors, [who for fight in game.state.conflicts for who in fight.order]
     lead = min(game.heroes, key=lambda hero: (hero not in fighting, not can_act(game, hero)))
-    named = (order.who,) if isinstance(order, RunByHand) else order.who if isinstance(order, CallRoll | Apply) else ()
+    named = (
+        (order.who,)
+        if isinstance(order, RunByHand)
+        else order.who
+        if isinstance(order, CallRoll | Apply | Teach)
+        else ()
+    )
     for who in named:
         if who not in actors:
             raise PlayError("invalid", "no_such_actor", f"Nobody here has the id “{who}”.")
@@ -102,6 +121,11 @@ def _translated(game: Game, order: CallRoll | Apply | StartFight | RunByHand | P
             return "", [_deed(lead, commands.Ambush(who=lead, foes=order.foes, peril=order.peril), "A fight")]
         case RunByHand():
             return "", [_deed(lead, commands.HandRun(actor=order.who, by_hand=order.by_hand), "The GM's ruling")]
+        case Teach():
+            lessons = (commands.Learn(who=who, ability=order.ability, source="gm") for who in dict.fromkeys(order.who))
+            return "", [_deed(lesson.who, lesson, "A lesson") for lesson in lessons]
+        case Plain(do="milestone"):
+            return "", [_deed(lead, commands.Gift(who=lead, what="milestone", waived=True), "A milestone")]
         case Plain(do="call_off"):
             return "End the fight", [_deed(lead, commands.CallOff(who=lead), "Ending the fight")]
         case Plain(do="proceed"):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..actions import Read
 from ..providers import ProviderError
 from ..storyteller.calls import BadCall
+from ..storyteller.errands import read_errand
 from ..storyteller.judge import ModelJudge
 from ..storyteller.moment import Moment
 from .storytellers import Storytellers
@@ -21,6 +22,8 @@ class Reading(NamedTuple):
 
 async def read_line(storytellers: Storytellers, moment: Moment, line: str) -> Reading:
     built_in, provider, notice = storytellers.built_in, await storytellers.provider(), ""
+    if (errand := read_errand(moment, line)) is not None:
+        return Reading(Read(actions=(errand,)))
     if provider is None:
         return Reading(await asyncio.to_thread(built_in.read, moment, line))
     judge = ModelJudge(provider, moment, line)

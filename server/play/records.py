@@ -22,6 +22,7 @@ class Options(Record):
     rounds: bool = False  # party rounds outside fights too
     real_dice: bool = False
     review: bool = False  # the GM reads each narration before it is shown
+    milestones: bool = False  # levels come by them alone, and not by experience
     webhook: str = ""
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ...engine import Declaration, Deed, Refusal, SecretDice, State, World, rule
 from ...engine.abilities.access import grants
 from ...engine.commands import Command, Proceed, Rolled
+from ...engine.growth.allowance import NEEDS_HOST
 from ...engine.rules.adventure import Exit
 from ..actions import Action, ChooseAction, FightAction, UseAction, commands_for
 from ..store import DeclarationRow
@@ -52,6 +53,17 @@ def overrulable(game: Game) -> list[DeclarationRow]:
         for said in [Said.model_validate_json(row.said)]
         if said.in_fight == bool(game.state.conflicts) and any(action.do in WAIVABLE for action in said.actions[:1])
     ]
+
+
+def is_a_gift(command: Command) -> bool:
+    return command.do == "gift" or (command.do == "learn" and command.source == "story")
+
+
+def awaits_the_host(game: Game) -> bool:
+    """Whether the storyteller gave more in the last turn than it may without the host's word."""
+    last = game.turns[-1]
+    refusals = (ruling.refusal for ruling in game.rulings(last)) if last.refused and last.status == "done" else ()
+    return any(refusal and refusal.code == NEEDS_HOST for refusal in refusals)
 
 
 def hand_run_turn(state: State) -> str | None:

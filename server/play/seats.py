@@ -8,21 +8,24 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from ...engine import Plan
 from ...engine.abilities.access import grants
 from ...engine.commands import Habit
 from ...engine.field.party import new_hero_id
 from ...engine.record import Record
+from ...engine.state import Actor
 from ...engine.words.plain import listed
 from ..actions import Word
 from ..store import InviteRow, MessageRow, SeatRow, Stale
 from ..store.rows import HOST_SEAT, Role
 from .conductor import Conductor
-from .errors import PlayError, no_such_table, not_yours, tidy
-from .game import Game, choices_of, need_host
+from .errors import PlayError, no_such_table, not_yours, tidy_name
+from .game import Game, choices_of, is_in_charge, need_host
+from .heroes import make_hero, party_level
 from .ledger import Ledger
 from .talk import event
 
-MAX_PLAYERS, MAX_SEATS, MAX_NAME = 8, 40, 40
+MAX_PLAYERS, MAX_SEATS = 8, 40
 _AS = {"player": "as a player", "spectator": "to watch", "gm": "as the GM"}
 
 
@@ -30,6 +33,7 @@ class Joining(BaseModel, extra="forbid"):
     name: str = Field(description="What the table calls this person.")
     hero: Word | None = Field(default=None, description="A ready hero's id; the first that nobody plays if left out.")
     hero_name: str = Field(default="", description="Another name for that hero.")
+    plan: Plan | None = Field(default=None, description="A hero of their own making, in place of a ready one.")
 
 
 class SeatChange(BaseModel, extra="forbid"):
@@ -70,8 +74,11 @@ class Seats:
         return await asyncio.to_thread(self._store.holder, token) if token and token.isascii() else None
 
     async def join(self, invite: InviteRow, joining: Joining) -> Seated:
-        game, name = await self._game(invite.table_id), _name(joining.name, "name")
+        game, name = await self._game(invite.table_id), tidy_name(joining.name, "name")
         news = event(invite.table_id, f"{name} joins {_AS[invite.role]}.")
+
+        plan = joining.plan if invite.role == "player" else None
+        made = plan and await asyncio.to_thread(make_hero, game.world, plan, party_level(game), may_write=False)
 
         def add(seats: list[SeatRow]) -> SeatRow:
             if sum(not seat.left for seat in seats) >= MAX_SEATS:
@@ -81,6 +88,8 @@ class Seats:
             )
             seat.read_to = game.table.turns
             _check_name(seats, seat)
+            if made is not None:
+                _seat_hero(game, seats, seat, made)
             _give_role(game, seats, seat, invite.role, joining.hero, joining.hero_name)
             news.text = f"{name} joins, playing {seat.hero_name}." if seat.role == "player" else news.text
             return seat
@@ -110,7 +119,7 @@ class Seats:
 
         def apply(seats: list[SeatRow]) -> SeatRow:
             seat = _seat(seats, number)
-            seat.name = seat.name if change.name is None else _name(change.name, "name")
+            seat.name = seat.name if change.name is None else tidy_name(change.name, "name")
             _check_name(seats, seat)
             choices = choices_of(seat)
             own = {key: given[key] for key in ("by_hand", "away", "orders") if key in given}
@@ -120,6 +129,26 @@ class Seats:
             return seat
 
         await self._rearrange(caller.table_id, apply, news)
+
+    async def enter_hero(self, caller: SeatRow, number: int, plan: Plan) -> None:
+        """The seat's present hero, if it has one, leaves the story."""
+        if not is_in_charge(caller):
+            raise not_yours("Only the host or the GM can give a seat another hero.")
+        game, news = await self._game(caller.table_id), event(caller.table_id, "")
+        if game.state.conflicts or game.state.pending:
+            raise PlayError("conflict", "in_fight", "A new hero must wait until no fight or question is under way.")
+        made = await asyncio.to_thread(make_hero, game.world, plan, party_level(game), may_write=True)
+
+        def replace(seats: list[SeatRow]) -> SeatRow:
+            seat = _seat(seats, number)
+            if seat.role != "player":
+                raise PlayError("conflict", "not_a_player", f"{seat.name} must be a player to have a hero.")
+            _seat_hero(game, seats, seat, made)
+            seat.choices = choices_of(seat).but(orders=None, habits={}).model_dump_json()
+            news.text = f"{seat.name} now plays {seat.hero_name}."
+            return seat
+
+        await self._rearrange(caller.table_id, replace, news)
 
     async def remove(self, caller: SeatRow, number: int) -> None:
         """Their hero waits, as they are, for whoever next picks that ready hero."""
@@ -170,13 +199,6 @@ def new_token() -> str:
     return secrets.token_urlsafe(18)
 
 
-def _name(text: str, what: str) -> str:
-    name = " ".join(tidy(text, what, MAX_NAME).split())
-    if not any(letter.isalnum() for letter in name):
-        raise PlayError("invalid", "no_name", f"Give a {what} with a letter or a digit in it.")
-    return name
-
-
 def _seat(seats: list[SeatRow], number: int) -> SeatRow:
     seat = next((seat for seat in seats if seat.number == number and not seat.left), None)
     if seat is None:
@@ -223,8 +245,19 @@ def _give_role(game: Game, seats: list[SeatRow], seat: SeatRow, role: Role, read
         seat.sqlmodel_update({"hero": former.hero, "ready": ready, "hero_name": former.hero_name})
         former.hero = None
         return
-    used = {other.hero_name for other in seats if other.hero} | {actor.name for actor in game.state.actors.values()}
-    wanted = _name(called, "hero's name") if called.strip() else heroes[ready].name
+    _name_hero(game, seats, seat, ready, tidy_name(called, "hero's name") if called.strip() else heroes[ready].name)
+    seat.ready = ready
+
+
+def _seat_hero(game: Game, seats: list[SeatRow], seat: SeatRow, made: Actor) -> None:
+    _name_hero(game, seats, seat, next(iter(made.classes), "hero"), made.name)
+    seat.sqlmodel_update({"ready": "", "made": made.model_dump_json()})
+
+
+def _name_hero(game: Game, seats: list[SeatRow], seat: SeatRow, stem: str, wanted: str) -> None:
+    """With an id and a name that nobody else has."""
+    staying = (actor for who, actor in game.state.actors.items() if who != game.hero_of(seat))
+    used = {other.hero_name for other in seats if other.hero and other is not seat} | {actor.name for actor in staying}
     name = next(name for n in count(1) if (name := wanted if n == 1 else f"{wanted} {n}") not in used)
     taken = [other.hero for other in seats if other.hero] + [p.id for a in game.world.adventures for p in a.people]
-    seat.sqlmodel_update({"hero": new_hero_id(game.state, ready, taken), "ready": ready, "hero_name": name})
+    seat.sqlmodel_update({"hero": new_hero_id(game.state, stem, taken), "hero_name": name})

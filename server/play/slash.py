@@ -6,21 +6,28 @@ from difflib import get_close_matches
 from pydantic import ValidationError
 
 from ...engine.formula import FormulaError, split_comment
+from ...engine.growth.gates import bare
 from ...engine.words.plain import listed, sentence
 from ..actions import (
     CheckAction,
     FightAction,
+    ImproveAction,
+    LearnAction,
+    LevelUpAction,
     MoveAction,
     Read,
     RestAction,
     RollAction,
+    SheetAction,
     StoryAction,
     UseAction,
     WaitAction,
 )
 from ..storyteller.aiming import aim, face, people_named, reach_for, words
+from ..storyteller.errands import read_errand
 from ..storyteller.menu import menu
 from ..storyteller.moment import Moment
+from ..views.growth import view_steps
 from .errors import PlayError
 
 HELP = {
@@ -31,6 +38,8 @@ HELP = {
     "/wait [TIME]": "let time pass, as in /wait 2 hours",
     "/look": "have the scene described again",
     "/move PLACE, /end, /flee": "in a fight: change zone, end your turn, run",
+    "/buy, /sell, /equip, /unequip ITEM": "as in /buy 3 torches",
+    "/level [CLASS], /learn NAME, /improve NAME": "take a level that you have earned, or spend a pick",
     "/ooc TEXT": "say something to the table, out of character",
     "/w NAME TEXT": "whisper to one person",
     "/secret DICE": "roll where only you and the GM can see",
@@ -74,6 +83,13 @@ def read_command(moment: Moment, line: str) -> Read:
             return Read(
                 actions=(MoveAction(zone=next(iter(named)) if len(named) == 1 else _pick(rest, zones, "place")[0]),)
             )
+        case "/buy" | "/sell" | "/equip" | "/unequip":
+            errand = read_errand(moment, f"{name} {rest}")
+            if errand is None:
+                raise _invalid(f"There is no item called “{rest[:60]}”." if rest else "Say which item.")
+            return Read(actions=(errand,))
+        case "/level" | "/learn" | "/improve":
+            return Read(actions=(_grow(moment, name.lower(), rest),))
         case "/end" | "/pass":
             return Read(actions=(FightAction(do="end_turn"),))
         case "/flee" | "/surrender":
@@ -117,6 +133,22 @@ def _check(moment: Moment, text: str) -> Read:
     difficulties = {each.id: each.name for each in system.checking.difficulties}
     difficulty = _pick(tail, difficulties, "difficulty")[0] if tail and difficulties else None
     return face(moment, CheckAction(check=check, stat=stat, difficulty=difficulty), tail)
+
+
+def _grow(moment: Moment, command: str, text: str) -> SheetAction:
+    world = moment.situation.world
+    if command == "/level":
+        return LevelUpAction(
+            hero_class=_pick(text, {each.id: each.name for each in world.classes}, "class")[0] if text else None
+        )
+    if command == "/learn":
+        return LearnAction(ability=_pick(text, {each.id: each.name for each in world.abilities}, "ability")[0])
+    options = [(pool, each) for pool in view_steps(bare(moment.sheet)) if pool.left > 0 for each in pool.options]
+    if not options:
+        raise _invalid("No improvement is waiting.")
+    subject = _pick(text, {each.id: each.name for _, each in options}, "stat or skill to improve")[0]
+    pool, _ = min((pair for pair in options if pair[1].id == subject), key=lambda pair: pair[1].closed is not None)
+    return ImproveAction(pool=pool.key, subject=subject)
 
 
 def _pick(text: str, names: dict[str, str], what: str) -> tuple[str, str]:

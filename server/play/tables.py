@@ -10,8 +10,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from ...engine import Refusal, Ruled, SecretDice, State, World, build_actor, commands, play_on, rule
+from ...engine import Plan, Refusal, Ruled, SecretDice, State, World, build_actor, commands, play_on, rule
+from ...engine.field.party import new_hero_id
 from ...engine.sheet.situation import Situation
+from ...engine.state import Actor
 from ...engine.words.plain import listed, sentence, span
 from ..library import FileProblems, Shelf
 from ..store import Entry, SeatRow, Stale, TableRow, TurnRow
@@ -25,6 +27,7 @@ from .digest import MAX_TURNS, Digest, digest
 from .errors import PlayError, no_such_table, not_yours, tidy
 from .following import Following
 from .game import Game, is_host, is_in_charge, need_host
+from .heroes import make_hero
 from .ledger import Ledger
 from .party_views import view_message
 from .records import RULINGS, Choices, Options, Timer, UndoPolicy
@@ -46,6 +49,7 @@ class NewGame(BaseModel, extra="forbid"):
     adventure: Name | None = None
     premise: str = ""
     by_hand: bool = False
+    plan: Plan | None = Field(default=None, description="A hero of one's own making, in place of a ready one.")
     role: Literal["player", "gm"] = Field(
         default="player", description="For a GM, the hero stands in until players come."
     )
@@ -61,6 +65,7 @@ class OptionsChange(BaseModel, extra="forbid"):
     rounds: bool | None = Field(default=None, description="Party rounds outside fights too.")
     real_dice: bool | None = None
     review: bool | None = Field(default=None, description="The GM reads each narration before it is shown.")
+    milestones: bool | None = Field(default=None, description="Levels come by milestones alone.")
     webhook: Annotated[str, Field(max_length=1000)] | None = Field(
         default=None, description="Never shown again; empty for none."
     )
@@ -76,9 +81,9 @@ class Tables:
 
     async def create(self, new: NewGame, world: World | None = None) -> SeatRow:
         """Gives the host's seat. `world` is for one that is not on the shelf."""
-        world = world or await self._from_shelf(new.world)
+        world = world or await self.world(new.world)
         premise, hero_id = tidy(new.premise, "premise"), new.hero or next(iter(world.hero), "")
-        if hero_id not in world.hero:
+        if hero_id not in world.hero and new.plan is None:
             heroes = f"pick {listed(list(world.hero), 'or')}" if world.hero else "it has none"
             raise PlayError("invalid", "no_such_hero", f"{world.name} has no ready hero “{hero_id}”: {heroes}.")
         if premise and new.adventure:
@@ -89,8 +94,11 @@ class Tables:
             message = "A story from a premise needs a model. Connect one as storyteller, or pick a written adventure."
             raise PlayError("invalid", "needs_model", message)
 
-        hero, secret = world.hero[hero_id], secrets.token_bytes(32)
-        start = _begin(world, hero_id, adventure, SecretDice(secret))
+        hero, secret = (
+            await asyncio.to_thread(_first_hero, world, hero_id, new.plan, adventure),
+            secrets.token_bytes(32),
+        )
+        start = _begin(world, hero, adventure, SecretDice(secret))
         catalog = await asyncio.to_thread(world.model_dump_json)
         own_title = shorten(premise, 60, placeholder="…").strip("…") or world.name
         table = TableRow(
@@ -109,7 +117,8 @@ class Tables:
             name="Host",
             role=new.role,
             hero=hero.id,
-            ready=hero.id,
+            ready=hero.ready or "",
+            made=hero.model_dump_json() if hero.made else None,
             hero_name=hero.name,
         )
         seat.choices, seat.read_to = Choices(by_hand=new.by_hand).model_dump_json(), 1
@@ -187,16 +196,23 @@ class Tables:
             messages=tuple(view_message(game, seat, row) for row in rows),
         )
 
-    async def _from_shelf(self, name: str) -> World:
+    async def world(self, name: str) -> World:
         try:
             return await asyncio.to_thread(self._shelf.world, name)
         except FileProblems as error:
             raise PlayError("invalid", "bad_world", str(error)) from None
 
 
-def _begin(world: World, hero: str, adventure: str | None, dice: SecretDice) -> Ruled:
-    actor = build_actor(world, hero, world.hero[hero].name, "party", world.hero[hero])
-    state = State(actors={hero: actor})
+def _first_hero(world: World, ready: str, plan: Plan | None, adventure: str | None) -> Actor:
+    if plan is None:
+        return build_actor(world, ready, world.hero[ready].name, "party", world.hero[ready])
+    story = world.adventure.get(adventure or "")
+    made = make_hero(world, plan, story.level if story else 1, may_write=True)
+    return made.but(id=new_hero_id(State(), next(iter(made.classes), "hero"), story.person if story else ()))
+
+
+def _begin(world: World, actor: Actor, adventure: str | None, dice: SecretDice) -> Ruled:
+    hero, state = actor.id, State(actors={actor.id: actor})
     if adventure is None:
         return Ruled(state.but(clock=(world.system.clock.dawn_hour + 3) * 3600), ())
     result = rule(world, state, commands.Begin(who=hero, adventure=adventure), dice)
@@ -212,6 +228,7 @@ def _news(old: Options, new: Options) -> list[str]:
         "timer": f"A round waits {span(new.timer)}." if new.timer else "A round waits for everyone.",
         "rounds": "A party round is called: say what your hero does." if new.rounds else "Everyone acts freely again.",
         "real_dice": "Real dice can be typed in." if new.real_dice else "Only the server's dice count.",
+        "milestones": "Levels come by milestones alone." if new.milestones else "Experience buys levels.",
         "review": "The GM reads the story before it is shown." if new.review else "The story is shown as it is told.",
     }
     return [text for key, text in said.items() if text and getattr(old, key) != getattr(new, key)]

@@ -17,13 +17,14 @@ from .game import Game, said_in
 from .ledger import Ledger
 from .reading import read_line
 from .records import COMMANDS, RULINGS, SAID, Said
-from .rounds import WAIVABLE, by_the_rules, declaration, hand_run_turn
+from .rounds import WAIVABLE, by_the_rules, declaration, hand_run_turn, is_a_gift, refusal_of
 from .storytellers import BUILT_IN, GM, Storytellers
 
 MAX_MODEL_CALLS = 4
 MAX_DEFAULTS = 200  # a world whose questions never end is left asking one
 LEASE_SECONDS = 9
 SHOW_EVERY_SECONDS = 0.1
+BOOKKEEPING = ("learn", "improve", "level_up", "equip", "trade", "hand")  # as the subjects of their refusals
 ALLOWED = Ruling(kind="gm", title="The GM allows it", subject="waiver")
 
 
@@ -99,6 +100,9 @@ class Turn:
             await self._write(narration=narration)
             self._shown_at = time.monotonic()
 
+    def would_refuse(self, command: Command) -> bool:
+        return refusal_of(self.game.world, self.state, command) is not None
+
     async def rule(self, command: Command, title: str) -> bool:
         told = len(self.rulings)
         self._play_on([Declaration(who=self.moment.hero, deeds=(Deed(command=command, title=title),))])
@@ -111,7 +115,7 @@ class Turn:
         for _ in range(MAX_DEFAULTS):
             ruled = play_on(game.world, declare(self.state, declarations), game.dice, answer)
             self.state, declarations, answer = ruled.state, [], None
-            self._refused += (command for command in ruled.refused if command.do in WAIVABLE)
+            self._refused += (command for command in ruled.refused if command.do in WAIVABLE or is_a_gift(command))
             self._note(ruled.rulings)
             asked, up = next((question.who for question in self.state.pending), None), hand_run_turn(self.state)
             if asked is not None and game.is_absent(asked):
@@ -142,7 +146,10 @@ class Turn:
         """Dice thrown for their own sake are no part of the story, and nor is the GM's bookkeeping."""
         if not self.rulings:
             return any(said.typed or any(action.do == "look" for action in said.actions) for said in self.said)
-        return not all(r.is_free_roll or (r.kind in ("gm", "harm") and not r.story) for r in self.rulings)
+        return not all(
+            r.is_free_roll or r.subject in BOOKKEEPING or (r.kind in ("gm", "harm", "growth", "gear") and not r.story)
+            for r in self.rulings
+        )
 
     def _is_reviewed(self) -> bool:
         return self.game.options.review and self.game.gm is not None

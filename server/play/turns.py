@@ -7,7 +7,7 @@ from ...engine.commands import Answer
 from ...engine.rule import check_faces
 from ...engine.rulings import Refused
 from ...engine.words.plain import sentence
-from ..actions import Action, Asking, Read
+from ..actions import Action, Asking, Read, SheetAction
 from ..store import Busy, DeclarationRow, MessageRow, SeatRow, Stale, TurnRow
 from ..storyteller.menu import label_of
 from .conductor import Conductor, new_turn
@@ -82,7 +82,19 @@ class Turns:
             in_fight=bool(game.state.conflicts),
         )
         try:
-            if game.is_group and (by == "player" or (round_of(game).is_on and who in game.heroes and not waived)):
+            # Seeing to one's sheet does not take the place of what the hero does in a called round.
+            aside = (
+                round_of(game).is_on
+                and not game.state.conflicts
+                and read
+                and all(isinstance(each, SheetAction) for each in read.actions)
+                and bool(read.actions)
+            )
+            if (
+                game.is_group
+                and not aside
+                and (by == "player" or (round_of(game).is_on and who in game.heroes and not waived))
+            ):
                 await self._come_back(seat)
                 return Declared((await self._declaring.declare(game, said, read, request_id)).number)
             row = new_turn(seat.table_id, [said], request_id)

@@ -15,7 +15,7 @@ from .game import Game, choices_of, is_host, is_in_charge, said_in
 from .party_views import MessageView, RoundView, SeatView, view_round, view_seats
 from .questions import QuestionView, may_answer, view_asking, view_pending
 from .records import Choices, Options, UndoAsked, UndoPolicy
-from .rounds import hand_run_turn, overrulable, round_of
+from .rounds import awaits_the_host, hand_run_turn, overrulable, round_of
 from .storytellers import GM
 
 
@@ -67,6 +67,7 @@ class OptionsView(Record):
     rounds: bool
     real_dice: bool
     review: bool
+    milestones: bool
     has_webhook: bool
 
 
@@ -187,7 +188,8 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
         and may_retell
         and last.teller != GM
         and (model is not None or has_wordings(game.rulings(last))),
-        can_allow=is_gm and (bool(overrulable(game)) or (last.refused is not None and last.status == "done")),
+        can_allow=(is_gm and (bool(overrulable(game)) or (last.refused is not None and last.status == "done")))
+        or (is_host(seat) and awaits_the_host(game)),
         undo_asked_by=game.seats[asked.seat].name if asked and asked.seat in game.seats else None,
         sheet=view_sheet(game.situation, hero) if hero else None,
         scene=view_scene(game.situation, acts_for, secrets=is_gm),

@@ -63,6 +63,7 @@ class SeatRow(SQLModel, table=True):
     left: bool = False
     hero: str | None = None  # as they began; the state knows who has taken that hero's place
     ready: str = ""
+    made: str | None = None  # the hero as their player made them, if they are not a ready one
     hero_name: str = ""
     choices: str = "{}"
     here_until: float = 0

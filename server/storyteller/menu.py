@@ -23,6 +23,7 @@ from ..actions import (
     WaitAction,
 )
 from ..views.options import check_label
+from .errands import sheet_label
 from .moment import Moment
 
 MAX_AIM = 200
@@ -50,15 +51,11 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
     entries, alone = list[Entry](), not moment.friends
     for name, grant in grants(moment.sheet).items():
         ability, thing = grant.ability, grant.consumes or grant.ability
-        if (
-            ability.use.mode != "passive"
-            and ability.trigger not in ("roll", "risk")
-            and not (alone and ability.others_only)
-        ):
+        if ability.use.mode != "passive" and ability.trigger in (None, "hit") and not (alone and ability.others_only):
             when = (thing.when or ability.when or ability.description or thing.name,)
-            costly = bool(ability.cost or ability.uses or grant.consumes)
+            costly = bool(ability.cost or ability.uses or grant.is_paid_by_gear)
             kind = "weapon" if grant.is_weapon else "ability"
-            entries.append(Entry(name, kind, thing.name, when, UseAction(ability=name), ability, costly))
+            entries.append(Entry(name, kind, grant.name, when, UseAction(ability=name), ability, costly))
     for check in (c for c in system.checks if c.shown and not (alone and c.target == "ally")):
         action = CheckAction(check=check.id, aim=line[:MAX_AIM])
         for stat, when in check.stats.items():
@@ -104,8 +101,7 @@ def subject_of(moment: Moment, action: Action) -> str:
     match action:
         case UseAction():
             name = action.ability or ""
-            carried = world.item.get(name) if name not in moment.sheet.actor.knows else None
-            found = (carried if name in moment.sheet.actor.gear else None) or world.ability.get(name) or carried
+            found = grants(moment.sheet).get(name) or world.ability.get(name) or world.item.get(name)
             loose = system.powers.loose
             return found.name if found else name or (loose.name if loose else "Another power")
         case CheckAction():
@@ -128,6 +124,8 @@ def subject_of(moment: Moment, action: Action) -> str:
             return next((option.label for option in moment.scene.options if option.action == action), action.way)
         case StoryAction():
             return "Look around" if action.do == "look" else "Just tell it, with no rules"
+        case _:
+            return sheet_label(moment.situation, action)
 
 
 def label_of(moment: Moment, action: Action) -> str:

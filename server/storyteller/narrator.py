@@ -34,6 +34,8 @@ class Stage(Protocol):
     async def show(self, narration: str) -> None:
         """The whole narration so far."""
 
+    def would_refuse(self, command: Command) -> bool: ...
+
     async def rule(self, command: Command, title: str) -> bool:
         """Has the engine rule on a command, and says whether it was allowed."""
         ...
@@ -106,15 +108,27 @@ def _numbers_rolled(rulings: Sequence[RulingView]) -> set[int]:
 
 async def _run(stage: Stage, calls: Sequence[Call]) -> bool:
     """Runs each tool once at most, and says whether all went through."""
-    allowed = True
-    firsts: dict[str, Call] = {}
-    for call in calls:
-        firsts.setdefault(call.name, call)
-    for call in firsts.values():
-        tool = next((each for each in narrator_tools(stage.moment, stage.rulings) if each.tool.name == call.name), None)
+    offered = {each.tool.name: each for each in narrator_tools(stage.moment, stage.rulings)}
+    firsts = {call.name: call for call in reversed(calls)}
+    wanted: list[tuple[NarratorTool, Command]] = []
+    allowed = firsts.keys() <= offered.keys()
+    for name in (name for name in dict.fromkeys(call.name for call in calls) if name in offered):
         try:
-            allowed &= tool is not None and await stage.rule(tool.command(arguments_of(call, tool.tool)[0]), tool.title)
+            wanted += (
+                (offered[name], each)
+                for each in offered[name].commands(arguments_of(firsts[name], offered[name].tool)[0])
+            )
         except BadCall:
+            allowed = False
+    # A narrator that oversteps in one gift gives none of those that came with it.
+    refused = [(tool, each) for tool, each in wanted if each.do in ("gift", "learn") and stage.would_refuse(each)]
+    running = None
+    for tool, command in refused or wanted:
+        still_offered = (each.tool.name for each in narrator_tools(stage.moment, stage.rulings))
+        if refused or tool is running or tool.tool.name in still_offered:
+            running = tool
+            allowed &= await stage.rule(command, tool.title)
+        else:
             allowed = False
     return allowed
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from ...engine import World
 from ...engine.record import Record
 from ...engine.rules.base import Named
 from ...engine.sheet.situation import Situation
@@ -16,12 +17,23 @@ class DeskView(Record):
     names: Mapping[str, Mapping[str, str]]  # what a GM's order can name: by kind, each id with its name
 
 
+class CatalogView(Record):
+    """The long lists that a GM's order can name, which do not change in play."""
+
+    creatures: Mapping[str, str]
+    gear: Mapping[str, str]  # but for scrolls and the like, which exist for every ability
+    abilities: Mapping[str, str]
+    conditions: Mapping[str, str]
+
+
 def view_desk(situation: Situation) -> DeskView:
     world, system, adventure, state = situation.world, situation.system, situation.adventure, situation.state
+    held = {each.condition for actor in state.actors.values() for each in actor.conditions}
     named: dict[str, Iterable[Named]] = {
-        "creatures": world.bestiary,
-        "conditions": world.conditions,
-        "gear": world.gear,
+        "conditions": [each for each in world.conditions if each.familiar or each.id in held]
+        if any(each.familiar for each in world.conditions)
+        else world.conditions,
+        "peoples": world.peoples,
         "checks": [check for check in system.checks if check.shown and check.kind != "attack"],
     }
     in_order: dict[str, Iterable[Named]] = {
@@ -44,4 +56,17 @@ def view_desk(situation: Situation) -> DeskView:
             "scenes": {scene.id: scene.title for scene in (adventure.scenes if adventure else ())},
             "damage": {word: word for word in (system.health.types if system.health else ())},
         },
+    )
+
+
+def view_catalog(world: World) -> CatalogView:
+    def names(things: Iterable[Named]) -> dict[str, str]:
+        return {thing.id: thing.name for thing in sorted(things, key=lambda thing: thing.name)}
+
+    learnable = (ability for ability in world.abilities if ability.learned == "anyhow")
+    return CatalogView(
+        creatures=names(world.bestiary),
+        gear=names(world.gear),
+        abilities=names(learnable),
+        conditions=names(world.conditions),
     )

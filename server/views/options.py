@@ -226,5 +226,5 @@ def _is_worn(sheet: Sheet) -> bool:
     return bool(sheet.actor.spent) or any(
         track.value != (track.max if sheet.system.track[track.id].starts == "full" else 0)
         for track in view_tracks(sheet)
-        if track.max
+        if track.max and track.id not in (sheet.system.goods.money, sheet.system.growth.track)
     )

@@ -61,7 +61,7 @@ def view_person(situation: Situation, who: str, *, secrets: bool = False) -> Per
         id=who,
         name=actor.name,
         # A creature that the story has renamed is not described as what it was made from.
-        description=known.description if known and (person or actor.name.startswith(known.name)) else "",
+        description=known.description if known and (person or actor.name.startswith(known.name)) else actor.description,
         side=actor.side,
         is_hero=actor.is_hero,
         health=health_word(*points) if points else "unhurt",
@@ -71,7 +71,7 @@ def view_person(situation: Situation, who: str, *, secrets: bool = False) -> Per
         is_down=sheet.is_down,
         out=actor.out,
         zone=fight.places.get(who) if fight else None,
-        notes=person.notes if person and secrets else "",
+        notes=" ".join(each.notes for each in (person, sheet.creature) if each and each.notes) if secrets else "",
     )
 
 

@@ -1,6 +1,7 @@
 """Where the party is, who is there, and what there is to do."""
 
 from ...engine.effects.scenes import describe
+from ...engine.goods.trade import wares
 from ...engine.record import Record
 from ...engine.sheet.situation import Situation
 from ...engine.words.plain import time_of_day
@@ -20,6 +21,7 @@ class SceneView(Record):
     clocks: tuple[ClockView, ...]
     fight: FightView | None
     options: tuple[OptionView, ...]
+    has_market: bool = False
     notes: str = ""  # for the storyteller and the GM alone
 
 
@@ -45,5 +47,6 @@ def view_scene(situation: Situation, who: str | None, *, secrets: bool = False) 
         clocks=tuple(clocks),
         fight=fight and view_fight(situation, fight, who, secrets=secrets),
         options=tuple(view_options(situation, who)) if who else (),
+        has_market=bool(wares(situation)),
         notes=scene.notes if scene and secrets else "",
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 from typing import Literal
 
 from ...engine.abilities.access import Grant, grants, working
@@ -11,14 +12,17 @@ from ...engine.abilities.targets import reach
 from ...engine.checks.roll import roll_of
 from ...engine.commands import Habit
 from ...engine.formula import FormulaError
+from ...engine.goods.trade import money_text
 from ...engine.record import Record
 from ...engine.rules.checking import Check
 from ...engine.rules.system import Loose
-from ...engine.rulings import Refused
+from ...engine.rulings import Modifier, Refused
 from ...engine.sentences import effects_sentence, own_sentence, traits_sentence
+from ...engine.sheet.explain import explain
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.plain import capital, signed, span
+from .progress import ProgressView, view_progress
 
 
 class NumberView(Record):
@@ -32,6 +36,7 @@ class NumberView(Record):
     description: str = ""
     stats: Mapping[str, str] = {}  # of a check that takes any of several: each name and rating, the best first
     on_ally: bool = False  # a check that is rolled for a friend, who is its target
+    parts: tuple[Modifier, ...] = ()  # where it comes from
 
 
 class TrackView(Record):
@@ -41,6 +46,7 @@ class TrackView(Record):
     max: int | None
     slot: int | None
     is_health: bool
+    parts: tuple[Modifier, ...] = ()  # where its maximum comes from
 
 
 class ConditionView(Record):
@@ -77,6 +83,8 @@ class GearView(Record):
     name: str
     count: int
     description: str
+    equipped: bool | None = None  # None for what need not be
+    charges: tuple[int, int] | None = None
 
 
 class SheetView(Record):
@@ -92,7 +100,10 @@ class SheetView(Record):
     conditions: tuple[ConditionView, ...]
     concentrating: str | None
     abilities: dict[str, list[AbilityView]]  # by kind
-    gear: tuple[GearView, ...]
+    gear: tuple[GearView, ...]  # what is not among the abilities
+    keepsakes: tuple[str, ...] = ()
+    money: str | None = None
+    progress: ProgressView | None = None
 
 
 def view_sheet(situation: Situation, who: str) -> SheetView:
@@ -113,36 +124,72 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
             abilities[(grant.gear or grant.ability).kind].append(_view_ability(sheet, name, grant))
     if system.powers.loose is not None:
         abilities[system.powers.loose.name].append(_view_working(sheet, system.powers.loose))
-    classes = " / ".join(world.hero_class[name].name for name in actor.classes)
+    money, counted = system.goods.money, (system.growth.track, system.goods.money if system.goods.coins else None)
     return SheetView(
         id=who,
         name=actor.name,
-        calling=sheet.creature.name if sheet.creature else f"Level {actor.level} {classes}".strip(),
-        description=hero.description if hero else "",
+        calling=calling_of(sheet),
+        description=hero.description if hero else actor.description,
         stats=tuple(
-            NumberView(id=s.id, name=s.name, short=s.short, value=number(s.id), modifier=number(f"mod.{s.id}"))
+            NumberView(
+                id=s.id,
+                name=s.name,
+                short=s.short,
+                value=number(s.id),
+                modifier=number(f"mod.{s.id}"),
+                parts=tuple(explain(sheet, s.id)),
+            )
             for s in system.stats
             if s.shown
         ),
         values=tuple(
-            NumberView(id=v.id, name=v.name, short=v.short, value=number(v.id)) for v in system.values if v.shown
+            NumberView(id=v.id, name=v.name, short=v.short, value=number(v.id), parts=tuple(explain(sheet, v.id)))
+            for v in system.values
+            if v.shown
         ),
         skills=checks("skill"),
         saves=checks("save"),
-        tracks=view_tracks(sheet),
+        tracks=tuple(
+            track.but(parts=tuple(explain(sheet, f"max.{track.id}")) if track.max else ())
+            for track in view_tracks(sheet)
+            if track.id not in counted
+        ),
         conditions=view_conditions(situation, who),
         concentrating=actor.focus.name if actor.focus else None,
         abilities={kind: sorted(group, key=lambda view: view.level) for kind, group in abilities.items()},
         gear=tuple(
-            GearView(
-                id=gear.id,
-                name=gear.name,
-                count=actor.gear[gear.id].count,
-                description=f"{gear.description} {traits_sentence(world, gear, sheet)}".strip(),
-            )
-            for gear in map(world.item.__getitem__, actor.gear)
-            if gear.id not in usable
+            view
+            for view in map(partial(view_gear, sheet), actor.gear)
+            if view.id not in usable or view.equipped is not None
         ),
+        keepsakes=actor.keepsakes,
+        money=money_text(system, actor.tracks.get(money, 0))
+        if money and system.goods.coins and actor.is_hero
+        else None,
+        progress=view_progress(situation, who) if actor.is_hero else None,
+    )
+
+
+def calling_of(sheet: Sheet) -> str:
+    actor, world = sheet.actor, sheet.world
+    if sheet.creature is not None:
+        return sheet.creature.name
+    several = len(actor.classes) > 1
+    classes = " / ".join(world.hero_class[name].name + f" {level}" * several for name, level in actor.classes.items())
+    people = world.people[actor.people].name if actor.people else ""
+    return " ".join(filter(None, (f"{sheet.system.growth.level_word} {actor.level}", people, classes)))
+
+
+def view_gear(sheet: Sheet, name: str) -> GearView:
+    gear, item = sheet.world.item[name], sheet.actor.gear[name]
+    traits = traits_sentence(sheet.world, gear, sheet)
+    return GearView(
+        id=name,
+        name=gear.name,
+        count=item.count,
+        description=f"{gear.description} {traits}".strip(),
+        equipped=item.equipped if gear.places or not item.equipped else None,
+        charges=gear.charges and (int(sheet.read(f"charges.{name}")), gear.charges.count * item.count),
     )
 
 
@@ -213,6 +260,7 @@ def _view_check(sheet: Sheet, check: Check) -> NumberView:
         description=check.description or check.when,
         stats={each: f"{sheet.system.stat[each].name} {rating(sheet, check, each)}" for each in best_first},
         on_ally=check.target == "ally",
+        parts=() if check.stats else tuple(explain(sheet, check.id)),
     )
 
 
@@ -226,7 +274,7 @@ def _view_working(sheet: Sheet, loose: Loose) -> AbilityView:
 
 def _view_ability(sheet: Sheet, name: str | None, grant: Grant) -> AbilityView:
     ability, slots = grant.ability, payable_slots(sheet, grant)
-    passive, offered = ability.use.mode == "passive", ability.trigger in ("roll", "risk")
+    passive, offered = ability.use.mode == "passive", ability.trigger in ("roll", "risk", "struck", "strike", "power")
     largest = {
         "slot": max(slots, default=0),
         "rank": grant.rank,
@@ -234,18 +282,18 @@ def _view_ability(sheet: Sheet, name: str | None, grant: Grant) -> AbilityView:
     }
     return AbilityView(
         id=name,
-        name=(grant.consumes or ability).name,
+        name=grant.name,
         group=ability.group,
         level=ability.level,
         description=ability.description,
         sentence=own_sentence(sheet, grant),
         passive=passive,
         aim=ability.aim,
-        several=reach(sheet, ability, largest) > 1,
+        several=not grant.is_weapon and reach(sheet, ability, largest) > 1,
         why_not=None if passive or offered else why_not(sheet, grant),
         slots=tuple(slots),
         sizes={size.id: size.name for size in ability.scale},
-        uses=uses_left(sheet, grant),
+        uses=view_gear(sheet, grant.gear.id).charges if grant.gear and grant.charges else uses_left(sheet, grant),
         count=sheet.actor.gear[grant.consumes.id].count if grant.consumes else None,
         rank=f"{sheet.system.powers.rank_word} {grant.rank} of {ability.ranks}" if ability.ranks > 1 else None,
         habit=habit_of(sheet, name) if name and ability.trigger else None,

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 
 from ..access import Denied, IsHost, TheHouse, admit_guest, admit_host, guest_seats, is_host_token, same_site
 from ..play import House, PlayError
-from ..play.seats import MAX_NAME, Joining
+from ..play.errors import MAX_NAME
+from ..play.seats import Joining
 from ..store import InviteRow
 from .render import STATUS, page, see
 

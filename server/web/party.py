@@ -12,9 +12,10 @@ from ..access import TheHouse, TheSeat, admit_guest, require_host
 from ..actions import Word
 from ..parameters import Number, reached_at
 from ..play import House, PlayError
+from ..play.errors import MAX_NAME
 from ..play.game import is_host
 from ..play.records import Timer
-from ..play.seats import MAX_NAME, SeatChange, Seated
+from ..play.seats import SeatChange, Seated
 from ..play.tables import OptionsChange
 from ..store import SeatRow
 from ..store.rows import Role

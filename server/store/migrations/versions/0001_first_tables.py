@@ -66,7 +66,7 @@ def _add_company() -> None:
         sa.Column("number", sa.Integer, primary_key=True),
         sa.Column("token", sa.String, unique=True),
         *_required(sa.String, "name", "role", "ready", "hero_name", "choices"),
-        *_optional(sa.String, "hero"),
+        *_optional(sa.String, "hero", "made"),
         *_required(sa.Boolean, "left"),
         *_required(sa.Float, "here_until"),
         *_required(sa.Integer, "read_to"),

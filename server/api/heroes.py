@@ -1,0 +1,58 @@
+"""The routes for making a hero, and for what one can take or trade next. Taking it is an action, sent as a turn."""
+
+from fastapi import APIRouter, Depends
+
+from ...engine import Plan
+from ..access import TheHouse, TheSeat, require_host
+from ..actions import Word
+from ..parameters import Number
+from ..play.game import is_in_charge
+from ..play.heroes import Drafted, Drafting
+from ..play.party_views import SeatView
+from ..views.desk import CatalogView
+from ..views.growth import GrowthView
+from ..views.pack import PackView
+
+router = APIRouter()
+
+
+@router.post("/worlds/{world}/draft", dependencies=[Depends(require_host)])
+async def draft_for_a_new_game(house: TheHouse, world: Word, drafting: Drafting) -> Drafted:
+    """The creator's form for a plan: each option, why any is closed, and the sheet so far. Nothing is stored."""
+    return await house.heroes.draft(await house.tables.world(world), drafting, may_write=True)
+
+
+@router.post("/invites/{token}/draft")
+async def draft_for_an_invite(house: TheHouse, token: str, drafting: Drafting) -> Drafted:
+    world = await house.heroes.world_of((await house.invites.find(token)).table_id)
+    return await house.heroes.draft(world, drafting, may_write=False)
+
+
+@router.post("/tables/{table}/draft")
+async def draft_at_a_table(house: TheHouse, seat: TheSeat, drafting: Drafting) -> Drafted:
+    return await house.heroes.draft(await house.heroes.world_of(seat.table_id), drafting, may_write=is_in_charge(seat))
+
+
+@router.put("/tables/{table}/seats/{number}/hero")
+async def enter_hero(house: TheHouse, seat: TheSeat, number: Number, plan: Plan) -> tuple[SeatView, ...]:
+    """For the host or the GM: gives a seat another hero, who can be written at any level."""
+    await house.seats.enter_hero(seat, number, plan)
+    return (await house.tables.view(seat)).seats
+
+
+@router.get("/tables/{table}/growth")
+async def get_growth(house: TheHouse, seat: TheSeat, who: Word | None = None) -> GrowthView:
+    """The caller's next level, improvements and picks. The GM says `who`."""
+    return await house.heroes.growth(seat, who)
+
+
+@router.get("/tables/{table}/pack")
+async def get_pack(house: TheHouse, seat: TheSeat, who: Word | None = None) -> PackView:
+    """What the caller's hero carries, and what is on sale. The GM says `who`."""
+    return await house.heroes.pack(seat, who)
+
+
+@router.get("/tables/{table}/catalog")
+async def get_catalog(house: TheHouse, seat: TheSeat) -> CatalogView:
+    """For the host and the GM: the ids that an order can name."""
+    return await house.heroes.catalog(seat)

@@ -1,0 +1,100 @@
+"""Making a hero, and what one can take or trade next."""
+
+import asyncio
+
+from pydantic import BaseModel, Field
+
+from ...engine import Plan, Refusal, World, create
+from ...engine.state import Actor
+from ...engine.words.plain import sentence
+from ..providers import ProviderError
+from ..store import SeatRow
+from ..storyteller.calls import BadCall
+from ..storyteller.creator import Wishes, ask_model, guess, plan_from
+from ..views.creator import CreatorView, view_creator
+from ..views.desk import CatalogView, view_catalog
+from ..views.growth import GrowthView, view_growth
+from ..views.pack import PackView, view_pack
+from .errors import PlayError, not_yours, tidy, tidy_name
+from .game import Game, is_in_charge
+from .ledger import Ledger
+from .storytellers import Storytellers
+
+MAX_DESCRIPTION = 1000
+
+
+class Drafting(BaseModel, extra="forbid"):
+    plan: Plan = Plan()
+    describe: str = Field(default="", description="The hero in plain words. The storyteller then fills in the plan.")
+
+
+class Drafted(CreatorView):
+    notice: str
+
+
+class Heroes:
+    def __init__(self, ledger: Ledger, storytellers: Storytellers) -> None:
+        self._ledger, self._storytellers = ledger, storytellers
+
+    async def draft(self, world: World, drafting: Drafting, *, may_write: bool) -> Drafted:
+        """Nothing is stored."""
+        plan, notice = _tidied(drafting.plan, may_write), ""
+        if text := tidy(drafting.describe, "description", MAX_DESCRIPTION):
+            wishes, provider = Wishes(), await self._storytellers.provider()
+            try:
+                wishes = await ask_model(provider, world, text) if provider else wishes
+            except (BadCall, ProviderError) as error:
+                notice = f"The model could not fill in the form: {error}. The built-in storyteller did."
+            spare = await asyncio.to_thread(guess, self._storytellers.built_in.encoder, world, text)
+            described = await asyncio.to_thread(plan_from, world, text, wishes, spare)
+            plan = _tidied(described.but(name=plan.name or described.name[:40], written=plan.written), may_write)
+        return Drafted(**dict(await asyncio.to_thread(view_creator, world, plan)), notice=notice)
+
+    async def world_of(self, table_id: str) -> World:
+        return (await self._game(table_id)).world
+
+    async def growth(self, seat: SeatRow, who: str | None = None) -> GrowthView:
+        game = await self._game(seat.table_id)
+        return await asyncio.to_thread(view_growth, game.situation, _own(game, seat, who))
+
+    async def pack(self, seat: SeatRow, who: str | None = None) -> PackView:
+        game = await self._game(seat.table_id)
+        return await asyncio.to_thread(view_pack, game.situation, _own(game, seat, who))
+
+    async def catalog(self, seat: SeatRow) -> CatalogView:
+        if not is_in_charge(seat):
+            raise not_yours("That is for the host and the GM.")
+        return view_catalog(await self.world_of(seat.table_id))
+
+    async def _game(self, table_id: str) -> Game:
+        return await self._ledger.read(self._ledger.store.reads.snapshot, table_id, last=1)
+
+
+def make_hero(world: World, plan: Plan, level: int, *, may_write: bool) -> Actor:
+    """One who begins below `level` has earned the difference, and chooses how to take it."""
+    plan = _tidied(plan, may_write)
+    made = create(world, plan.but(name=tidy_name(plan.name, "hero's name")))
+    if isinstance(made, Refusal):
+        raise PlayError("invalid", made.code, sentence(made.sentence))
+    return made if plan.written else made.but(earned=max(min(level, world.system.growth.top) - made.level, 0))
+
+
+def party_level(game: Game) -> int:
+    return max(game.state.actors[hero].level for hero in game.heroes)
+
+
+def _tidied(plan: Plan, may_write: bool) -> Plan:
+    if plan.written is not None and not may_write:
+        raise not_yours("Only the host or the GM can enter a hero as written.")
+    return plan.but(
+        name=tidy(plan.name, "name", 120), description=tidy(plan.description, "description", MAX_DESCRIPTION)
+    )
+
+
+def _own(game: Game, seat: SeatRow, who: str | None) -> str:
+    hero = who if seat.role == "gm" else game.hero_of(seat)
+    if hero not in game.heroes or who not in (None, hero):
+        raise not_yours(
+            "Name one of the heroes." if seat.role == "gm" else "That is for a hero's own player, or the GM."
+        )
+    return hero

@@ -1,0 +1,94 @@
+"""The form for a new hero, made from the world's data and the plan so far."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from ...engine import Plan, State, World
+from ...engine.growth import gates
+from ...engine.growth.creation import calling_closed, draft, usual_stats
+from ...engine.record import Record
+from ...engine.rules.cast import Calling
+from ...engine.rules.growth import Kit
+from ...engine.sheet.situation import Situation
+from ...engine.words.plain import capital, sentence
+from .growth import (
+    CallingOption,
+    PickOption,
+    PickPoolView,
+    StepPoolView,
+    view_calling,
+    view_picks,
+    view_pools,
+    view_steps,
+)
+from .sheet import SheetView, view_sheet
+
+
+class StatChoice(Record):
+    id: str
+    name: str
+    value: int  # before their people and class add to it
+
+
+class PlanProblem(Record):
+    part: str
+    code: str
+    sentence: str
+
+
+class CreatorView(Record):
+    plan: Plan
+    problems: tuple[PlanProblem, ...]  # with any, the hero cannot be made
+    words: Mapping[str, str]  # what the world calls a class, a people and a level
+    top: int
+    peoples: tuple[CallingOption, ...]
+    classes: tuple[CallingOption, ...]
+    stats: tuple[StatChoice, ...]
+    stat_values: tuple[int, ...]  # what each can be
+    array: tuple[int, ...]
+    points_left: int | None
+    improvements: tuple[StepPoolView, ...]
+    pools: tuple[PickPoolView, ...]
+    picks: tuple[PickOption, ...]
+    kits: tuple[Kit, ...]
+    sheet: SheetView
+
+
+def view_creator(world: World, plan: Plan) -> CreatorView:
+    made, growth = draft(world, plan), world.system.growth
+    sheet, rule, hero_class = gates.bare(made.sheet), growth.stats, world.hero_class.get(plan.hero_class or "")
+    stats = {**usual_stats(world.system, hero_class), **plan.stats}
+    if plan.written:
+        rated = {name for pool in view_steps(sheet) if not pool.trains for name in (o.id for o in pool.options)}
+        stats = {
+            name: sheet.base(name) for name in (*world.system.stat, *(c for c in world.system.check if c in rated))
+        }
+    named = {**world.system.check, **world.system.stat}
+    taken = {name: min(times, sheet.actor.knows.get(name, 0)) for name, times in Counter(plan.picks).items()}
+    spent = sum(rule.costs.get(value, 0) for value in stats.values()) if rule else 0
+
+    def option(calling: Calling) -> CallingOption:
+        closed = calling_closed(sheet, calling)
+        return view_calling(sheet, calling, 0, closed and capital(closed))
+
+    return CreatorView(
+        plan=plan,
+        problems=tuple(
+            PlanProblem(part=part, code=why.code, sentence=sentence(why.sentence)) for part, why in made.problems
+        ),
+        words={"class": growth.class_word, "people": growth.people_word, "level": growth.level_word},
+        top=growth.top,
+        peoples=tuple(map(option, world.peoples)),
+        classes=tuple(map(option, world.classes)),
+        stats=tuple(
+            StatChoice(id=name, name=each.name, value=stats[name]) for name, each in named.items() if name in stats
+        ),
+        stat_values=tuple(sorted({*rule.array, *rule.costs}, reverse=True)) if rule else (),
+        array=rule.array if rule else (),
+        points_left=rule.points - spent if rule and rule.points is not None and not plan.written else None,
+        improvements=() if plan.written else tuple(view_steps(sheet)),
+        pools=() if plan.written else tuple(view_pools(sheet)),
+        picks=tuple(view_picks(sheet, taken, written=plan.written is not None)),
+        kits=hero_class.kits if hero_class else (),
+        sheet=view_sheet(Situation(world, State(actors={sheet.actor.id: made.sheet.actor})), sheet.actor.id),
+    )

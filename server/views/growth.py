@@ -1,0 +1,178 @@
+"""What a hero could take next. Each closed option has the engine's own reason."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+
+from ...engine.abilities.access import Grant
+from ...engine.growth import gates, levels
+from ...engine.record import Record
+from ...engine.rules.ability import Ability
+from ...engine.rules.cast import Calling
+from ...engine.rulings import Refusal, Refused
+from ...engine.sentences import own_sentence
+from ...engine.sheet.pools import is_within, pick_pools, step_pools
+from ...engine.sheet.sheet import Sheet
+from ...engine.sheet.situation import Situation
+from ...engine.words.formulas import label
+from ...engine.words.plain import capital
+from .progress import ProgressView, view_progress
+from .sheet import calling_of
+
+
+class CallingOption(Record):
+    id: str
+    name: str
+    description: str
+    level: int = 0  # theirs in it
+    gives: tuple[str, ...]  # the features of its next level
+    closed: str | None
+
+
+class StepOption(Record):
+    id: str
+    name: str
+    now: int
+    taken: int  # how many of this pool's steps have gone to it
+    closed: str | None
+
+
+class StepPoolView(Record):
+    key: str
+    name: str
+    trains: bool
+    left: int
+    options: tuple[StepOption, ...]
+
+
+class PickPoolView(Record):
+    key: str
+    name: str
+    left: int
+
+
+class PickOption(Record):
+    id: str
+    name: str
+    kind: str
+    group: str
+    level: int
+    description: str
+    sentence: str
+    rank: str | None  # where they stand, in one that has ranks
+    taken: int = 0  # in the creator: how often the plan takes it
+    pool: str | None  # the name of the pick that would pay
+    closed: Refusal | None
+
+
+class GrowthView(Record):
+    hero: str
+    name: str
+    calling: str
+    progress: ProgressView | None
+    classes: tuple[CallingOption, ...]  # that the next level could go to
+    improvements: tuple[StepPoolView, ...]
+    pools: tuple[PickPoolView, ...]
+    picks: tuple[PickOption, ...]
+
+
+def view_growth(situation: Situation, who: str) -> GrowthView:
+    sheet = gates.bare(situation.sheet(who))
+    own = sheet.actor.classes
+    others = (each for each in sheet.world.classes if each.id not in own and sheet.system.growth.several_classes)
+    classes = (*map(sheet.world.hero_class.__getitem__, own), *others)
+    return GrowthView(
+        hero=who,
+        name=sheet.actor.name,
+        calling=calling_of(sheet),
+        progress=view_progress(situation, who),
+        classes=tuple(
+            view_calling(sheet, each, own.get(each.id, 0), why(refusal_of(levels.class_to_raise, sheet, each.id)))
+            for each in classes
+        ),
+        improvements=tuple(pool for pool in view_steps(sheet) if pool.left > 0),
+        pools=tuple(pool for pool in view_pools(sheet) if pool.left > 0),
+        picks=tuple(option for option in view_picks(sheet) if not option.closed or option.closed.code != "no_pick"),
+    )
+
+
+def view_calling(sheet: Sheet, calling: Calling, level: int, closed: str | None) -> CallingOption:
+    gives = tuple(sheet.world.ability[name].name for name in calling.features.get(level + 1, ()))
+    return CallingOption(
+        id=calling.id, name=calling.name, description=calling.description, level=level, gives=gives, closed=closed
+    )
+
+
+def view_pools(sheet: Sheet) -> Iterator[PickPoolView]:
+    for pool in pick_pools(sheet):
+        if pool.left > 0 or sheet.actor.picked.get(pool.key):
+            yield PickPoolView(key=pool.key, name=pool.picks.name, left=pool.left)
+
+
+def view_steps(sheet: Sheet) -> Iterator[StepPoolView]:
+    taken = Counter((each.pool, each.subject.removeprefix("trained.")) for each in sheet.actor.raises)
+    for pool in step_pools(sheet):
+        rule, trains = pool.improvement, pool.improvement.raises == "training"
+        options = (
+            StepOption(
+                id=subject,
+                name=capital(label(sheet.world, subject)),
+                now=levels.standing_in(sheet, pool, subject),
+                taken=taken[pool.key, subject],
+                closed=why(refusal_of(levels.check_step, sheet, pool, subject)),
+            )
+            for subject in rule.of
+        )
+        if pool.left > 0 or sheet.actor.picked.get(pool.key):
+            name = f"{rule.name} ({pool.giver.name})" if pool.giver and len(sheet.callings) > 1 else rule.name
+            yield StepPoolView(key=pool.key, name=name, trains=trains, left=pool.left, options=tuple(options))
+
+
+def view_picks(sheet: Sheet, taken: Mapping[str, int] | None = None, *, written: bool = False) -> list[PickOption]:
+    """What is above their level, or comes with their class in time, is left out. `sheet` must be `bare`."""
+    pools = [pool for pool in pick_pools(sheet) if pool.left > 0 or (taken and sheet.actor.picked.get(pool.key))]
+    coming = {name for calling, _ in sheet.callings for names in calling.features.values() for name in names}
+    options: list[PickOption] = []
+    for ability in sheet.world.abilities:
+        times = (taken or {}).get(ability.id, 0)
+        fits = ability.learned != "granted" if written else any(is_within(sheet, pool, ability) for pool in pools)
+        if times or (fits and ability.id not in coming):
+            option = _view_pick(sheet, ability, times, written)
+            options += [option] if option else []
+    return sorted(options, key=lambda option: (option.level, option.name))
+
+
+def _view_pick(sheet: Sheet, ability: Ability, taken: int, written: bool) -> PickOption | None:
+    rank, pool, closed = sheet.actor.knows.get(ability.id, 0), None, None
+    try:
+        gates.check_ability(sheet, ability, "written" if written else "pick")
+        pool = None if written else gates.pool_for(sheet, ability).picks.name
+    except Refused as refused:
+        closed = refused.refusal.but(sentence=capital(refused.refusal.sentence))
+    if closed and closed.code in ("too_high", "known") and not taken:
+        return None
+    shown = min(rank + 1, ability.ranks)
+    return PickOption(
+        id=ability.id,
+        name=ability.name,
+        kind=ability.kind,
+        group=ability.group,
+        level=ability.level,
+        description=ability.description,
+        sentence=own_sentence(sheet, Grant(ability, shown, given=sheet.ability_names(ability, shown))),
+        rank=f"{sheet.system.powers.rank_word} {rank} of {ability.ranks}" if ability.ranks > 1 else None,
+        taken=taken,
+        pool=pool,
+        closed=closed,
+    )
+
+
+def refusal_of(check: Callable[..., object], *arguments: object) -> Refusal | None:
+    try:
+        check(*arguments)
+    except Refused as refused:
+        return refused.refusal
+    return None
+
+
+def why(refusal: Refusal | None) -> str | None:
+    return refusal and capital(refusal.sentence)
