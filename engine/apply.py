@@ -80,7 +80,16 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
             blow = hit if effect.to == "target" else Hit(hit.target)
             amount = _amount(referee, effect, effect.amount, label, cause, blow)
             source = effect.source or cause.source
-            taken = damage.hurt(referee, on, amount, effect.type, source, halved=blow.halved, pierces=effect.pierces)
+            taken = damage.hurt(
+                referee,
+                on,
+                amount,
+                effect.type,
+                source,
+                halved=blow.halved,
+                pierces=effect.pierces,
+                critical=blow.dice_multiplier > 1,
+            )
             cause.given = {**cause.given, "dealt": cause.given.get("dealt", 0) + taken * (effect.to == "target")}
         case kinds.MoveTrack():
             label = referee.system.track[effect.track].name
@@ -126,6 +135,11 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
             tick(referee, on, effect.clock, amount if effect.op == "+" else -amount)
         case kinds.Regain():
             _regain(referee, effect, on)
+        case kinds.Escape() if referee.fight_of(on) is not None and referee.sheet(on).actor.out is None:
+            referee.change_actor(on, out="fled")
+            referee.note(Told(voice="note", text=f"{referee.sheet(on).actor.name} is out of the fight."))
+        case kinds.Escape():
+            pass
         case kinds.Transform():
             changes = {
                 stat: roll_amount(referee, by, cause.name, cause, Hit(hit.target)) for stat, by in effect.stats.items()

@@ -20,7 +20,7 @@ IN_A_ROLL = frozenset(
     {"stat", "slot", "scale", "rank", "weapon", "proficient", "target", "melee", "engaged", "flanked", "using"}
 )
 IN_A_MOD = IN_A_ROLL | {"amount", "advantage", "facing", "strength"}
-IN_A_CARD = IN_A_ROLL | {"amount", "before", "critical", "dealt"}
+IN_A_CARD = IN_A_ROLL | {"amount", "before", "critical", "dealt", "facing"}
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ class Findings:
             "people": world.people,
             "since": world.condition,
             "immune": world.condition,
+            "strength": world.condition,
             "wears": gear_words,
             "is": {*creature_words, *world.hero_class, "hero", "character", "companion"},
             "flag": {effect.flag for effect in flatten(_all_effects(world)) if effect.kind == "flag"},

@@ -107,7 +107,7 @@ def check_mods(found: Findings, place: Place, mods: Sequence[Mod]) -> None:
             found.add(at, "a modifier needs an add, a base or an edge")
         if mod.edge == "half" and mod.to != "damage":
             found.add((*at, "edge"), "only damage can have the edge half")
-        elif (mod.edge not in (None, "half") or mod.least) and (not rolled or mod.to == "damage"):
+        elif mod.edge not in (None, "half") and (not rolled or mod.to == "damage"):
             found.add((*at, "edge"), "only a check, a save or an attack can have an edge")
         if mod.base is not None and rolled:
             found.add((*at, "base"), "only a number on the sheet or a track's maximum can have a base")

@@ -16,6 +16,9 @@ def pass_time(referee: Referee, seconds: int) -> None:
     now = before + seconds
     referee.change(clock=now)
     expire(referee)
+    for who, actor in referee.state.actors.items():
+        if actor.spent and not ((fight := referee.fight_of(who)) and fight.acting):
+            refill_uses(referee, who, {"turn"})
     failures = referee.state.story.failures
     if failures:
         referee.change_story(failures=tuple(failure for failure in failures if failure.ends_at > now))

@@ -95,7 +95,7 @@ def happen(referee: Referee, event: Event, sheet: Sheet | None = None) -> None:
             referee,
             event.who,
             lambda held: event.happening in held.until and (event.who, held.condition) not in referee.fresh,
-            lapsed=event.happening in ("check", "fight_end"),
+            lapsed=event.happening in ("check", "fight_end", "turn_start", "turn_end"),
         )
 
 

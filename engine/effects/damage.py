@@ -18,6 +18,7 @@ def hurt(
     *,
     halved: bool = False,
     pierces: bool = False,
+    critical: bool = False,
 ) -> int:
     """Gives what they took."""
     sheet, health = referee.sheet(who), referee.system.health
@@ -59,5 +60,7 @@ def hurt(
     if health.buffer and absorbed:
         move(referee, who, health.buffer, "-", absorbed)
     move(referee, who, health.track, "-", taken - absorbed)
-    happen(referee, Event("damaged", who, tuple(filter(None, (damage_type, source))), amount=taken, before=before))
+    words = tuple(filter(None, (damage_type, source)))
+    given = {"critical": int(critical), **{f"facing.{word}": 1 for word in words}}
+    happen(referee, Event("damaged", who, words, amount=taken, before=before, given=given))
     return taken

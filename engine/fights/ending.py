@@ -92,6 +92,13 @@ def ways_on(situation: Situation, who: str) -> list[Way]:
     # One who dies while the others win needs no defeat to be followed by a new hero.
     if not (situation.state.story.defeat or sheet.is_gone) or situation.fight_of(who) is not None:
         return []
+    others = [hero for hero in situation.heroes() if hero != who]
+    # A defeat is the whole party's, so one player's new hero must not take the others' way on from them.
+    if situation.state.story.defeat and others:
+        living = situation.sheet(others[0]) if sheet.is_gone else sheet
+        return [way for way in ways if living.holds(way.needs) and not way.new_hero] or [
+            way for way in ways if way.new_hero
+        ]
     return [way for way in ways if sheet.holds(way.needs) and (way.new_hero or not sheet.is_gone)]
 
 
@@ -102,6 +109,8 @@ def go_on(referee: Referee, command: GoOn) -> None:
         raise Refused("not_open", "that is not a way on from here")
     if way.new_hero:
         who = _hand_over(referee, who, command.hero)
+    elif referee.sheet(who).is_gone:
+        who = referee.heroes()[0]
     referee.open("story", way.label, who, subject=way.id)
     if way.text:
         referee.note(Told(voice="story", text=way.text))

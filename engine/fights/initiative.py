@@ -3,7 +3,7 @@
 from ..checks.roll import Trial, roll
 from ..commands import EndTurn, Move, Proceed
 from ..effects import conditions
-from ..effects.clock import expire, pass_time
+from ..effects.clock import expire, pass_time, refill_uses
 from ..field import actions, ground
 from ..referee import Event, Referee
 from ..rules.base import PASSED
@@ -77,6 +77,7 @@ def _pass_on(referee: Referee, who: str) -> None:
     if rounds:
         pass_time(referee, referee.system.clock.round_seconds)
     expire(referee, turn_of=following)
+    refill_uses(referee, following, {"turn"})
     _recharge(referee, following)
     conditions.happen(referee, Event("turn_start", following))
 

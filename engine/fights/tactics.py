@@ -16,7 +16,7 @@ from ..rulings import Refused, Told
 from ..sheet.sheet import Sheet
 from ..story.cards import settle
 
-_CONDITION_WORTH = 6  # in damage, for weighing one action against another
+_CONDITION_WORTH = 8  # in damage, for weighing one action against another
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,9 @@ class _Plan:
     promise: float
     range: int | None
 
-    @property
-    def rank(self) -> tuple[bool, float]:
-        """What is limited is used while it is there, provided that it would do something."""
-        return self.promise > 0 and any(grant.ability.uses for _, grant in self.steps), self.promise
+    def rank(self, best: float) -> tuple[bool, float]:
+        """What is limited is used while it is there, unless it falls far short of the `best` that they can do."""
+        return self.promise * 4 >= best > 0 and any(grant.ability.uses for _, grant in self.steps), self.promise
 
 
 def take_turn(referee: Referee, who: str) -> None:
@@ -48,7 +47,8 @@ def take_turn(referee: Referee, who: str) -> None:
     if not plans:
         _dash(referee, who, target)
         return
-    for name, grant in max(plans, key=lambda plan: plan.rank).steps:
+    best = max(plan.promise for plan in plans)
+    for name, grant in max(plans, key=lambda plan: plan.rank(best)).steps:
         enemies = referee.enemies(who)
         if referee.sheet(who).is_down or not enemies or not _is_ready(referee.sheet(who), grant):
             continue
@@ -167,6 +167,7 @@ def _plans(referee: Referee, who: str, target: str) -> list[_Plan]:
         and not (grant.ability.time or grant.ability.trigger)
         and _is_ready(sheet, grant)
     }
+    ready = {name: grant for name, grant in ready.items() if not (grant.ability.concentration and sheet.actor.focus)}
     several = [name for name in sheet.body.multiattack if name in ready] if sheet.body else []
     plans: list[_Plan] = []
     for names in filter(None, (several, *([name] for name in ready))):

@@ -1,6 +1,5 @@
 """What a storyteller gives and takes. It says what, or how big; the amounts and the limits are the world's."""
 
-
 from ..commands import Gift
 from ..effects import tracks
 from ..growth import allowance, levels

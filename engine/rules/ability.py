@@ -32,7 +32,7 @@ class Uses(Definition):
     recharge: Formula | None = None  # rolled as each of their turns starts; if it holds, the uses are back
 
 
-PERIODS = ("rest", "fight", "scene", "day")
+PERIODS = ("rest", "turn", "fight", "scene", "day")
 
 
 class Size(Named):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from ..formula import Formula
-from .base import ONE, Definition, Duration, Happening, Id, Named, Nature, Outcome, Prose, Title
+from .base import ONE, Count, Definition, Duration, Happening, Id, Named, Nature, Outcome, Prose, Title
 
 Recipient = Literal["self", "target", "giver"]  # the giver is that of the condition whose card it is
 
@@ -147,6 +147,11 @@ class Lots(BaseEffect):
     dice: Formula
     rows: Annotated[tuple[Row, ...], Field(min_length=2, max_length=100)]
 
+    @property
+    def to(self) -> Recipient:
+        inner = flatten(effect for row in self.rows for effect in row.effects)
+        return "target" if any(getattr(effect, "to", "self") == "target" for effect in inner) else "self"
+
 
 class Threaten(BaseEffect):
     """Brings on one of the system's risks, which a reaction may soften."""
@@ -169,6 +174,13 @@ class Regain(BaseEffect):
     kind: Literal["regain"]
     action: Id | None = None
     ability: Id | None = None
+
+
+class Escape(BaseEffect):
+    """Takes someone out of a fight, as if they had fled."""
+
+    kind: Literal["escape"]
+    to: Recipient = "target"
 
 
 class Transform(BaseEffect):
@@ -210,6 +222,7 @@ Effect = Annotated[
     | Threaten
     | Tick
     | Regain
+    | Escape
     | Transform
     | Teach
     | Milestone,
@@ -242,7 +255,7 @@ class Mod(Definition):
     add: Formula | None = None
     base: Formula | None = None  # replaces the usual value; of several, the highest counts
     edge: Literal["advantage", "disadvantage", "fail", "critical", "evade", "half"] | None = None
-    least: Formula | None = None  # of a roll: a die that shows less counts as this
+    least: Formula | None = None  # the least that a number is, or that a roll's dice count as
     needs: Formula | None = None
 
 
@@ -254,6 +267,7 @@ class Card(Named):
     targets: tuple[Id, ...] = ()
     outcomes: tuple[Outcome, ...] = ()
     needs: Formula | None = None
+    around: Count | None = None  # its effects land on each enemy who is this near, in a fight
     once: bool = False
     text: Prose = ""
     effects: Effects = ()

@@ -21,7 +21,12 @@ def explain(sheet: Sheet, name: str) -> list[Modifier]:
     added = ((source, mod.add, given) for mod, source, given in applied if mod.add and not mod.add.has_dice)
     parts += (Modifier(source=source, value=sheet.whole(add, given)) for source, add, given in added)
     held = sheet.rounded(sheet.read(name)) - sum(part.value for part in parts)
-    parts += [Modifier(source="Held to its limit", value=held)]
+    parts += [
+        Modifier(
+            source=next((source for mod, source, _ in applied if mod.least and held > 0), "Held to its limit"),
+            value=held,
+        )
+    ]
     return [part for place, part in enumerate(parts) if part.value or not place]
 
 

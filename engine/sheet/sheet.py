@@ -287,7 +287,8 @@ class Sheet:
         applied = list(self.in_force(*subjects, given=given))
         bases = [self.whole(mod.base, names) for mod, _, names in applied if mod.base]
         added = (self.whole(mod.add, names) for mod, _, names in applied if mod.add and not mod.add.has_dice)
-        value = max(bases, default=base) + sum(added)
+        floors = (self.whole(mod.least, names) for mod, _, names in applied if mod.least and len(subjects) == 1)
+        value = max((max(bases, default=base) + sum(added), *floors))
         return min(value, base) if value > base and self.is_fixed(subjects[0]) else value
 
     def _source(self, term: Formula, stat: str | None) -> str:
@@ -325,6 +326,8 @@ class Sheet:
                 first = (self.world.hero_class[c].trained_first for c in list(actor.classes)[:1])
                 given = any(name in names for names in (*first, *(each.trained for each, _ in self.callings)))
                 return max(actor.trained.get(name, 0), int(given))
+            case "strength":
+                return self.conditions[name][1] if name in self.conditions else 0
             case "immune":
                 return int(self.is_immune_to(name))
             case "class":

@@ -7,6 +7,7 @@ from ..abilities.use import use
 from ..apply import Cause, Hit, land
 from ..checks.roll import Trial, roll
 from ..effects.conditions import end, lose_focus
+from ..field.ground import distance
 from ..referee import Event, Referee
 from ..rules.ability import Ability
 from ..rules.base import PASSED
@@ -106,8 +107,12 @@ def _play(referee: Referee, key: str, card: Card, event: Event, bearer: Bearer |
     sheet, done = referee.sheet(event.who), referee.state.story.done
     target = next((t for t in event.targets if not card.targets or t in card.targets), event.who)
     given = {**event.given, **_own_names(referee, bearer, target), "amount": event.amount, "before": event.before}
+    caught = [target]
+    if card.around is not None:
+        caught = [foe for foe in referee.enemies(event.who) if distance(referee, event.who, foe) <= card.around]
     if (
-        sheet.actor.typical
+        not caught
+        or sheet.actor.typical
         or sheet.actor.out == "gone"
         or key in done
         or not sheet.holds(card.needs, given, referee.sheet(target))
@@ -128,7 +133,8 @@ def _play(referee: Referee, key: str, card: Card, event: Event, bearer: Bearer |
     cause = Cause(event.who, card.name, f"card {card.id}" if bearer else key, given)
     if bearer and bearer.held:
         cause.origin, cause.source, cause.level = bearer.held, bearer.held.source, bearer.held.slot
-    land(referee, card.effects, cause, Hit(target))
+    for each in caught:
+        land(referee, card.effects, cause, Hit(each))
     return card.name
 
 

@@ -19,6 +19,14 @@ def open_options(situation: Situation, who: str) -> list[Option]:
     scene, sheet = situation.scene, situation.sheet(who)
     if scene is None:
         return []
+    fight = situation.fight_of(who)
+    # A fight that has broken in on a scene leaves no room for its quiet business.
+    if fight is not None and not situation.is_unopposed(who) and set(fight.order).isdisjoint(scene.people):
+        return [
+            option
+            for option in scene.checks
+            if option.clock and sheet.holds(option.needs) and _key(situation, option) not in situation.state.story.done
+        ]
     listening = {other for other in situation.present() if not situation.sheet(other).is_down}
     return [
         option

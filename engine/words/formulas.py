@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ..formula import Formula, FormulaError, Number
 from ..formula.tree import Apply, Constant, Dice, Name, Node, Sum
 from ..rules.world import World
-from .plain import article, listed, spaced
+from .plain import article, listed, spaced, span
 
 Known = Callable[[str], Number | None]
 """The value of a name where it is known, so that it can be written as a number."""
@@ -64,6 +64,8 @@ def label(world: World, name: str) -> str:
     if family in ("using", "facing"):
         thing = world.ability.get(rest) or world.condition.get(rest)
         return f"it is {'against ' if family == 'facing' else ''}{thing.name if thing else spaced(rest)}"
+    if family == "strength" and rest in world.condition:
+        return f"{world.condition[rest].name} so far"
     if family == "since" and rest in world.condition:
         return f"seconds spent {world.condition[rest].name.lower()}"
     phrases = {
@@ -166,6 +168,11 @@ def _write(world: World, node: Node, around: int) -> str:
             return f"({text})" if around > _SUM and len(terms) > 1 else text
         case Apply("not", (Name("trained.skill"),)):
             return "they are not trained in it"
+        case Apply("not", (Name("fighting"),)):
+            return "they are not in a fight"
+        case Apply("<=" | "<", (Name(name), Constant(value))) if name.removeprefix("target.").startswith("since."):
+            condition = world.condition[name.rpartition(".")[2]].name.lower()
+            return f"{condition} for at most {span(int(value))}"
         case Apply("not", (Name("melee"),)):
             return "the attack is at range"
         case Apply("not", (Name(name),)) if name.startswith(("rolling.", "risk.")):

@@ -145,6 +145,8 @@ def result_text(ruling: Ruling) -> str:
             parts.append(
                 f"{'+' if step.after > step.before else '−'} {in_coins(abs(step.after - step.before), step.coins)}"
             )
+        elif isinstance(step, TrackMoved) and (step.role, step.after, ruling.kind) == ("other", 0, "card"):
+            continue  # a tally that is wiped
         elif isinstance(step, TrackMoved) and step.role != "slot" and not (damage and step.after < step.before):
             gains[step.name] = gains.get(step.name, 0) + step.after - step.before
         elif isinstance(step, ConditionMoved) and step.change == "gained":

@@ -134,7 +134,11 @@ def _show_field(scene: SceneView) -> None:
         zones = {zone.id: zone.name for zone in fight.zones}
         for person in fight.order:
             clock = person.clock and f"clock {person.clock.value}/{person.clock.size}"
-            health = person.out or clock or ("/".join(map(str, person.points)) if person.points else person.health)
+            health = (
+                person.out
+                or clock
+                or ("/".join(map(str, person.points)) if person.points else person.health * (person.side == "foe"))
+            )
             facts = ", ".join(filter(None, (health, *person.conditions, zones.get(person.zone or ""))))
             say(f"{'▶' if person.id == fight.acting else ' '} {person.name}: {facts}")
     for clock in scene.clocks:

@@ -39,6 +39,7 @@ class SeatView(Record):
     hero: PersonView | None
     awaited: bool  # the round waits for them
     declaration: DeclarationView | None
+    is_set: bool = False  # what they declared is in a round that has stopped part-way, and can no longer change
 
 
 class RoundView(Record):
@@ -97,6 +98,7 @@ def view_seats(game: Game, viewer: SeatRow) -> tuple[SeatView, ...]:
             hero=view_person(game.situation, hero) if hero else None,
             awaited=hero in (asked or party.waiting) or (seat.role == "gm" and party.gm_is_up),
             declaration=declared.get(hero or ""),
+            is_set=any(each.who == hero and each.deeds for each in game.state.declared),
         )
         for seat in game.seats.values()
         for hero in [heroes.get(seat.number)]

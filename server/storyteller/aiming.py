@@ -12,6 +12,7 @@ from ...engine.rules.checking import Check
 from ..actions import Action, Asking, CheckAction, Choice, Read, UseAction
 from .moment import Moment
 
+AT_WHOM = "At whom?"
 _FILLER = frozenset({"the", "a", "an", "of", "old", "her", "his", "their", "in", "with"})
 _PRONOUNS = frozenset({"him", "her", "his", "them", "their", "you", "us", "everyone"})
 # “At the eel baskets” points at something. “At it”, “at once” and “at 2nd level” do not.
@@ -22,6 +23,9 @@ _POINTS = re.compile(
     r"|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|\d\w*)\b)\w"
 )
 _THEMSELF = re.compile(r"\b(?:myself|(?:on|heal|mend|cure) me|my (?:own )?(?:wounds?|injur\w+|cuts?))\b")
+_ALL_OF_US = re.compile(
+    r"\b(?:us|every(?:one|body)|(?:the|my|our) (?:whole )?(?:party|group|friends|allies|companions))\b"
+)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _SLOT = re.compile(
     rf"\b(?:(?P<digit>\d)(?:st|nd|rd|th)?|(?P<word>{'|'.join(_ORDINALS)}))[ -](?:level|lvl|slot)\b"
@@ -121,6 +125,10 @@ def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
     themself, mentioned = bool(said & {"me", "myself", "self"}), (*named.sure, *named.either)
     if ability.aim == "ally":
         mentioned = tuple(who for who in mentioned if who not in foes) or (() if themself else mentioned)
+        if _ALL_OF_US.search(" ".join(words(line))) and ability.reach:
+            standing = [who for who in moment.friends if not moment.situation.sheet(who).is_gone]
+            heroes_first = sorted(standing, key=lambda who: not moment.situation.state.actors[who].is_hero)
+            themself, mentioned = not ability.others_only, (*mentioned, *heroes_first)
         guessed = [who for who in action.targets if who == moment.hero or (said & _PRONOUNS and who != TYPICAL)]
         targets = [
             *([moment.hero] if themself else []),
@@ -187,6 +195,17 @@ def reach_for(moment: Moment, action: UseAction, line: str) -> Read:
     return _ask_whom(moment, {**{who: action.but(targets=(who,)) for who in (*foes, *party)}, TYPICAL: action})
 
 
+def one_after_another(first: Read, second: Read) -> Read | None:
+    """Both halves of a line. If one needs a target, each answer to that keeps the other half."""
+    if first.actions and second.actions:
+        return Read(actions=(*first.actions, *second.actions)) if first.actions != second.actions else None
+    asking = first.asking if second.actions else second.asking if first.actions else None
+    if asking is None or asking.prompt != AT_WHOM:
+        return None
+    whole = (choice.but(actions=(*first.actions, *choice.actions, *second.actions)) for choice in asking.likely)
+    return Read(asking=asking.but(likely=tuple(whole)))
+
+
 def _which(moment: Moment, action: UseAction, candidates: Sequence[str]) -> Read:
     return _ask_whom(moment, {who: action.but(targets=(who,)) for who in candidates})
 
@@ -194,7 +213,7 @@ def _which(moment: Moment, action: UseAction, candidates: Sequence[str]) -> Read
 def _ask_whom(moment: Moment, actions: Mapping[str, Action]) -> Read:
     names = {TYPICAL: "Something else", **{who: actor.name for who, actor in moment.situation.state.actors.items()}}
     choices = (Choice(label=names[who], actions=(action,)) for who, action in actions.items())
-    return Read(asking=Asking(prompt="At whom?", likely=tuple(choices)))
+    return Read(asking=Asking(prompt=AT_WHOM, likely=tuple(choices)))
 
 
 def _slot(ability: Ability, line: str) -> int | None:

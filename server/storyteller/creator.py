@@ -19,9 +19,8 @@ from .builtin.encoder import Encoder
 from .calls import BadCall, choice, only_call, parameters
 from .prompts import conversation, render
 
-_NAMED = re.compile(
-    r"\b(?:[Cc]alled|[Nn]amed|[Nn]ame is|^I am|^I['’]m) ([A-Z][\w'’-]+(?: [A-Z][\w'’-]+)?)|^([A-Z][\w'’-]+(?: [A-Z][\w'’-]+)?)(?:,| is\b)"
-)
+_NAME = r"([A-Z][\w'’-]+(?: [A-Z][\w'’-]+)?)"
+_NAMED = re.compile(rf"\b(?:[Cc]alled|[Nn]amed|[Nn]ame is|^I am|^I['’]m) {_NAME}|^{_NAME}(?:,| is\b)")
 
 
 @dataclass(frozen=True)

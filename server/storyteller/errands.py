@@ -52,7 +52,8 @@ def sheet_label(situation: Situation, action: SheetAction) -> str:
             return f"Improve {label(world, action.subject)}"
         case LevelUpAction():
             chosen = name(world.hero_class.get(action.hero_class or ""), action.hero_class)
-            return f"Take the next {situation.system.growth.level_word.lower()}{f' as {article(chosen)}' if chosen else ''}"
+            level = situation.system.growth.level_word.lower()
+            return f"Take the next {level}{f' as {article(chosen)}' if chosen else ''}"
         case EquipAction():
             return f"{'Equip' if action.on else 'Put away'} {name(world.item.get(action.gear), action.gear)}"
         case TradeAction():

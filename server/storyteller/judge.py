@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from ...engine.commands import TYPICAL
 from ...engine.words.plain import ordinal
-from ..actions import Action, CheckAction, Read, UseAction
+from ..actions import CheckAction, Read, UseAction
 from ..providers import Provider, ProviderError, Reply, Request, Tool
-from .aiming import aim, face, reach_for
+from .aiming import aim, face, one_after_another, reach_for
 from .builtin import wording
 from .calls import BadCall, choice, only_call, parameters
 from .menu import Entry, menu
@@ -120,8 +120,7 @@ class ModelJudge:
             self._use(entry, found, halves[0]),
             self._use(second, {"targets": found.get("then_targets", [])}, halves[-1]),
         )
-        actions: tuple[Action, ...] = (*reads[0].actions, *reads[1].actions)
-        return next((read for read in reads if read.asking), Read(actions=actions))
+        return one_after_another(*reads) or reads[0]
 
     def _use(self, entry: Entry, found: Mapping[str, Any], line: str) -> Read:
         ability, action = entry.ability, entry.action

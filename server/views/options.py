@@ -175,10 +175,12 @@ def _manoeuvres(situation: Situation, who: str, fight: Fight) -> Iterator[Option
 
 
 def _ways(situation: Situation, who: str) -> Iterator[OptionView]:
+    played = {actor.ready for actor in situation.state.actors.values() if actor.is_hero}
+    fresh = [hero for hero in situation.world.heroes if hero.id not in played] or situation.world.heroes
     for way in ways_on(situation, who) if situation.sheet(who).actor.is_hero else ():
         if not way.new_hero:
             yield OptionView(kind="way", label=way.label, action=GoOnAction(way=way.id))
-        for hero in situation.world.heroes if way.new_hero else ():
+        for hero in fresh if way.new_hero else ():
             action = GoOnAction(way=way.id, hero=hero.id)
             yield OptionView(kind="way", label=f"Play on as {hero.name}", hint=way.label, action=action)
 

@@ -56,6 +56,11 @@ def view_person(situation: Situation, who: str, *, secrets: bool = False) -> Per
     health = next((track for track in view_tracks(sheet) if track.is_health and track.max), None)
     points = (health.value, health.max or 0) if health else None
     as_clock = points if rules and rules.as_clock and actor.side == "foe" else None
+    hurts = (
+        track.name
+        for track in situation.system.tracks
+        if track.mods and track.starts == "empty" and not track.quiet and actor.tracks.get(track.id)
+    )
     known = person or sheet.creature or situation.world.hero.get(actor.ready or "")
     return PersonView(
         id=who,
@@ -67,7 +72,7 @@ def view_person(situation: Situation, who: str, *, secrets: bool = False) -> Per
         health=health_word(*points) if points else "unhurt",
         points=points if secrets or actor.side == "party" else None,
         clock=as_clock and ClockView(id=who, name=actor.name, value=as_clock[1] - as_clock[0], size=as_clock[1]),
-        conditions=tuple(condition.name for condition in view_conditions(situation, who)),
+        conditions=(*(condition.name for condition in view_conditions(situation, who)), *hurts),
         is_down=sheet.is_down,
         out=actor.out,
         zone=fight.places.get(who) if fight else None,
@@ -79,7 +84,9 @@ def view_fight(situation: Situation, fight: Fight, who: str | None, *, secrets: 
     ground, acting = fight.ground, who is not None and fight.acting == who
     far = ground.distances(fight.places[who]) if ground and who and who in fight.places else {}
     taken = fight.taken.get(who or "", ())
-    order = (other for other in fight.order if situation.state.actors[other].out != "gone")
+    # One who has fled is still listed. One whom the story has sent away is not.
+    here, actors = situation.present(), situation.state.actors
+    order = (other for other in fight.order if other in here or actors[other].out == "fled")
     return FightView(
         rhythm=fight.rhythm,
         round=fight.round,

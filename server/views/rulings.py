@@ -3,7 +3,19 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from ...engine.commands import TYPICAL
-from ...engine.rulings import Arrived, FlagSet, Roll, Ruling, Step, TimePassed, Told, TrackMoved, UseSpent, Who
+from ...engine.rulings import (
+    Arrived,
+    ConditionMoved,
+    FlagSet,
+    Roll,
+    Ruling,
+    Step,
+    TimePassed,
+    Told,
+    TrackMoved,
+    UseSpent,
+    Who,
+)
 from ...engine.words.rulings import cost_text, health_word, result_text, step_text
 
 _CHIP_ONLY_WITH_RULES = ("story", "card", "upkeep")
@@ -13,6 +25,7 @@ class RulingView(Ruling):
     """The ruling's data, and the same in words."""
 
     chip: bool  # false for one that only moves the story on
+    by_foe: bool = False  # so that its success is bad news
     summary: str
     cost: str
     lines: tuple[str, ...]
@@ -39,10 +52,13 @@ def view_ruling(ruling: Ruling, party: Collection[str] | None) -> RulingView:
         paid, steps = (tuple(_visible(each, party, by_stranger)) for each in (seen.paid, seen.steps))
         seen = seen.but(paid=paid, steps=steps)
     rules = [step for step in seen.steps if _is_rules(step)]
-    eventful = any(not isinstance(step, TimePassed) for step in rules)
+    eventful = any(
+        not (isinstance(step, TimePassed) or (isinstance(step, ConditionMoved) and step.lapsed)) for step in rules
+    )
     return RulingView(
         **dict(seen),
         chip=eventful or ruling.kind not in _CHIP_ONLY_WITH_RULES,
+        by_foe=party is not None and _is_stranger(ruling.who, party),
         summary=result_text(seen),
         cost=cost_text(seen),
         lines=tuple(step_text(step) for step in (*seen.paid, *rules)),

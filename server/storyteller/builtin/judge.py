@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ....engine.rules.adventure import Challenge, Topic
 from ...actions import Asking, CheckAction, Choice, ChooseAction, Read, StoryAction, UseAction
 from ...views.options import usual_attack
-from ..aiming import aim, anonymous, face, names_here, people_named, reach_for, words
+from ..aiming import AT_WHOM, aim, anonymous, face, names_here, one_after_another, people_named, reach_for, words
 from ..menu import Entry, label_of, menu
 from ..moment import Moment
 from . import wording
@@ -49,10 +49,13 @@ class BuiltInJudge:
 
     def read(self, moment: Moment, line: str) -> Read:
         halves = wording.parts(line)
+        by_and = len(halves) == 1  # “and” joins many things that are one action, so that takes two abilities
+        halves = wording.joined(line) if by_and else halves
         if len(halves) == 2 and not wording.supposes(line):
-            first, second = (_Reading(self.encoder, moment, half).read() for half in halves)
-            if first.actions and second.actions and first.actions != second.actions:
-                return Read(actions=(*first.actions, *second.actions))
+            reads = [_Reading(self.encoder, moment, half).read() for half in halves]
+            both = one_after_another(*reads)
+            if both is not None and (not by_and or all(map(_uses_something, reads))):
+                return both
         read = _Reading(self.encoder, moment, line).read()
         if self.encoder.trouble and not read.actions:
             return read.but(notice=f"The built-in judge knows only exact names for now: {self.encoder.trouble}.")
@@ -293,6 +296,11 @@ class _Reading:
             return True
         foes = any(person.side == "foe" for person in self.moment.scene.people)
         return foes or bool(self.named.sure) or self.moment.is_free or len(words(entry.name)) > 1
+
+
+def _uses_something(read: Read) -> bool:
+    choices = read.asking.likely if read.asking and read.asking.prompt == AT_WHOM else ()
+    return any(isinstance(action, UseAction) for action in (choices[0].actions if choices else read.actions))
 
 
 def _phrases(entry: Entry) -> tuple[str, ...]:

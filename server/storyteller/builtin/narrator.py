@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ....engine.rules.base import PASSED, Outcome
-from ....engine.rulings import ClockMoved, Roll, TimePassed, Told, Who
+from ....engine.rulings import ClockMoved, Hurt, Roll, TimePassed, Told, Who
 from ....engine.words.plain import listed, mid_sentence, sentence, span
 from ...views import RulingView
 from ..moment import Moment
@@ -39,7 +39,8 @@ _SAYINGS = {
     "blow_failed": ("{other} is ready for {who}.", "{who} misjudge(s) {other}.", "{who} cannot get at {other}."),
     "answers": ("{other} strikes at {who}.", "{other} comes at {who}.", "{other} turns on {who}."),
     "refused": ("Nothing comes of it", "It is not to be", "The moment passes"),
-    "saved": ("{who} avoid(s) the worst of it.", "{who} hold(s) out against it.", "{who} see(s) it coming."),
+    "unmoved": ("{who} do(es) not give way.", "{who} stand(s) firm.", "{who} hold(s) out against it."),
+    "saved": ("{who} avoid(s) the worst of it.", "{who} weather(s) it.", "{who} see(s) it coming."),
 }
 _FIGHT = {"won": "The fight is won.", "escaped": "The fight is broken off.", "lost": "The fight is lost."}
 
@@ -152,7 +153,8 @@ class _Teller(Aftermath):
             yield self.saying(self.verdict(outcome))
         for roll in rolls:
             if roll.kind == "save" and roll.outcome in PASSED and roll.who != self.ruling.who:
-                yield self.saying("saved", roll.who)
+                hurt = any(isinstance(step, Hurt) and step.who == roll.who for step in self.ruling.steps)
+                yield self.saying("unmoved" if attacks or not hurt else "saved", roll.who)
 
     def is_a_reaction(self) -> bool:
         """Its roll only sets its price: what it does is told with the risk that it meets."""

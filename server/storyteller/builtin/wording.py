@@ -52,6 +52,11 @@ def parts(line: str) -> list[str]:
     return [part for part in _THEN.split(line, maxsplit=1) if part.strip()] or [line]
 
 
+def joined(line: str) -> list[str]:
+    """The two sides of the first “and”, or the line as it is."""
+    return [part for part in re.split(r",?\s+and\s+", line, maxsplit=1, flags=re.IGNORECASE) if part.strip()]
+
+
 def clauses(line: str) -> list[list[str]]:
     """The words of each clause, without what is said aloud."""
     return [said for clause in _CLAUSE_END.split(_SPEECH.sub(" ", line)) if (said := words(clause))]

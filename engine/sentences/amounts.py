@@ -1,0 +1,85 @@
+"""Amounts, provisos and modifiers, with what is known of their user worked in."""
+
+import re
+
+from ..abilities.access import Grant
+from ..formula import Formula, Number
+from ..formula.tree import Dice, walk
+from ..rules.effects import ROLL_GROUPS, Mod
+from ..rules.world import World
+from ..sheet.sheet import Sheet
+from ..words.formulas import label, proviso, written
+from ..words.plain import listed
+
+_GROUPS = {"attacks": "attack rolls", "attacked": "attacks against them", "damage": "an attack's damage"}
+_GROWS = {"slot": "more from a higher slot", "level": "more at higher levels", "rank": "more at higher ranks"}
+_ON_THE_SHEET = ("level", "mod", "max", "rank", "stat")
+
+
+class AmountWriter:
+    def __init__(self, world: World, grant: Grant, sheet: Sheet | None) -> None:
+        self.world, self.system, self.sheet = world, world.system, sheet
+        self.grant, self.ability = grant, grant.ability
+        self.pooled = world.system.rolls[0].method == "highest"
+        self.slot = int(grant.given.get("slot", self.ability.base_slot or 0))
+        self.within: list[str] = []  # the conditions being spelled out
+        self.told: set[str] = set()  # and those that have been, which are then only named
+        self.band: dict[str, Number] = {}  # what `@partial` is in the part being written
+
+    def mod(self, mod: Mod, *, bracketed: bool = True) -> str:
+        subject = label(self.world, f"max.{mod.to}" if mod.to in self.system.track else mod.to)
+        subject = _GROUPS.get(mod.to, subject)
+        parts = [f"{subject} is {self.amount(mod.base)}"] if mod.base else []
+        if mod.add is not None:
+            amount = self.amount(mod.add).replace("-", "−")
+            if amount.startswith("−the "):
+                parts.append(f"{subject} falls by {amount[1:]}")
+            else:
+                parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}")
+        if mod.least is not None:
+            least, rolled = self.amount(mod.least), mod.to in self.system.check or mod.to in ROLL_GROUPS
+            parts.append(
+                f"the die counts as at least {least} on {subject}" if rolled else f"{subject} is at least {least}"
+            )
+        if mod.edge is not None:
+            edges = {"fail": f"{subject} fail", "critical": f"{subject} that hit are critical"}
+            edges["half"] = f"{subject} is halved"
+            edges["evade"] = f"where a {subject} would halve damage, none on a success and half on a failure"
+            if self.pooled:
+                edges |= {"advantage": f"+1d to {subject}", "disadvantage": f"−1d to {subject}"}
+            parts.append(edges.get(mod.edge, f"{mod.edge} on {subject}"))
+        when = self.proviso(mod.needs) if bracketed or not mod.needs else f" {proviso(self.world, mod.needs)}"
+        return listed(parts) + when
+
+    def proviso(self, needs: Formula | None) -> str:
+        for size in self.ability.scale if needs else ():
+            if needs == Formula.of(f"@scale == {size.value}"):
+                return f" (as {size.name[:1].lower()}{size.name[1:]})"
+        text = proviso(self.world, needs) if needs else ""
+        for size in self.ability.scale:
+            text = re.sub(rf"size is {size.value}\b", lambda _, size=size: f"it is {size.name.lower()}", text)
+        return text and f" ({text})"
+
+    def amount(self, formula: Formula, unit: str = "") -> str:
+        """At the lowest slot. For no one in particular, a number of dice is also given at level and rank 1."""
+        base: dict[str, Number] = {"slot": self.slot}
+        if self.sheet is None:
+            counts = (Formula(node.count) for node in walk(formula.tree) if isinstance(node, Dice))
+            base |= {
+                name: 1
+                for count in ([formula] if unit else counts)
+                for name in count.names
+                if name in _GROWS and name != "slot"
+            }
+
+        def known(name: str) -> Number | None:
+            if name in base or name in self.band or self.sheet is None:
+                return base.get(name, self.band.get(name))
+            given = {**self.grant.given, **self.sheet.stat_names(self.ability.use.stat), "rank": self.grant.rank}
+            name = name.removeprefix("by.")
+            if name in given or name in self.system.number or name.partition(".")[0] in _ON_THE_SHEET:
+                return self.sheet.reader(given)(name)
+            return None
+
+        growth = [_GROWS[name] for name in base if name in formula.names]
+        return written(self.world, formula, known) + unit + (f" ({'; '.join(growth)})" if growth else "")
