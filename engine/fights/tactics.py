@@ -186,12 +186,13 @@ def _promise(referee: Referee, who: str, grant: Grant, target: str) -> float:
     for effect in flatten(ability.on_hit):
         if not sheet.holds(effect.needs, given, other):
             continue
+        likely = 1 if effect in ability.on_hit else 0.5  # what hangs on a further roll may not come
         if effect.kind == "damage" and effect.to == "target":
-            total += effect.amount.roll(read, lambda sides: (sides + 1) // 2)[0]
+            total += likely * effect.amount.roll(read, lambda sides: (sides + 1) // 2)[0]
         elif effect.kind == "condition" and not (
             effect.condition in other.conditions or other.is_immune_to(effect.condition)
         ):
-            total += _CONDITION_WORTH
+            total += likely * _CONDITION_WORTH
     shooting_in_a_press = ability.use.mode == "attack" and not referee.system.is_melee(ability)
     total /= 2 if shooting_in_a_press and ground.distance(referee, who, target) == 0 else 1
     strikes = sheet.whole(ability.strikes, given) if ability.strikes and not grant.is_weapon else 1

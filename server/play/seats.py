@@ -73,6 +73,10 @@ class Seats:
     async def holder(self, token: str) -> SeatRow | None:
         return await asyncio.to_thread(self._store.holder, token) if token and token.isascii() else None
 
+    async def check_name(self, invite: InviteRow, name: str) -> None:
+        seats = list((await self._game(invite.table_id)).seats.values())
+        _check_name(seats, SeatRow(table_id=invite.table_id, number=0, name=tidy_name(name, "name"), role=invite.role))
+
     async def join(self, invite: InviteRow, joining: Joining) -> Seated:
         game, name = await self._game(invite.table_id), tidy_name(joining.name, "name")
         news = event(invite.table_id, f"{name} joins {_AS[invite.role]}.")

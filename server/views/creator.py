@@ -51,6 +51,7 @@ class CreatorView(Record):
     pools: tuple[PickPoolView, ...]
     picks: tuple[PickOption, ...]
     kits: tuple[Kit, ...]
+    carries: tuple[str, ...]
     sheet: SheetView
 
 
@@ -89,6 +90,10 @@ def view_creator(world: World, plan: Plan) -> CreatorView:
         improvements=() if plan.written else tuple(view_steps(sheet)),
         pools=() if plan.written else tuple(view_pools(sheet)),
         picks=tuple(view_picks(sheet, taken, written=plan.written is not None)),
+        carries=tuple(
+            world.item[name].name + f" × {item.count}" * (item.count > 1)
+            for name, item in made.sheet.actor.gear.items()
+        ),
         kits=hero_class.kits if hero_class else (),
         sheet=view_sheet(Situation(world, State(actors={sheet.actor.id: made.sheet.actor})), sheet.actor.id),
     )

@@ -13,6 +13,7 @@ class DeskView(Record):
     notes: str  # the adventure's
     flags: Mapping[str, int]
     sheets: tuple[SheetView, ...]  # of everyone who is here
+    heroes: tuple[str, ...]
     hand_run: tuple[str, ...]
     names: Mapping[str, Mapping[str, str]]  # what a GM's order can name: by kind, each id with its name
 
@@ -49,6 +50,7 @@ def view_desk(situation: Situation) -> DeskView:
         notes=adventure.notes if adventure else "",
         flags=state.story.flags,
         sheets=tuple(view_sheet(situation, who) for who in situation.present()),
+        heroes=tuple(situation.heroes()),
         hand_run=tuple(who for who, actor in state.actors.items() if actor.hand_run),
         names={
             **{kind: {thing.id: thing.name for thing in things} for kind, things in in_order.items()},

@@ -1,10 +1,14 @@
 """The GM's forms, each turned into an order."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
+from ...engine import World
+from ...engine.rules.base import Named
+from ...engine.words.names import called
 from ...engine.words.plain import sentence
 from ..access import TheHouse, TheSeat
 from ..actions import Word
@@ -25,7 +29,7 @@ class OrderForm(BaseModel):
 
     do: Literal[
         "roll", "damage", "track", "condition", "cure", "item", "clock", "scene",
-        "fight", "hand_run", "allow", "proceed", "call_off",
+        "fight", "hand_run", "allow", "proceed", "call_off", "milestone", "teach", "stat", "people",
     ]  # fmt: skip
     who: Words = []
     what: Word = ""
@@ -51,7 +55,8 @@ class NarrationForm(BaseModel):
 @router.post("/orders")
 async def give_order(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[OrderForm, Form()]) -> Response:
     async def order() -> Made:
-        return await house.gm.order(seat, _order(form), form.request_id, form.turn)
+        named = _by_id(await house.heroes.world_of(seat.table_id), form)
+        return await house.gm.order(seat, _order(named), form.request_id, form.turn)
 
     return await act(request, house, seat, order())
 
@@ -61,8 +66,24 @@ async def narrate(request: Request, house: TheHouse, seat: TheSeat, form: Annota
     return await act(request, house, seat, house.gm.publish(seat, form.text, form.turn), form.text)
 
 
+def _by_id(world: World, form: OrderForm) -> OrderForm:
+    """What is too long a list for a menu is typed by its name."""
+
+    def find(name: str, among: Iterable[Named]) -> str:
+        return found.id if (found := called(name, among)) else name
+
+    among = {
+        "item": world.item.values(),
+        "teach": world.abilities,
+        "condition": world.conditions,
+        "cure": world.conditions,
+    }
+    creatures = [find(name, world.bestiary) for name in form.creatures]
+    return form.model_copy(update={"what": find(form.what, among.get(form.do, ())), "creatures": creatures})
+
+
 def _order(form: OrderForm) -> Order:
-    if not form.who and form.do not in ("fight", "allow", "proceed", "call_off"):
+    if not form.who and form.do not in ("fight", "allow", "proceed", "call_off", "milestone"):
         raise PlayError("invalid", "no_such_actor", "Tick whom it is for.")
     try:
         return _ORDER.validate_python(_fields(form))
@@ -85,7 +106,16 @@ def _fields(form: OrderForm) -> dict[str, Any]:
             return {"do": "fight", "foes": [foe for foe in foes if foe["creature"]], "peril": form.difficulty}
         case "hand_run":
             return {"do": "hand_run", "who": form.who[0], "by_hand": form.by_hand}
-        case "allow" | "proceed" | "call_off":
+        case "teach":
+            return {"do": "teach", "who": form.who, "ability": form.what}
+        case "stat" | "people":
+            change = (
+                {"stats": {form.stat: f"{form.op}({form.amount or 1})".removeprefix("+")}}
+                if form.do == "stat"
+                else {"people": form.what}
+            )
+            return {"do": "apply", "who": form.who, "effects": [{"kind": "transform", **change}]}
+        case "allow" | "proceed" | "call_off" | "milestone":
             return {"do": form.do}
         case _:
             moved = {"op": form.op, "amount": form.amount or "1"}

@@ -5,11 +5,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Form, Request, Response
 from pydantic import BaseModel
 
+from ...engine import Plan
 from ..access import IsHost, TheHouse, TheSeat, guest_seats, not_host, require_host
 from ..play import House, PlayError
 from ..play.storytellers import ModelForm
 from ..play.tables import Name, NewGame
 from ..storyteller.probe import Probe
+from .creator import OWN_HERO, ask_for_plan
 from .render import STATUS, page, see
 
 router = APIRouter()
@@ -43,13 +45,18 @@ async def lobby(request: Request, house: TheHouse, is_host: IsHost, world: Name 
 
 @router.post("/tables", dependencies=_HOST)
 async def start_game(request: Request, house: TheHouse, form: Annotated[GameForm, Form()]) -> Response:
-    own = form.story == OWN_STORY
+    own, plan = form.story == OWN_STORY, None
     try:
         if own and not form.premise.strip():
             raise PlayError("invalid", "empty", "Write a line or two of premise, or pick a written adventure.")
+        if form.hero == OWN_HERO:
+            plan = await ask_for_plan(request, house, await house.tables.world(form.world), may_write=True)
+            if not isinstance(plan, Plan):
+                return plan
         new = NewGame(
             world=form.world,
-            hero=form.hero or None,
+            plan=plan,
+            hero=None if plan else form.hero or None,
             adventure=None if own else form.story or None,
             premise=form.premise if own else "",
             by_hand=form.by_hand,
@@ -61,7 +68,9 @@ async def start_game(request: Request, house: TheHouse, form: Annotated[GameForm
         await house.invites.make(seat, "player", "")
         return see(f"/tables/{seat.table_id}/party")
     except PlayError as error:
-        return await _lobby(request, house, form, error)
+        if isinstance(plan, Plan):
+            plan = await ask_for_plan(request, house, await house.tables.world(form.world), may_write=True, error=error)
+        return plan if isinstance(plan, Response) else await _lobby(request, house, form, error)
 
 
 @router.post("/tables/{table}/delete")

@@ -178,6 +178,7 @@ async def _table(
         STATUS[error.kind] if error else 200,
         now=view,
         missed=await house.tables.missed(seat) if len(view.seats) > 1 else None,
+        catalog=await house.heroes.catalog(seat) if seat.role == "gm" else None,
         draft=draft,
         voice=voice,
         error=error,

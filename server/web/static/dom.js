@@ -45,7 +45,7 @@ export function swap(old, fresh) {
 function patch(old, fresh) {
   if (old.isEqualNode(fresh)) return;
   if (!(old instanceof Element && fresh instanceof Element) || key(old) !== key(fresh) || old.matches(WHOLE)) {
-    if (old instanceof HTMLSelectElement && fresh instanceof HTMLSelectElement) keepChoice(old, fresh);
+    if (old instanceof HTMLSelectElement && fresh instanceof HTMLSelectElement && !old.dataset.settled) keepChoice(old, fresh);
     old.replaceWith(fresh);
     return;
   }

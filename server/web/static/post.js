@@ -10,7 +10,7 @@ export function post(form, button, accept) {
   const body = new URLSearchParams();
   for (const [name, value] of new FormData(form, button)) body.append(name, String(value));
   // A field called "action" hides the form's own property of that name.
-  const url = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
+  const url = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href;
   return fetch(url, { method: "POST", body, headers: { accept } });
 }
 

@@ -1,0 +1,110 @@
+"""The creator's page. It stands in for whichever form asked for a hero, and posts back to that form's address."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from fastapi import Request, Response
+from pydantic import ValidationError
+
+from ...engine import Plan, World
+from ...engine.growth.creation import Written
+from ...engine.words.names import called
+from ..play import House, PlayError
+from ..play.errors import MAX_NAME
+from ..play.heroes import MAX_DESCRIPTION, Drafting
+from .render import STATUS, page
+
+OWN_HERO = "-"  # no ready hero has this id
+_PREFIX = "plan."
+Fields = Mapping[str, list[str]]
+
+
+async def ask_for_plan(
+    request: Request, house: House, world: World, *, may_write: bool, error: PlayError | None = None
+) -> Plan | Response:
+    """The plan, once it is sent in and holds. Until then, the page."""
+    posted = [(name, str(value)) for name, value in (await request.form()).multi_items()]
+    fields: defaultdict[str, list[str]] = defaultdict(list)
+    for name, value in posted:
+        if name.startswith(_PREFIX) and value.strip():
+            fields[name.removeprefix(_PREFIX)].append(value.strip())
+    step, plan = _one(fields, "do"), _first_plan(world)
+    try:
+        plan = _plan(world, fields, may_write) if fields else plan
+        drafting = Drafting(plan=plan, describe=_one(fields, "description") if step == "describe" else "")
+        if step == "describe" and not drafting.describe:
+            raise PlayError("invalid", "empty", "Write a line or two about your hero first.")
+        drafted = await house.heroes.draft(world, drafting, may_write=may_write)
+    except PlayError as fault:
+        error = fault
+        drafted = await house.heroes.draft(world, Drafting(plan=plan.but(description="")), may_write=may_write)
+    if step == "make" and not (drafted.problems or error):
+        return drafted.plan
+    return page(
+        request,
+        "creator.html",
+        STATUS[error.kind] if error else 422 if step == "make" else 200,
+        world=world,
+        form=drafted,
+        typed=lambda name: _one(fields, name),
+        carried=[(name, value) for name, value in posted if not name.startswith(_PREFIX)],
+        may_write=may_write,
+        error=error,
+        max_name=MAX_NAME,
+        max_description=MAX_DESCRIPTION,
+    )
+
+
+def _first_plan(world: World) -> Plan:
+    return Plan(people=next(iter(world.people), None), hero_class=next(iter(world.hero_class), None))
+
+
+def _plan(world: World, fields: Fields, may_write: bool) -> Plan:
+    def under(family: str) -> dict[str, list[str]]:
+        return {name.partition(".")[2]: values for name, values in fields.items() if name.startswith(f"{family}.")}
+
+    hero_class, is_written = _one(fields, "class") or None, may_write and "written" in fields
+    # What was chosen for another class or people, or under other rules, is not held against the player.
+    made_for = (*_one(fields, "for").split(" "), "", "", "")
+    same_class = (made_for[0], made_for[2] == "written") == (hero_class or "-", is_written)
+    stale = made_for[1] if made_for[1] != _one(fields, "people") else None
+    try:
+        return Plan.model_validate(
+            {
+                "name": _one(fields, "name"),
+                "description": _one(fields, "description"),
+                "people": _one(fields, "people") or None,
+                "hero_class": hero_class,
+                "stats": {name: values[0] for name, values in under("stat").items() if same_class},
+                "improvements": {
+                    key: each for key, each in under("step").items() if same_class and key.partition(".")[0] != stale
+                },
+                "picks": fields.get("pick", ()) if same_class else (),
+                "kits": {name: values[0] for name, values in under("kit").items() if same_class},
+                "written": _written(world, fields) if is_written else None,
+            }
+        )
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise PlayError("invalid", "bad_request", f"{str(fault['loc'][-1]).capitalize()}: {fault['msg']}.") from None
+
+
+def _written(world: World, fields: Fields) -> Written:
+    lines = (line.strip() for line in _one(fields, "gear").splitlines())
+    gear = [found.id if (found := called(line, world.item.values())) else line for line in lines if line]
+    further = ((_one(fields, f"also_{n}"), _one(fields, f"also_level_{n}") or "1") for n in (1, 2))
+    money, coin = world.system.goods.money, max((coin.value for coin in world.system.goods.coins), default=1)
+    purse = _one(fields, "money")
+    return Written.model_validate(
+        {
+            "level": _one(fields, "level") or 1,
+            "classes": {name: level for name, level in further if name},
+            "trained": fields.get("trained", ()),
+            "gear": gear,
+            "tracks": {money: int(purse) * coin if purse.isdecimal() else purse} if money and purse else {},
+        }
+    )
+
+
+def _one(fields: Fields, name: str) -> str:
+    return next(iter(fields.get(name, ())), "")

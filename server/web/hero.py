@@ -1,0 +1,100 @@
+"""A hero's own pages: growing, the pack and the market, and a new hero for a seat."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+from pydantic import BaseModel, Field, Json
+
+from ...engine import Plan
+from ...engine.words.plain import sentence
+from ..access import TheHouse, TheSeat
+from ..actions import Action, HandAction, Word
+from ..parameters import Number, RequestId
+from ..play import House, PlayError
+from ..play.errors import not_yours
+from ..play.game import is_in_charge
+from ..play.party_views import DeclarationView
+from ..play.views import TurnView
+from ..store import SeatRow
+from .creator import ask_for_plan
+from .render import STATUS, page, see
+
+router = APIRouter(prefix="/tables/{table}")
+
+
+class SheetForm(BaseModel):
+    action: Json[Action] | None = None
+    to: Word = ""  # with no action, money is handed over
+    amount: Annotated[int, Field(ge=0, le=1_000_000)] = 0
+    coin: Annotated[int, Field(ge=1, le=1000)] = 1
+    request_id: RequestId | None = None
+
+
+@router.get("/growth")
+async def growth(request: Request, house: TheHouse, seat: TheSeat, who: Word | None = None) -> Response:
+    return await _show(request, house, seat, "growth", who)
+
+
+@router.post("/growth")
+async def grow(
+    request: Request, house: TheHouse, seat: TheSeat, form: Annotated[SheetForm, Form()], who: Word | None = None
+) -> Response:
+    return await _act(request, house, seat, "growth", who, form)
+
+
+@router.get("/pack")
+async def pack(request: Request, house: TheHouse, seat: TheSeat, who: Word | None = None) -> Response:
+    return await _show(request, house, seat, "pack", who)
+
+
+@router.post("/pack")
+async def deal(
+    request: Request, house: TheHouse, seat: TheSeat, form: Annotated[SheetForm, Form()], who: Word | None = None
+) -> Response:
+    return await _act(request, house, seat, "pack", who, form)
+
+
+@router.post("/seats/{number}/hero")
+async def enter_hero(request: Request, house: TheHouse, seat: TheSeat, number: Number) -> Response:
+    if not is_in_charge(seat):
+        raise not_yours("Only the host or the GM can give a seat another hero.")
+    world = await house.heroes.world_of(seat.table_id)
+    plan = await ask_for_plan(request, house, world, may_write=True)
+    if isinstance(plan, Plan):
+        try:
+            await house.seats.enter_hero(seat, number, plan)
+        except PlayError as error:
+            plan = await ask_for_plan(request, house, world, may_write=True, error=error)
+    return see(f"/tables/{seat.table_id}") if isinstance(plan, Plan) else plan
+
+
+async def _act(
+    request: Request, house: House, seat: SeatRow, which: Literal["growth", "pack"], who: str | None, form: SheetForm
+) -> Response:
+    action = form.action or HandAction(to=form.to or None, money=form.amount * form.coin)
+    try:
+        outcome = await house.turns.outcome(seat, await house.turns.take(seat, action, form.request_id, who), wait=True)
+    except PlayError as error:
+        return await _show(request, house, seat, which, who, str(error), STATUS[error.kind])
+    if isinstance(outcome, DeclarationView):
+        news = outcome.notice or "That is declared, and is played with the round."
+        return await _show(request, house, seat, which, who, news, 422 if outcome.notice else 200)
+    rulings = outcome.rulings if isinstance(outcome, TurnView) else ()
+    refusal = next((ruling.refusal for ruling in rulings if ruling.refusal), None)
+    news = " ".join(sentence(text) for ruling in rulings[:1] for text in ruling.lines or [ruling.title])
+    return await _show(
+        request, house, seat, which, who, sentence(refusal.sentence) if refusal else news, 422 if refusal else 200
+    )
+
+
+async def _show(
+    request: Request,
+    house: House,
+    seat: SeatRow,
+    which: Literal["growth", "pack"],
+    who: str | None,
+    news: str = "",
+    status: int = 200,
+) -> Response:
+    view = await (house.heroes.growth if which == "growth" else house.heroes.pack)(seat, who)
+    return page(request, f"{which}.html", status, table_id=seat.table_id, view=view, news=news, refused=status != 200)
