@@ -39,6 +39,7 @@ class SeatView(Record):
     hero: PersonView | None
     awaited: bool  # the round waits for them
     declaration: DeclarationView | None
+    is_set: bool = False  # what they declared is in a round that has stopped part-way, and can no longer change
 
 
 class RoundView(Record):
@@ -85,6 +86,7 @@ def view_seats(game: Game, viewer: SeatRow) -> tuple[SeatView, ...]:
         if game.is_group or row.status != "refused"
     }
     heroes = {seat.number: hero for hero, seat in game.players.items()}
+    asked = [question.who for question in game.state.pending[:1]]
     return tuple(
         SeatView(
             number=seat.number,
@@ -94,8 +96,9 @@ def view_seats(game: Game, viewer: SeatRow) -> tuple[SeatView, ...]:
             present=seat.here_until > now or seat.number == viewer.number,
             away=choices_of(seat).away,
             hero=view_person(game.situation, hero) if hero else None,
-            awaited=hero in party.waiting or (seat.role == "gm" and party.gm_is_up),
+            awaited=hero in (asked or party.waiting) or (seat.role == "gm" and party.gm_is_up),
             declaration=declared.get(hero or ""),
+            is_set=any(each.who == hero and each.deeds for each in game.state.declared),
         )
         for seat in game.seats.values()
         for hero in [heroes.get(seat.number)]
