@@ -198,3 +198,8 @@ class Game:
                 return turn
             threading.Event().wait(0.01)
         raise AssertionError(f"the turn never got there: {turn}")
+
+
+@cache
+def elements() -> World:
+    return load_world(ROOT / "tests/worlds/elements.json")

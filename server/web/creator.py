@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 
 from fastapi import Request, Response
 from pydantic import ValidationError
@@ -46,7 +47,7 @@ async def ask_for_plan(
         STATUS[error.kind] if error else 422 if step == "make" else 200,
         world=world,
         form=drafted,
-        typed=lambda name: _one(fields, name),
+        typed=partial(_one, fields),
         carried=[(name, value) for name, value in posted if not name.startswith(_PREFIX)],
         may_write=may_write,
         error=error,

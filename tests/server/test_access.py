@@ -22,6 +22,7 @@ MAY = {
 }
 OUTSIDERS = ("nobody", "a wrong token", "an invite's token", "one who left", "another table's player", "another GM")
 MODEL, LAST = {"model": "m", "base_url": MODEL_URL}, {"turn": 3}
+PLAN = {"name": "Wren", "hero_class": "wizard", "people": "elf"}
 API, PAGE = "/api/tables/{table}", "/tables/{table}"
 
 ROUTES = {
@@ -63,6 +64,18 @@ ROUTES = {
     f"POST {API}/seats/{{number}}/token": ("seat 2", None),
     f"POST {API}/messages": ("seated", {"text": "Hello"}),
     f"POST {API}/rolls": ("seated", {"dice": "d6"}),
+    "POST /api/worlds/{world}/draft": ("owner", {}),
+    "POST /api/invites/{token}/draft": ("by token", {}),
+    f"POST {API}/draft": ("seated", {}),
+    f"PUT {API}/seats/{{number}}/hero": ("in charge", PLAN),
+    f"GET {API}/growth": ("players", None),
+    f"GET {API}/pack": ("players", None),
+    f"GET {API}/catalog": ("in charge", None),
+    f"GET {PAGE}/growth": ("players", None),
+    f"GET {PAGE}/pack": ("players", None),
+    f"POST {PAGE}/growth": ("players", {"action": '{"do": "level_up"}'}),
+    f"POST {PAGE}/pack": ("players", {"action": '{"do": "hand", "gear": {"dagger": 1}}'}),
+    f"POST {PAGE}/seats/{{number}}/hero": ("in charge", None),
     "GET /": ("owner", None),
     "GET /host": ("by token", None),
     "GET /seat/{token}": ("by token", None),
@@ -126,7 +139,7 @@ def people(party):
 
 def attempt(seat, route, *, by_cookie=False, token=None):
     party, (method, path), body = seat.party, route.split(), ROUTES[route][1]
-    path = path.format(table=party.id, number=2, token=token or party.invite().rpartition("/")[2])
+    path = path.format(table=party.id, number=2, world="classic-d20", token=token or party.invite().rpartition("/")[2])
     sent = {"json" if path.startswith("/api") else "data": body, "params": {"before": 9, "token": token or ""}}
     cookie = {"Authorization": "", "Cookie": f"rulebard_seat_{party.id}={seat.token}"}
     return seat.request(method, path, headers=cookie if by_cookie else {}, **sent)

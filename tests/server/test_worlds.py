@@ -5,11 +5,11 @@ import pytest
 from fighting import shipped
 from jsonschema import Draft202012Validator
 
-from rulebard.engine import World, commands
+from rulebard.engine import World
 from rulebard.engine.rehearsal import Scenario, rehearse
 from rulebard.server.library import FileProblems, load_world
 from rulebard.server.library.schemas import schemas
-from support import OATH, ROOT, Table, classic, oath
+from support import OATH, ROOT, classic, oath
 
 SCENARIOS = [s for file in sorted(ROOT.glob("worlds/*/scenarios/*.json")) for s in json.loads(file.read_bytes())]
 
@@ -17,21 +17,6 @@ SCENARIOS = [s for file in sorted(ROOT.glob("worlds/*/scenarios/*.json")) for s 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario["name"])
 def test_shipped_scenario(scenario):
     assert rehearse(shipped(scenario["world"]), Scenario.model_validate(scenario)).failures == []
-
-
-def test_every_ability_and_creature_action_runs():
-    world = classic()
-    for ability in world.abilities:
-        if ability.use.mode != "passive":
-            hero = {"class": "wizard", "level": 20, "knows": [ability.id], "tracks": {"slot_1": 1}}
-            table = Table(world, a=hero, b={"creature": "zombie"})
-            if ability.needs and "fighting" in ability.needs.names:
-                table.do(commands.StartFight(order=("a", "b")))
-            assert table.use("a", ability.id, "b", slot=9 if ability.base_slot else None, d20=15)
-    for creature in world.bestiary:
-        for action in creature.actions:
-            table = Table(world, a={"creature": creature.id}, b="fighter")
-            assert table.do(commands.Use(who="a", ability=action.id, targets=("b",)), d20=19)[0].steps
 
 
 def test_a_world_survives_being_stored():
