@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any
 
 from ..formula import Formula
@@ -57,7 +58,6 @@ class Findings:
             "strength": world.condition,
             "wears": gear_words,
             "is": {*creature_words, *world.hero_class, "hero", "character", "companion"},
-            "flag": {effect.flag for effect in flatten(_all_effects(world)) if effect.kind == "flag"},
             "clock": {*self.clocks, *(name for adventure in world.adventures for name in adventure.clock)},
             "rolling": system.check,
             "risk": system.risk,
@@ -78,6 +78,10 @@ class Findings:
             "by": {*system.number, "level"},
         }
         self.subjects = {*self.numbers, *system.track, *system.term}
+
+    @cached_property
+    def flags(self) -> set[str]:
+        return {effect.flag for effect in flatten(_all_effects(self.world)) if effect.kind == "flag"}
 
     def add(self, place: Place, cause: str) -> None:
         self.problems.append(Problem(place, cause))
@@ -123,6 +127,7 @@ class Findings:
         if name == "mod.stat" and "stat" in given:
             return None
         known = self._passing.get(family) if family in given and family in self._passing else self._families.get(family)
+        known = self.flags if family == "flag" else known
         if not rest or known is None:
             return f"@{name} means nothing here{_hint(name, [*self._bare, *given], '@')}"
         if rest in known:

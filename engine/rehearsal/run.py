@@ -74,10 +74,10 @@ def rehearse(world: World, scenario: Scenario) -> Rehearsal:
     # In a fight code plays the creatures, except those that the scenario has act.
     scripted = {step.who for step in scenario.steps}
     actors = {name: actor.but(hand_run=name in scripted) for name, actor in actors.items()}
-    history, rehearsal = [State(actors=actors)], Rehearsal()
+    history, rehearsal, found = [State(actors=actors)], Rehearsal(), Findings(world)
     for number, step in enumerate(scenario.steps, 1):
         try:
-            got, refusal = _play(world, history, step)
+            got, refusal = _play(found, history, step)
         except (ScenarioError, FormulaError) as error:
             raise ScenarioError(f"step {number}: {error}") from None
         rehearsal.got.append(got)
@@ -89,8 +89,8 @@ def rehearse(world: World, scenario: Scenario) -> Rehearsal:
     return rehearsal
 
 
-def _play(world: World, history: list[State], step: Step) -> tuple[dict[str, Value], Refusal | None]:
-    dice, command = LoadedDice(step.dice), step.command()
+def _play(found: Findings, history: list[State], step: Step) -> tuple[dict[str, Value], Refusal | None]:
+    world, dice, command = found.world, LoadedDice(step.dice), step.command()
     refusal: Refusal | None = None
     ruling: Ruling | None = None
     if step.undo and len(history) == 1:
@@ -114,7 +114,7 @@ def _play(world: World, history: list[State], step: Step) -> tuple[dict[str, Val
         "total": ruling.total if ruling else None,
         "scene": situation.state.story.scene,
     }
-    return {key: plain[key] if key in plain else _read(situation, dice, key) for key in step.expect}, refusal
+    return {key: plain[key] if key in plain else _read(found, situation, dice, key) for key in step.expect}, refusal
 
 
 def _play_out(world: World, ruled: Ruled, dice: LoadedDice, step: Step) -> tuple[State, list[Ruling]]:
@@ -137,13 +137,13 @@ def _play_out(world: World, ruled: Ruled, dice: LoadedDice, step: Step) -> tuple
     return state, rulings
 
 
-def _read(situation: Situation, dice: LoadedDice, key: str) -> Value:
+def _read(found: Findings, situation: Situation, dice: LoadedDice, key: str) -> Value:
     who, _, name = key.partition(".")
     if who == "rolled":
         return dice.rolled[name]
     if who not in situation.state.actors or not name:
         raise ScenarioError(f"cannot expect “{key}”: use refused, outcome, total, scene, rolled.d6 or WHO.NAME")
-    formula, found = Formula.of(f"@{name}"), Findings(situation.world)
+    formula = Formula.of(f"@{name}")
     found.formula((), formula)  # a misspelt condition would read as 0, and pass
     if found.problems:
         raise ScenarioError(found.problems[0].cause)
