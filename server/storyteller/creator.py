@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from ...engine import Plan, World
@@ -10,7 +11,8 @@ from ...engine.growth import gates
 from ...engine.growth.creation import calling_closed, draft
 from ...engine.rules.ability import Ability
 from ...engine.rules.base import Named
-from ...engine.sheet.pools import is_within, pick_pools, step_pools
+from ...engine.sheet.pools import step_pools
+from ...engine.sheet.sheet import Sheet
 from ..providers import Provider, ProviderError, Request, Tool
 from ..views.growth import refusal_of, view_steps
 from .aiming import words
@@ -19,6 +21,7 @@ from .builtin.encoder import Encoder
 from .calls import BadCall, choice, only_call, parameters
 from .prompts import conversation, render
 
+SHARED_WORD = 0.1
 _NAME = r"([A-Z][\w'’-]+(?: [A-Z][\w'’-]+)?)"
 _NAMED = re.compile(rf"\b(?:[Cc]alled|[Nn]amed|[Nn]ame is|^I am|^I['’]m) {_NAME}|^{_NAME}(?:,| is\b)")
 
@@ -75,11 +78,16 @@ async def ask_model(provider: Provider, world: World, text: str) -> Wishes:
 
 def guess(encoder: Encoder, world: World, text: str) -> Wishes:
     """The built-in storyteller's way: what the text names, and then what is most like it."""
-    said = words(text)
+    said, stems = words(text), wording.stems(text)
 
     def ranked(things: Sequence[Any], about: Callable[[Any], str]) -> list[str]:
         scores = encoder.similarities(text, [f"{each.name}. {about(each)}" for each in things])
-        bonus = (len(each.name) if _is_named(said, each) else 0 for each in things)
+        bonus = (
+            len(each.name)
+            if _is_named(said, each)
+            else SHARED_WORD * len(stems & wording.stems(f"{each.name} {about(each)}"))
+            for each in things
+        )
         order = sorted(zip(things, scores, bonus, strict=True), key=lambda row: -row[1] - row[2])
         return [each.id for each, _, _ in order]
 
@@ -115,13 +123,26 @@ def plan_from(world: World, text: str, wishes: Wishes, spare: Wishes) -> Plan:
     while step := _next_step(world, plan, liking):
         plan = plan.but(improvements={**plan.improvements, step[0]: (*plan.improvements.get(step[0], ()), step[1])})
     sheet = gates.bare(draft(world, plan).sheet)
-    for ability in map(world.ability.__getitem__, dict.fromkeys((*wishes.picks, *spare.picks))):
-        if any(pool.left > 0 and is_within(sheet, pool, ability) for pool in pick_pools(sheet)) and not (
-            refusal_of(gates.check_ability, sheet, ability, "pick") or refusal_of(gates.pool_for, sheet, ability)
-        ):
+    attacks = (
+        name for name in spare.picks if _is_a_free_attack(world.ability[name]) and _can_pick(sheet, world.ability[name])
+    )
+    # So that a caster who was described by their temper still has something to fight with.
+    first = [] if any(_is_a_free_attack(world.ability[name]) for name in wishes.picks) else list(islice(attacks, 1))
+    for ability in map(world.ability.__getitem__, dict.fromkeys((*wishes.picks, *first, *spare.picks))):
+        if _can_pick(sheet, ability):
             plan = plan.but(picks=(*plan.picks, ability.id))
             sheet = gates.bare(draft(world, plan).sheet)
     return plan
+
+
+def _can_pick(sheet: Sheet, ability: Ability) -> bool:
+    return not (refusal_of(gates.pool_for, sheet, ability) or refusal_of(gates.check_ability, sheet, ability, "pick"))
+
+
+def _is_a_free_attack(ability: Ability) -> bool:
+    return not (ability.cost or ability.uses or ability.trigger) and any(
+        each.kind == "damage" for each in ability.on_hit
+    )
 
 
 def _next_step(world: World, plan: Plan, liking: Sequence[str]) -> tuple[str, str] | None:

@@ -156,7 +156,10 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
         ),
         conditions=view_conditions(situation, who),
         concentrating=actor.focus.name if actor.focus else None,
-        abilities={kind: sorted(group, key=lambda view: view.level) for kind, group in abilities.items()},
+        abilities={
+            kind: sorted(abilities[kind], key=lambda view: (view.passive, view.level))
+            for kind in sorted(abilities, key=lambda kind: not any(map(_is_a_mainstay, abilities[kind])))
+        },
         gear=tuple(
             view
             for view in map(partial(view_gear, sheet), actor.gear)
@@ -168,6 +171,11 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
         else None,
         progress=view_progress(situation, who) if actor.is_hero else None,
     )
+
+
+def _is_a_mainstay(view: AbilityView) -> bool:
+    """What is reached for in a hurry comes before what is merely true of them."""
+    return not (view.passive or view.offered) and (view.aim != "self" or bool(view.slots or view.uses or view.count))
 
 
 def calling_of(sheet: Sheet) -> str:

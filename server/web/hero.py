@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 from pydantic import BaseModel, Field, Json
 
 from ...engine import Plan
+from ...engine.rulings import Told
 from ...engine.words.plain import sentence
 from ..access import TheHouse, TheSeat
 from ..actions import Action, HandAction, Word
@@ -16,6 +17,7 @@ from ..play.game import is_in_charge
 from ..play.party_views import DeclarationView
 from ..play.views import TurnView
 from ..store import SeatRow
+from ..views import RulingView
 from .creator import ask_for_plan
 from .render import STATUS, page, see
 
@@ -81,9 +83,21 @@ async def _act(
         return await _show(request, house, seat, which, who, news, 422 if outcome.notice else 200)
     rulings = outcome.rulings if isinstance(outcome, TurnView) else ()
     refusal = next((ruling.refusal for ruling in rulings if ruling.refusal), None)
-    news = " ".join(sentence(text) for ruling in rulings[:1] for text in ruling.lines or [ruling.title])
+    news = " ".join(map(_news, rulings[:1]))
     return await _show(
         request, house, seat, which, who, sentence(refusal.sentence) if refusal else news, 422 if refusal else 200
+    )
+
+
+def _news(ruling: RulingView) -> str:
+    notes = [step.text for step in ruling.steps if isinstance(step, Told)]
+    return " ".join(
+        map(
+            sentence,
+            [ruling.title, *notes]
+            if ruling.subject == "level"
+            else notes or [f"{ruling.title}: {ruling.summary}".removesuffix(": ")],
+        )
     )
 
 

@@ -21,7 +21,8 @@ REASONS = ("needs_unmet", "not_now", "needs_another")
 
 
 def test_the_whole_srd_is_here():
-    assert (len(SPELLS), len(WORLD.bestiary), len(WORLD.classes), len(WORLD.peoples)) == (319, 334, 12, 9)
+    srd = [creature for creature in WORLD.bestiary if not creature.id.startswith("animated_object_")]
+    assert (len(SPELLS), len(srd), len(WORLD.classes), len(WORLD.peoples)) == (319, 334, 12, 9)
     for key in ("when", "description"):
         assert len({getattr(spell, key) for spell in SPELLS} - {""}) == 319
     assert all(spell.lists and (spell.base_slot or 0) == spell.level for spell in SPELLS)
