@@ -65,6 +65,7 @@ def _pass_on(referee: Referee, who: str) -> None:
     conditions.happen(referee, Event("turn_end", who))
     settle(referee)
 
+    referee.fresh.clear()
     fight = referee.fight_of(who)
     assert fight is not None
     size, fighting = len(fight.order), referee.fighters(fight)

@@ -38,7 +38,10 @@ def selling_price(sheet: Sheet, gear: Gear) -> int | None:
     """Never above the catalog's, or buying and selling again would mint money."""
     if gear.price is None:
         return None
-    return max(min(sheet.whole(sheet.system.goods.sells_for, {"amount": gear.price}), gear.price), 0)
+    price, item = gear.price, sheet.actor.gear.get(gear.id)
+    if item and gear.charges and gear.charges.back is None:  # what is spent of it is gone for good
+        price = price * int(sheet.read(f"charges.{gear.id}")) // (gear.charges.count * item.count)
+    return max(min(sheet.whole(sheet.system.goods.sells_for, {"amount": price}), price), 0)
 
 
 def equip(referee: Referee, command: Equip) -> None:

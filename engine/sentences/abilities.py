@@ -9,7 +9,7 @@ from ..rules.ability import Cost
 from ..rules.base import ONE, PASSED
 from ..rules.effects import Effect
 from ..words.formulas import alternatives, label, proviso, written
-from ..words.plain import article, capital, listed, ordinal, sentence
+from ..words.plain import article, capital, listed, ordinal, sentence, spaced
 from .effects import MISS, EffectWriter
 
 _TRIGGERS = {
@@ -59,7 +59,8 @@ class AbilityWriter(EffectWriter):
         parts.append(self.resolution())
         if ability.on_use:
             parts.append(f"{'Either way' if ability.use.mode != 'auto' else 'Also'}: {self.effects(ability.on_use)}")
-        if (traits := self.traits(ability)) or ability.use.mode == "passive":
+        opens = [f"opens the {listed([spaced(name) for name in ability.opens])} picks"] if ability.opens else []
+        if (traits := [*self.traits(ability), *opens]) or ability.use.mode == "passive":
             parts.append(": ".join(filter(None, ("Always on", "; ".join(traits)))))
         return " ".join(sentence(part) for part in parts if part)
 

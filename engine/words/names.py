@@ -22,4 +22,6 @@ def called(name: str, among: Iterable[_T]) -> _T | None:
 
 @lru_cache(maxsize=8192)
 def telling_words(name: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s") for word in re.findall(r"[^\W_]+", name.casefold()) if word not in _FILLER)
+    return frozenset(
+        re.sub(r"e?s$|e$", "", word) for word in re.findall(r"[^\W_]+", name.casefold()) if word not in _FILLER
+    )

@@ -42,7 +42,8 @@ def test_a_hero_is_made_levelled_taught_a_pick_and_refused_a_gated_one(phone):
 
     # A closed pick is greyed out with its reason, and the server refuses it even if the page is made to ask.
     phone.get_by_label("Search the picks").fill("needs")
-    gated = phone.locator("#picks .shut").first
+    expect(phone.locator("#pick-scorching_ray")).to_have_count(0)
+    gated = phone.locator("#picks .shut:visible").first
     reason = gated.locator(".closed").inner_text()
     expect(gated.get_by_role("button")).to_be_disabled()
     gated.get_by_role("button").evaluate("button => { button.disabled = false; button.click(); }")

@@ -33,7 +33,13 @@ def test_the_whole_srd_is_here():
 def test_every_spell_at_its_lowest_and_highest_slot(level):
     for spell in (spell for spell in SPELLS if spell.level == level):
         for slot, hero_level in ((level or None, 1), (9 if level else None, 20)):
-            hero = {"class": "wizard", "level": hero_level, "knows": [spell.id], "max": {f"slot_{slot or 1}": 1}}
+            hero = {
+                "class": "wizard",
+                "level": hero_level,
+                "knows": [spell.id],
+                "gear": ["club"],
+                "max": {f"slot_{slot or 1}": 1},
+            }
             table = Table(WORLD, a=hero, friend={"class": "fighter", "tracks": {"hp": 1}}, b={"creature": "ogre"})
             if spell.needs and "fighting" in spell.needs.names and not table.situation.sheet("a").holds(spell.needs):
                 table.do(commands.StartFight(order=("a", "b")))
