@@ -35,12 +35,13 @@ def test_a_sentence_is_written_from_the_data(world, ability, sentence):
 
 
 def test_a_sheet_works_in_its_owners_numbers():
-    hero = {"class": "wizard", "level": 11, "stats": {"int": 18}, "knows": ["fire_bolt", "second_wind"]}
+    classes = {"class": "wizard", "level": 8, "classes": {"fighter": 3}}
+    hero = {**classes, "stats": {"int": 18}, "knows": ["fire_bolt", "second_wind"]}
     sheet = Table(classic(), a=hero).situation.sheet("a")
     assert own_sentence(sheet, grant_for(sheet, "fire_bolt")) == (
         "Action. Spell attack +8 against Armour class; on a hit: 3d10 fire damage."
     )
-    assert own_sentence(sheet, grant_for(sheet, "second_wind")).endswith("Hit points +1d10 + 11.")
+    assert own_sentence(sheet, grant_for(sheet, "second_wind")).endswith("Hit points +1d10 + 3.")
 
 
 def test_no_shipped_sentence_shows_a_raw_formula():
