@@ -192,7 +192,7 @@ def _promise(referee: Referee, who: str, grant: Grant, target: str) -> float:
         elif effect.kind == "condition" and not (
             effect.condition in other.conditions or other.is_immune_to(effect.condition)
         ):
-            total += likely * _CONDITION_WORTH
+            total += _CONDITION_WORTH
     shooting_in_a_press = ability.use.mode == "attack" and not referee.system.is_melee(ability)
     total /= 2 if shooting_in_a_press and ground.distance(referee, who, target) == 0 else 1
     strikes = sheet.whole(ability.strikes, given) if ability.strikes and not grant.is_weapon else 1

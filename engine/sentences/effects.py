@@ -56,7 +56,10 @@ class EffectWriter(AmountWriter, ABC):
         when = _WHEN.get(card.on) or f"when {_UNTIL[card.on]}"
         named = (self.system.track.get(name) or self.world.ability.get(name) for name in card.of)
         of = f" ({listed([each.name if each else spaced(n) for each, n in zip(named, card.of, strict=True)], 'or')})"
-        of = of if 0 < len(card.of) <= 4 and card.on not in ("gained", "lost") else ""
+        of = of if 0 < len(card.of) <= 4 else " (certain ones)" if card.of else ""
+        if card.on in ("gained", "lost"):
+            is_own = list(card.of) == self.within[-1:]
+            when, of = (when, "") if is_own else (f"when {_UNTIL[card.on]}", of)
         of += f" ({listed(card.outcomes, 'or')})" if card.outcomes else ""
         near = "" if card.around is None else f", to each foe within {card.around} {self.system.fights.unit}"
         effects = self.effects(card.effects).replace("; ", ", ").replace("amount", "that much")
