@@ -1,10 +1,12 @@
-"""Times a roll, an ability, a whole turn and a party round, and prints the table in docs/benchmarks.md."""
+"""Times loading a world, a roll, an ability, a whole turn and a party round, for docs/benchmarks.md."""
 
 import asyncio
 import json
 import platform
 import socket
 import statistics
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -30,6 +32,14 @@ TURNS, WARM_UP = 200, 10
 PARTY, ROUNDS, JUDGE_SECONDS = 5, 20, 0.3
 # It names no ability and is never the same twice, so that the judge does all of its work.
 LINE = "I fling a single small spark of fire at object {}"
+LOAD = """
+import sys, time
+from rulebard.server.library import Shelf
+from rulebard.server.settings import Settings
+shelf, start = Shelf(Settings().worlds_folder), time.perf_counter()
+getattr(shelf, sys.argv[1])(sys.argv[2])
+print(time.perf_counter() - start)
+"""
 
 
 def median_seconds(work: Callable[[], object], repeats: int, batches: int = 21) -> float:
@@ -40,6 +50,12 @@ def median_seconds(work: Callable[[], object], repeats: int, batches: int = 21) 
         return (time.perf_counter() - start) / repeats
 
     return statistics.median(batch() for _ in range(batches))
+
+
+def a_load(world: str, how: str) -> float:
+    """Each time in a new process, so that no formula is already parsed."""
+    runs = (subprocess.check_output([sys.executable, "-c", LOAD, how, world]) for _ in range(7))
+    return statistics.median(map(float, runs))
 
 
 def a_roll(text: str) -> float:
@@ -139,6 +155,8 @@ def main() -> None:
     world = Shelf(Settings().worlds_folder).world("classic-d20")
     with mock_model() as (url, _):
         rows = {
+            "Load `classic-d20` from its files": a_load("classic-d20", "world"),
+            "The same with the audit that `rulebard check` and a world of your own get": a_load("classic-d20", "find"),
             "Roll `1d20+5`": a_roll("1d20+5"),
             "Roll `8d6`": a_roll("8d6"),
             "Fire Bolt on one foe, in the engine": an_ability(world, "fire_bolt", 1),

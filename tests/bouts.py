@@ -52,8 +52,10 @@ class Bout:
     def play(self, *declarations):
         self.keep(play_on(self.world, declare(self.state, declarations), self.dice))
         while self.state.pending:
-            option = "no" if self.picker.random() < self.whim else "yes"
-            self.keep(play_on(self.world, self.state, self.dice, Answer(who=self.state.pending[0].who, option=option)))
+            asked = self.state.pending[0]
+            usual = "yes" if "yes" in asked.options else asked.default
+            option = self.picker.choice(list(asked.options)) if self.picker.random() < 2 * self.whim else usual
+            self.keep(play_on(self.world, self.state, self.dice, Answer(who=asked.who, option=option)))
 
     def fight(self):
         """To the end, which it returns."""

@@ -91,7 +91,7 @@ def changed(world, change):
     return World.model_validate(data)
 
 
-def call(name="read_action", **arguments):
+def call(name="read_action", /, **arguments):
     return {"id": "c1", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
 
 

@@ -114,7 +114,8 @@ def check_mods(found: Findings, place: Place, mods: Sequence[Mod]) -> None:
 
 
 def check_traits(found: Findings, place: Place, traits: Traits, given: Collection[str] = ()) -> None:
-    check_nature(found, place, traits)
+    if traits.resists or traits.fears or traits.immune:
+        check_nature(found, place, traits)
     found.all_of((*place, "immuneConditions"), traits.immune_conditions, found.world.condition, "condition")
     check_mods(found, (*place, "mods"), traits.mods)
     check_cards(found, (*place, "cards"), traits.cards, given)

@@ -80,7 +80,7 @@ class Ability(Named, Traits):
     excludes: Exclusion | None = None
     learned: Literal["anyhow", "level_up", "granted"] = "anyhow"  # granted: by a class or a people alone
     opens: tuple[Id, ...] = ()  # lists, to their picks
-    scales_with: Id | None = None  # its `@level` is their level in this class
+    scales_with: Id | None = None  # its `@level` is their level in this class, or 1 without it
     needs: Formula | None = None
     cost: tuple[Cost, ...] = ()
     uses: Uses | None = None

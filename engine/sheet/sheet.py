@@ -247,7 +247,7 @@ class Sheet:
     def ability_names(self, ability: Ability, rank: int) -> Given:
         if ability.scales_with is None or not self.actor.classes:
             return {"rank": rank}
-        return {"rank": rank, "level": self.actor.classes.get(ability.scales_with, 0)}
+        return {"rank": rank, "level": self.actor.classes.get(ability.scales_with, 1)}
 
     def ability(self, name: str) -> Ability | None:
         """An action of their body or of a condition, or else the catalog's ability."""

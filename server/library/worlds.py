@@ -1,5 +1,6 @@
 """A world is one JSON object. In a folder, each of its parts can have a file, or a folder of files."""
 
+import gc
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,9 +13,21 @@ from .files import FileProblem, FileProblems, explain, read_json, spell_out
 LIST_PARTS = ("conditions", "cards", "abilities", "gear", "classes", "peoples", "bestiary", "heroes", "adventures")
 
 
-def load_world(path: Path) -> World:
-    """From a folder, its `world.json`, or a file that holds a whole world. Raises `FileProblems`."""
-    parts = _Parts(path.parent if path.name == "world.json" else path)
+def load_world(path: Path, *, audited: bool = False) -> World:
+    """From a folder, its `world.json`, or a file that holds a whole world. Raises `FileProblems`.
+
+    Of a world that is already `audited`, only the shape is checked.
+    """
+    collecting = gc.isenabled()
+    gc.disable()  # loading makes no garbage, and looking for some takes a fifth of the time
+    try:
+        return _load(_Parts(path.parent if path.name == "world.json" else path), audited)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _load(parts: "_Parts", audited: bool) -> World:
     version = parts.data.get("format", 1)
     if isinstance(version, int) and version > 1:
         raise parts.blame([Problem(("format",), f"format {version} needs a newer Rulebard; this one reads format 1")])
@@ -22,7 +35,7 @@ def load_world(path: Path) -> World:
         world = World.model_validate(parts.data)
     except ValidationError as error:
         raise parts.blame(list(explain(error))) from None
-    problems = audit(world)
+    problems = [] if audited else audit(world)
     if problems:
         raise parts.blame(problems)
     return world

@@ -80,12 +80,12 @@ async def _act(
         return await _show(request, house, seat, which, who, str(error), STATUS[error.kind])
     if isinstance(outcome, DeclarationView):
         news = outcome.notice or "That is declared, and is played with the round."
-        return await _show(request, house, seat, which, who, news, 422 if outcome.notice else 200)
+        return await _show(request, house, seat, which, who, news, 409 if outcome.notice else 200)
     rulings = outcome.rulings if isinstance(outcome, TurnView) else ()
     refusal = next((ruling.refusal for ruling in rulings if ruling.refusal), None)
     news = " ".join(map(_news, rulings[:1]))
     return await _show(
-        request, house, seat, which, who, sentence(refusal.sentence) if refusal else news, 422 if refusal else 200
+        request, house, seat, which, who, sentence(refusal.sentence) if refusal else news, 409 if refusal else 200
     )
 
 

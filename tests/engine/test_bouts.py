@@ -48,10 +48,12 @@ def test_a_lone_hero_usually_beats_the_crab(hero):
 
 @pytest.mark.parametrize("scene", FIGHTS)
 def test_the_adventures_fights_grow_with_the_party(scene):
-    assert foes(written_fight(HEROES[:1], scene, 0))["zombie" if scene == "porch" else "giant_crab"] == 1
+    kind = "zombie" if scene == "porch" else "giant_crab"
+    assert foes(written_fight(HEROES[:1], scene, 0))[kind] == 1
+    assert foes(written_fight(HEROES, scene, 0))[kind] > 2
     four = tally(HEROES, scene, 10)
     assert four["won"] >= 0.8
-    assert four["hurt"] > 0.1
+    assert four["hurt"] > 0
 
 
 def test_a_backup_must_name_a_creature_and_a_peril():

@@ -119,7 +119,7 @@ def test_what_the_gm_changes_is_a_chip_and_can_be_undone(party, gm, order, chang
         ({**effect("damage", amount="5"), "who": ["nobody"]}, "Nobody here has the id “nobody”."),
         (effect("condition", condition="poisond"), "“poisond”"),
         ({"do": "roll", "who": ["cleric"], "check": "juggling"}, "“juggling”"),
-        ({"do": "fight", "foes": [{"creature": "tarrasque"}], "peril": "easy"}, "There is no creature “tarrasque”"),
+        ({"do": "fight", "foes": [{"creature": "snark"}], "peril": "easy"}, "There is no creature “snark”"),
         ({"do": "fight", "foes": [{"creature": "troll"}], "peril": "easy"}, "Even one Troll is more than"),
         ({"do": "fight", "foes": [{"creature": "wolf"}], "peril": "mild"}, "“mild”"),
         ({"do": "call_off"}, "There is no fight to end."),

@@ -135,7 +135,7 @@ def test_a_scroll_of_wish_and_a_level_are_not_had_for_the_asking(game, model):
 
 
 def test_the_host_can_lift_a_limit_and_no_gate(game, model):
-    model.will(verdict("none"), story(*EVERYTHING), story("Mud."), story("So be it."))
+    model.will(verdict("none"), story(*EVERYTHING), story("Mud."))
     game.say("I search the reeds")
     assert game.view()["can_allow"]
     turn = game.post("orders", order={"do": "allow"})

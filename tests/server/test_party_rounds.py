@@ -314,7 +314,7 @@ def test_a_roll_that_the_narrator_made_up_is_dropped(party, endpoint):
 def test_the_narrator_starts_a_fight_that_code_sizes_to_the_party(server, dice, endpoint):
     connect_model(server)
     endpoint.will(story("A dark road."))
-    party, sizes = Party(server, premise="A dark road."), []
+    party, sizes = Party(server, premise="A wolf howls by a dark road."), []
     ambush = {"foes": [{"creature": "wolf", "name": "Mire hound"}], "peril": "fair"}
     for _ in range(2):
         endpoint.will(answer(call(action="none")), story(call("start_fight", **ambush)), story("Teeth."))

@@ -18,11 +18,10 @@ class Evening:
         self.host, self.gm = self.party.host, self.party.join("Gil", "gm")
         self.guests = [self.party.join("Ann"), self.party.join("Bo")]
         self.host.patch("", timer=None, undo="free", real_dice=True)
-        self.fights = 0
+        self.fights, self.creatures = 0, [*self.gm.get("catalog")["creatures"]]
 
     def pick_a_fight(self):
-        creatures = list(self.gm.get()["desk"]["names"]["creatures"])
-        for creature in self.random.sample(creatures, len(creatures)):
+        for creature in self.random.sample(self.creatures, len(self.creatures)):
             if "rulings" in self.gm.order("fight", None, foes=[{"creature": creature}], peril="deadly"):
                 return
 
@@ -68,7 +67,7 @@ class Evening:
 
     def direct(self, view, pick):
         names, who = view["desk"]["names"], pick(view["desk"]["sheets"])["id"]
-        fight = {"do": "fight", "foes": [{"creature": pick(list(names["creatures"]))}], "peril": "deadly"}
+        fight = {"do": "fight", "foes": [{"creature": pick(self.creatures)}], "peril": "deadly"}
         orders = [
             {"do": "apply", "who": [who], "effects": [{"kind": "damage", "amount": pick(["1", "3", "40"])}]},
             {

@@ -79,8 +79,8 @@ def test_a_problem_names_its_file_place_and_cause(folder, file, old, new, proble
 
 
 def test_a_misnamed_part_is_not_passed_over(folder):
-    (folder / "bestiary.json").rename(folder / "monsters.json")
-    assert problems(folder).startswith("monsters.json: not a part of a world")
+    (folder / "peoples.json").rename(folder / "races.json")
+    assert problems(folder).startswith("races.json: not a part of a world")
 
 
 @pytest.mark.parametrize(

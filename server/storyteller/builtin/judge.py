@@ -255,7 +255,7 @@ class _Reading:
         return [
             Entry(f"lacks_{a.id}", "ability", a.name, (a.when or a.name,), UseAction(ability=a.id), costly=True)
             for a in self.moment.situation.world.abilities
-            if a.id not in theirs and a.use.mode != "passive"
+            if a.id not in theirs and a.use.mode != "passive" and a.learned != "granted"
         ]
 
     def mention(self, entries: list[Entry]) -> _Mention | None:

@@ -98,7 +98,7 @@ def find_name(said: Sequence[str], name: str) -> tuple[int, int] | None:
     spans = [(at, at + n) for n in (size, size - 1, size + 1) for at in starts if n > 0 and at + n <= len(said)]
     joined = {span: "".join(said[span[0] : span[1]]) for span in spans}
     exact = next((span for span in spans if joined[span] in (wanted, f"{wanted}s")), None)
-    if exact is not None or len(wanted) < 7:
+    if exact is not None or len(wanted.removeprefix("the")) < 7:
         return exact
     # Not a typo and a stray space at once: “break the” is no “breather”.
     spans = [span for span in spans if span[1] - span[0] <= size]
