@@ -22,7 +22,7 @@ from .questions import choice_from
 from .reading import read_line
 from .records import Said
 from .rounds import foresee, round_of
-from .storytellers import Storytellers
+from .storytellers import Charge, Storytellers
 from .turn import fresh_lease
 
 log = logging.getLogger(__name__)
@@ -114,7 +114,8 @@ class Declaring:
     async def _judge(self, game: Game, row: DeclarationRow, said: Said) -> None:
         try:
             with keeping_lease(lambda lease: self._store.renew(row, lease)):
-                reading = await read_line(self._storytellers, game.moment(said.hero), said.line)
+                charge = Charge(row.table_id, said.seat)
+                reading = await read_line(self._storytellers, charge, game.moment(said.hero), said.line)
                 changes = await self._outcome(game, said, reading.read)
         except Exception:
             log.exception("A line could not be read")

@@ -18,7 +18,7 @@ from ..views.pack import PackView, view_pack
 from .errors import PlayError, not_yours, tidy, tidy_name
 from .game import Game, is_in_charge
 from .ledger import Ledger
-from .storytellers import Storytellers
+from .storytellers import Charge, Storytellers
 
 MAX_DESCRIPTION = 1000
 
@@ -40,7 +40,7 @@ class Heroes:
         """Nothing is stored."""
         plan, notice = _tidied(drafting.plan, may_write), ""
         if text := tidy(drafting.describe, "description", MAX_DESCRIPTION):
-            wishes, provider = Wishes(), await self._storytellers.provider()
+            wishes, provider = Wishes(), await self._storytellers.provider("narrator", Charge())
             try:
                 wishes = await ask_model(provider, world, text) if provider else wishes
             except (BadCall, ProviderError) as error:

@@ -9,7 +9,7 @@ from ..storyteller.calls import BadCall
 from ..storyteller.errands import read_errand
 from ..storyteller.judge import ModelJudge
 from ..storyteller.moment import Moment
-from .storytellers import Storytellers
+from .storytellers import Charge, Storytellers
 
 UNCLEAR = "What do you mean to do?"
 
@@ -20,8 +20,8 @@ class Reading(NamedTuple):
     model_is_down: bool = False
 
 
-async def read_line(storytellers: Storytellers, moment: Moment, line: str) -> Reading:
-    built_in, provider, notice = storytellers.built_in, await storytellers.provider(), ""
+async def read_line(storytellers: Storytellers, charge: Charge, moment: Moment, line: str) -> Reading:
+    built_in, provider, notice = storytellers.built_in, await storytellers.provider("judge", charge), ""
     if (errand := read_errand(moment, line)) is not None:
         return Reading(Read(actions=(errand,)))
     if provider is None:

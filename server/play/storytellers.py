@@ -1,7 +1,9 @@
 """Which storyteller plays: the host's model, or the built-in one."""
 
 import asyncio
+import time
 from contextlib import aclosing
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, HttpUrl, ValidationError
@@ -17,6 +19,19 @@ from .errors import PlayError
 
 BUILT_IN, GM = "built-in", "the GM"  # tellers that are no model
 _KEY = "connection"
+
+
+Role = Literal["judge", "narrator", "scribe"]  # the scribe summarises, off a turn's path
+
+
+@dataclass(frozen=True)
+class Charge:
+    """For whom a model is called. The calls of one turn share one, and so one deadline."""
+
+    table_id: str | None = None
+    seat: int | None = None
+    turn: int | None = None
+    began: float = field(default_factory=time.monotonic)
 
 
 class ModelForm(BaseModel, extra="forbid"):
@@ -57,7 +72,7 @@ class Storytellers:
         saved = await asyncio.to_thread(self._store.setting, _KEY)
         return Connection.model_validate_json(saved) if saved else None
 
-    async def provider(self) -> Provider | None:
+    async def provider(self, role: Role, charge: Charge) -> Provider | None:
         """None while the built-in storyteller plays."""
         connection = await self.connection()
         async with self._opening:  # or each line of a first round would open a client of its own

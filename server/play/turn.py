@@ -18,7 +18,7 @@ from .ledger import Ledger
 from .reading import read_line
 from .records import COMMANDS, RULINGS, SAID, Said
 from .rounds import WAIVABLE, by_the_rules, declaration, hand_run_turn, is_a_gift, refusal_of
-from .storytellers import BUILT_IN, GM, Storytellers
+from .storytellers import BUILT_IN, GM, Charge, Storytellers
 
 MAX_MODEL_CALLS = 4
 MAX_DEFAULTS = 200  # a world whose questions never end is left asking one
@@ -38,6 +38,8 @@ class Turn:
     def __init__(self, ledger: Ledger, storytellers: Storytellers, game: Game, row: TurnRow) -> None:
         self.ledger, self.storytellers, self.game, self.row = ledger, storytellers, game, row
         self.said: Sequence[Said] = said_in(row)
+        # A round's narration is the table's, and no one seat's.
+        self.charge = Charge(row.table_id, self.said[0].seat if len(self.said) == 1 else None, row.number)
         self.state: State = game.state
         self.rulings: list[RulingView] = game.rulings(row)
         self.moment: Moment = self._moment()
@@ -54,9 +56,9 @@ class Turn:
 
     async def play(self, read: Read | None = None) -> None:
         """One person's line. With no `read`, the judge reads it."""
-        (said,), self._provider = self.said, await self.storytellers.provider()
+        (said,), self._provider = self.said, await self.storytellers.provider("narrator", self.charge)
         if read is None:
-            read, self._calls, model_is_down = await read_line(self.storytellers, self.moment, said.line)
+            read, self._calls, model_is_down = await read_line(self.storytellers, self.charge, self.moment, said.line)
             self._provider = None if model_is_down else self._provider
         self.notices += filter(None, [read.notice])
         if read.asking is not None:
@@ -69,19 +71,19 @@ class Turn:
 
     async def resolve(self, declarations: Sequence[Declaration], preface: Sequence[Ruling] = ()) -> None:
         """What is already judged: a party's round, or the GM's word."""
-        self._provider, self._calls = await self.storytellers.provider(), 1
+        self._provider, self._calls = await self.storytellers.provider("narrator", self.charge), 1
         self._note(preface)
         self._play_on(declarations)
         await self._conclude()
 
     async def resume(self, answer: Answer) -> None:
-        self._provider, self._calls = await self.storytellers.provider(), 1
+        self._provider, self._calls = await self.storytellers.provider("narrator", self.charge), 1
         self._play_on([], answer)
         await self._conclude()
 
     async def tell(self, *, again_after: TurnRow | None = None) -> None:
         """Narrates what is already committed. Told again, it gets no tools, and a failure keeps the old telling."""
-        self._provider = await self.storytellers.provider()
+        self._provider = await self.storytellers.provider("narrator", self.charge)
         await self._narrate(again_after)
 
     async def end_plainly(self, cause: str) -> None:

@@ -76,6 +76,7 @@ class _Gathering:
 class ChatCompletions:
     def __init__(self, connection: Connection, timeout: float) -> None:
         self.name = connection.model
+        self.room = connection.context - connection.max_tokens
         self._connection = connection
         self._timeout = timeout
         self._place = urlsplit(connection.base_url).netloc.rpartition("@")[2] or connection.base_url

@@ -1,5 +1,7 @@
 """What a model is asked, and what it answers."""
 
+import json
+import math
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
@@ -8,6 +10,7 @@ from pydantic import BaseModel
 
 OPENAI_URL = "https://api.openai.com/v1"
 DEFAULT_MAX_TOKENS = 1024
+DEFAULT_CONTEXT = 16_384
 
 
 class Connection(BaseModel, frozen=True):
@@ -15,6 +18,7 @@ class Connection(BaseModel, frozen=True):
     base_url: str = OPENAI_URL
     api_key: str = ""
     max_tokens: int = DEFAULT_MAX_TOKENS
+    context: int = DEFAULT_CONTEXT  # prompt and reply together
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,17 @@ class Request:
     tools: Sequence[Tool] = ()
     # "call" asks for a call of the one tool. "json" asks for its arguments as the reply, where tools fail.
     answer: Literal["prose", "call", "json"] = "prose"
+
+    @property
+    def tokens(self) -> int:
+        """An estimate, which errs on the high side."""
+        tools = (f"{tool.name} {tool.description} {json.dumps(tool.parameters)}" for tool in self.tools)
+        return sum(tokens_in(text) + 5 for text in (*(message.content for message in self.messages), *tools))
+
+
+def tokens_in(text: str) -> int:
+    """No one tokenizer serves every model. Bytes make this hold for scripts that take more tokens than English."""
+    return math.ceil(len(text.encode(errors="replace")) / 3.3)
 
 
 @dataclass(frozen=True)
@@ -62,6 +77,11 @@ class ProviderError(Exception):
 class Provider(Protocol):
     @property
     def name(self) -> str: ...
+
+    @property
+    def room(self) -> int:
+        """How many tokens a prompt may take, its tools included."""
+        ...
 
     async def complete(self, request: Request) -> Reply: ...
 
