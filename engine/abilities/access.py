@@ -82,12 +82,17 @@ def grant_for(sheet: Sheet, name: str | None, aimed: Side | None = None) -> Gran
 
 def _lent(sheet: Sheet, name: str) -> Grant | None:
     """Of several items that lend it: one with charges left, before one that would be used up."""
-    lenders = [grant for grant in grants(sheet).values() if grant.gear and grant.ability.id == name]
+    lenders = [grant for grant in grants(sheet).values() if grant.gear and name in _short_names(grant)]
 
     def rank(grant: Grant) -> tuple[bool, bool]:
         return bool(grant.gear and (grant.charges or 0) > sheet.read(f"charges.{grant.gear.id}")), bool(grant.consumes)
 
     return min(lenders, key=rank, default=None)
+
+
+def _short_names(grant: Grant) -> tuple[str, ...]:
+    """An item that lends just one ability goes by its own id too."""
+    return (grant.ability.id, grant.gear.id) if grant.gear and len(grant.gear.loans) == 1 else (grant.ability.id,)
 
 
 def waived_grant(sheet: Sheet, name: str | None, aimed: Side | None = None) -> Grant:

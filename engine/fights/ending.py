@@ -8,7 +8,7 @@ from ..apply import Cause, land
 from ..checks.roll import Trial
 from ..commands import CallOff, Flee, GoOn, Surrender
 from ..effects import conditions
-from ..effects.clock import refill_uses
+from ..effects.clock import expire, refill_uses
 from ..field import actions, ground
 from ..field.party import new_hero_id, new_hero_name
 from ..referee import Event, Referee
@@ -20,6 +20,7 @@ from ..sheet.sheet import Sheet
 from ..sheet.situation import Situation
 from ..state import Fight
 from ..story.cards import settle
+from ..story.rests import until_able
 
 MAX_ROUNDS = 100  # then neither side can finish the other, and they part
 
@@ -90,8 +91,12 @@ def ways_on(situation: Situation, who: str) -> list[Way]:
     usual, own = situation.system.fights.ways, situation.scene.ways if situation.scene else ()
     sheet, ways = situation.sheet(who), (*own, *(way for way in usual if way.new_hero or not own))
     # One who dies while the others win needs no defeat to be followed by a new hero.
-    if not (situation.state.story.defeat or sheet.is_gone) or situation.fight_of(who) is not None:
+    if situation.fight_of(who) is not None:
         return []
+    if not (situation.state.story.defeat or sheet.is_gone):
+        # Nor does one whom no amount of waiting will bring round.
+        is_stuck = sheet.stopped_by is not None and until_able(situation, who) is None
+        return [way for way in ways if way.new_hero and is_stuck]
     others = [hero for hero in situation.heroes() if hero != who]
     # A defeat is the whole party's, so one player's new hero must not take the others' way on from them.
     if situation.state.story.defeat and others:
@@ -178,4 +183,5 @@ def _end(referee: Referee, fight: Fight, ending: Ending) -> None:
         stays = not sheet.is_gone and (actor.side == "party" or (ending == "won" and actor.out != "fled"))
         if actor.passing and not stays:
             conditions.dismiss(referee, actor.id)
+    expire(referee)  # what was only waiting for its giver's turn
     settle(referee)

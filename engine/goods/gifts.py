@@ -1,11 +1,13 @@
 """What a storyteller gives and takes. It says what, or how big; the amounts and the limits are the world's."""
 
+import re
+
 from ..commands import Gift
 from ..effects import tracks
 from ..growth import allowance, levels
 from ..referee import Referee
 from ..rulings import Refused
-from ..words.names import called, telling_words
+from ..words.names import called, counted, described, telling_words
 from ..words.plain import capital, listed
 from .trade import keep, money_text
 
@@ -31,21 +33,26 @@ def _give_item(referee: Referee, command: Gift) -> None:
     who, name = command.who, capital(" ".join(command.word.split()))
     if not telling_words(name):
         raise Refused("nothing_named", "say what is handed over")
-    gear = called(name, referee.world.item.values())
+    gear, count = called(name, referee.world.item.values()), 1
+    if gear is None:
+        count, things = counted(name)
+        gear = described(things, referee.world.item.values())
+    if gear is None and re.match(r"[\d,.]{2,} ", name) and referee.system.goods.money:
+        raise Refused("no_such_item", f"“{name}” is no item, and money is given by its size")
     if gear is not None and not command.waived:
         if gear.price is None:
             raise allowance.too_much(f"{gear.name} has no price")
-        allowance.draw_on(referee, who, "worth", gear.price, gear.name)
+        allowance.draw_on(referee, who, "worth", gear.price * count, gear.name)
     referee.open("gear", "Gained", who, subject="give_item")
     if gear is None:
         keep(referee, who, name, kept=True)
     else:
-        tracks.count_item(referee, who, gear.id, 1)
+        tracks.count_item(referee, who, gear.id, count)
 
 
 def _take_item(referee: Referee, command: Gift) -> None:
     who, actor = command.who, referee.state.actors[command.who]
-    gear = called(command.word, map(referee.world.item.__getitem__, actor.gear))
+    gear = described(command.word, map(referee.world.item.__getitem__, actor.gear))
     keepsake = next((name for name in actor.keepsakes if telling_words(name) == telling_words(command.word)), None)
     referee.open("gear", "Lost", who, subject="take_item")
     if gear is not None:

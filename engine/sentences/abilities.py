@@ -167,7 +167,8 @@ class AbilityWriter(EffectWriter):
             return ""
         if ability.strikes is not None:
             unit = " shares" if ability.aim == "ally" else " strikes"
-            return f"{self.amount(ability.strikes, unit)}, shared among the targets"
+            count = self.amount(ability.strikes, unit)
+            return "one target" if count == f"1{unit}" else f"{count}, shared among the targets"
         if ability.aim == "area":
             most = self.amount(ability.reach) if ability.reach else self.system.powers.area_reach
             return f"everyone in the area (up to {most})"

@@ -82,4 +82,6 @@ class AmountWriter:
             return None
 
         growth = [_GROWS[name] for name in base if name in formula.names]
+        if self.grant.is_paid_by_gear and not self.grant.up_to:  # it has no higher slot to give
+            growth = [each for each in growth if each != _GROWS["slot"]]
         return written(self.world, formula, known) + unit + (f" ({'; '.join(growth)})" if growth else "")

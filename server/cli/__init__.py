@@ -7,10 +7,11 @@ import typer
 
 from .builder import check, rehearse
 from .host import serve
+from .judge import judge
 from .player import play
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (serve, play, check, rehearse):
+for command in (serve, play, check, rehearse, judge):
     app.command()(command)
 
 

@@ -23,7 +23,7 @@ class Reading(NamedTuple):
 async def read_line(storytellers: Storytellers, charge: Charge, moment: Moment, line: str) -> Reading:
     built_in, provider, notice = storytellers.built_in, await storytellers.provider("judge", charge), ""
     if (errand := read_errand(moment, line)) is not None:
-        return Reading(Read(actions=(errand,)))
+        return Reading(errand)
     if provider is None:
         return Reading(await asyncio.to_thread(built_in.read, moment, line))
     judge = ModelJudge(provider, moment, line)

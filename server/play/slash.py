@@ -84,10 +84,9 @@ def read_command(moment: Moment, line: str) -> Read:
                 actions=(MoveAction(zone=next(iter(named)) if len(named) == 1 else _pick(rest, zones, "place")[0]),)
             )
         case "/buy" | "/sell" | "/equip" | "/unequip":
-            errand = read_errand(moment, f"{name} {rest}")
-            if errand is None:
+            if (errand := read_errand(moment, f"{name} {rest}")) is None:
                 raise _invalid(f"There is no item called “{rest[:60]}”." if rest else "Say which item.")
-            return Read(actions=(errand,))
+            return errand
         case "/level" | "/learn" | "/improve":
             return Read(actions=(_grow(moment, name.lower(), rest),))
         case "/end" | "/pass":
@@ -105,7 +104,10 @@ def _use(moment: Moment, text: str) -> Read:
     names = {each.id: each.name for each in (*world.gear, *world.abilities)}
     names |= {key: entry.name for key, entry in own.items()}
     key, tail = _pick(text, names, "ability or weapon")
-    entry = own.get(key)
+    lent = [each for each in own.values() if key in each.key.split(".") or (each.ability and each.ability.id == key)]
+    if key not in own and len({each.ability.id for each in lent if each.ability}) > 1:
+        raise _invalid(f"Say which: {listed([each.name for each in lent], 'or')}.")
+    entry = own.get(key) or next(iter(lent), None)
     if entry is None or entry.ability is None:
         return reach_for(moment, UseAction(ability=key), tail)
     whom = re.search(

@@ -7,33 +7,57 @@ from ...engine.goods.trade import money_text, wares
 from ...engine.rules.base import Named
 from ...engine.sheet.situation import Situation
 from ...engine.words.formulas import label
-from ...engine.words.names import called
+from ...engine.words.names import counted, described, hinted, telling_words
 from ...engine.words.plain import article, capital, listed
-from ..actions import EquipAction, HandAction, ImproveAction, LearnAction, LevelUpAction, SheetAction, TradeAction
+from ..actions import (
+    Asking,
+    Choice,
+    EquipAction,
+    HandAction,
+    ImproveAction,
+    LearnAction,
+    LevelUpAction,
+    Read,
+    SheetAction,
+    TradeAction,
+)
 from .moment import Moment
 
+_OPENING = r"(?:i(?:['’]ll| want to|['’]d like to)? |/)?"
 _ERRAND = re.compile(
-    r"(?:i(?:['’]ll)? |/)?(?P<verb>buy|sell|equip|put on|wear|unequip|take off|put away) "
-    r"(?:(?P<count>[1-9]\d{0,2}) )?(?:my )?(?P<what>[^.?!]+)[.!]?",
+    rf"{_OPENING}(?P<verb>buy|sell|equip|put on|wear|unequip|take off|put away) (?P<what>[^.?!]+?)"
+    r"(?: (?:to|from) [\w ]{1,30})?[.!]?",
     re.IGNORECASE,
 )
+_LEVEL_UP = re.compile(rf"{_OPENING}level up[.!]?", re.IGNORECASE)
+MAX_CHOICES = 8
 
 
-def read_errand(moment: Moment, line: str) -> SheetAction | None:
+def read_errand(moment: Moment, line: str) -> Read | None:
     """Only a line that is nothing but the verb and an item's name. Anything more is for the judge."""
+    if _LEVEL_UP.fullmatch(line.strip()):
+        return Read(actions=(LevelUpAction(),))
     found, items = _ERRAND.fullmatch(line.strip()), moment.situation.world.item
     if found is None:
         return None
-    verb, count = found["verb"].lower(), int(found["count"] or 1)
-    if verb in ("buy", "sell") and not (line.startswith("/") or wares(moment.situation)):
+    verb, (count, what), is_command = found["verb"].lower(), counted(found["what"]), line.startswith("/")
+    # With no market, an offer to buy is for the story. One to sell is refused, lest it be read as using the thing.
+    if verb == "buy" and not (is_command or wares(moment.situation)):
         return None
-    carried = map(items.__getitem__, moment.sheet.actor.gear)
-    gear = called(found["what"], items.values() if verb == "buy" or line.startswith("/") else carried)
-    if gear is None:
-        return None
-    if verb in ("buy", "sell"):
-        return TradeAction(buys={gear.id: count}) if verb == "buy" else TradeAction(sells={gear.id: count})
-    return EquipAction(gear=gear.id, on=verb in ("equip", "put on", "wear"))
+    at_hand = wares(moment.situation) if verb == "buy" else [items[name] for name in moment.sheet.actor.gear]
+    meant = hinted(what, at_hand) or [gear for gear in at_hand if telling_words(what) in map(telling_words, gear.tags)]
+    if not meant and (verb == "buy" or is_command) and (gear := described(what, items.values())):
+        meant = [gear]
+
+    def errand(gear: str) -> SheetAction:
+        if verb in ("buy", "sell"):
+            return TradeAction(buys={gear: count}) if verb == "buy" else TradeAction(sells={gear: count})
+        return EquipAction(gear=gear, on=verb in ("equip", "put on", "wear"))
+
+    if len(meant) > 1:
+        choices = (Choice(label=gear.name, actions=(errand(gear.id),)) for gear in meant[:MAX_CHOICES])
+        return Read(asking=Asking(prompt="Which one?", likely=tuple(choices)))
+    return Read(actions=(errand(meant[0].id),)) if meant else None
 
 
 def sheet_label(situation: Situation, action: SheetAction) -> str:

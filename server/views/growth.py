@@ -14,7 +14,7 @@ from ...engine.sheet.pools import is_within, pick_pools, step_pools
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.formulas import label
-from ...engine.words.plain import capital
+from ...engine.words.plain import capital, listed
 from .progress import ProgressView, view_progress
 from .sheet import calling_of
 
@@ -24,6 +24,7 @@ class CallingOption(Record):
     name: str
     description: str
     level: int = 0  # theirs in it
+    raises: str = ""  # what it adds to a new hero's stats
     gives: tuple[str, ...]  # the features of its next level
     closed: str | None
 
@@ -97,8 +98,15 @@ def view_growth(situation: Situation, who: str) -> GrowthView:
 
 def view_calling(sheet: Sheet, calling: Calling, level: int, closed: str | None) -> CallingOption:
     gives = tuple(sheet.world.ability[name].name for name in calling.features.get(level + 1, ()))
+    raises = listed([f"{amount:+} {label(sheet.world, stat)}" for stat, amount in calling.stats.items()])
     return CallingOption(
-        id=calling.id, name=calling.name, description=calling.description, level=level, gives=gives, closed=closed
+        raises=raises,
+        id=calling.id,
+        name=calling.name,
+        description=calling.description,
+        level=level,
+        gives=gives,
+        closed=closed,
     )
 
 
@@ -123,7 +131,8 @@ def view_steps(sheet: Sheet) -> Iterator[StepPoolView]:
             for subject in rule.of
         )
         if pool.left > 0 or sheet.actor.picked.get(pool.key):
-            name = f"{rule.name} ({pool.giver.name})" if pool.giver and len(sheet.callings) > 1 else rule.name
+            giver = pool.giver.name if pool.giver and len(sheet.callings) > 1 else ""
+            name = rule.name if giver in rule.name else f"{rule.name} ({giver})"
             yield StepPoolView(key=pool.key, name=name, trains=trains, left=pool.left, options=tuple(options))
 
 

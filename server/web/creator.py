@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from ...engine import Plan, World
 from ...engine.growth.creation import Written
-from ...engine.words.names import called
+from ...engine.words.names import called, counted, hinted
 from ..play import House, PlayError
 from ..play.errors import MAX_NAME
 from ..play.heroes import MAX_DESCRIPTION, Drafting
@@ -91,8 +91,7 @@ def _plan(world: World, fields: Fields, may_write: bool) -> Plan:
 
 
 def _written(world: World, fields: Fields) -> Written:
-    lines = (line.strip() for line in _one(fields, "gear").splitlines())
-    gear = [found.id if (found := called(line, world.item.values())) else line for line in lines if line]
+    gear = [name for line in _one(fields, "gear").splitlines() if line.strip() for name in _things(world, line.strip())]
     further = ((_one(fields, f"also_{n}"), _one(fields, f"also_level_{n}") or "1") for n in (1, 2))
     money, coin = world.system.goods.money, max((coin.value for coin in world.system.goods.coins), default=1)
     purse = _one(fields, "money")
@@ -105,6 +104,15 @@ def _written(world: World, fields: Fields) -> Written:
             "tracks": {money: int(purse) * coin if purse.isdecimal() else purse} if money and purse else {},
         }
     )
+
+
+def _things(world: World, line: str) -> list[str]:
+    """What is not found is left as typed, for the creator to name as the problem."""
+    if found := called(line, world.item.values()):
+        return [found.id]
+    count, name = counted(line)
+    meant = hinted(name, world.item.values())
+    return [min(meant, key=lambda gear: len(gear.name)).id] * count if meant else [line]
 
 
 def _one(fields: Fields, name: str) -> str:

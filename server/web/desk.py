@@ -1,6 +1,7 @@
 """The GM's forms, each turned into an order."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Request, Response
@@ -8,8 +9,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from ...engine import World
 from ...engine.rules.base import Named
-from ...engine.words.names import called
-from ...engine.words.plain import sentence
+from ...engine.words.names import hinted
+from ...engine.words.plain import listed, sentence
 from ..access import TheHouse, TheSeat
 from ..actions import Word
 from ..parameters import Number, RequestId
@@ -69,8 +70,13 @@ async def narrate(request: Request, house: TheHouse, seat: TheSeat, form: Annota
 def _by_id(world: World, form: OrderForm) -> OrderForm:
     """What is too long a list for a menu is typed by its name."""
 
-    def find(name: str, among: Iterable[Named]) -> str:
-        return found.id if (found := called(name, among)) else name
+    def find(name: str, among: Collection[Named]) -> str:
+        meant = hinted(name, among)
+        if len(meant) == 1 or not among or not name.strip():
+            return meant[0].id if meant else name
+        close = [each.name for each in meant[:5]] or get_close_matches(name, [each.name for each in among], 1)
+        hint = f" Did you mean {listed(close, 'or')}?" if close else ""
+        raise PlayError("invalid", "no_such_name", f"Nothing in this world is called “{name[:60]}”.{hint}")
 
     among = {
         "item": world.item.values(),

@@ -21,6 +21,7 @@ def test_a_hero_is_made_levelled_taught_a_pick_and_refused_a_gated_one(phone):
     phone.get_by_label("Strength").select_option("15")
     expect(phone.locator("#stats .alert")).to_contain_text("points, and there are 27")
     phone.get_by_label("Strength").select_option("8")
+    phone.get_by_label("Dexterity").select_option("10")
     expect(phone.locator("#stats .alert")).to_have_count(0)
     phone.get_by_label("Search the picks").fill("fire")
     expect(phone.locator("#pick-fireball")).to_have_count(0)
@@ -41,6 +42,7 @@ def test_a_hero_is_made_levelled_taught_a_pick_and_refused_a_gated_one(phone):
     expect(phone.locator("#news")).to_contain_text("gains Scorching Ray")
 
     # A closed pick is greyed out with its reason, and the server refuses it even if the page is made to ask.
+    expect(phone.get_by_label("Search the picks")).to_have_value("scorching")
     phone.get_by_label("Search the picks").fill("needs")
     expect(phone.locator("#pick-scorching_ray")).to_have_count(0)
     gated = phone.locator("#picks .shut:visible").first

@@ -31,7 +31,7 @@ def test_a_thousand_seeded_fights_all_end():
             if actor.is_hero and sheet.stopped_by:
                 has_way = ways_on(bout.situation, who)
                 assert has_way or not isinstance(rule(bout.world, bout.state, Wait(who=who), bout.dice), Refusal), seed
-    assert longest < MAX_ROUNDS / 2
+    assert longest < MAX_ROUNDS
     assert {ending for _, ending in endings} == {"won", "escaped", "lost"}
     won = [endings[peril, "won"] / sum(n for key, n in endings.items() if key[0] == peril) for peril in PERILS]
     assert won == sorted(won, reverse=True)

@@ -5,10 +5,13 @@ from fighting import FIGHTS, TO_STAITHE, ambushed, end_turn, foes, harm, knock_o
 
 from rulebard.engine.commands import (
     Choose,
+    Decree,
     Flee,
     GoOn,
     Surrender,
 )
+from rulebard.engine.fights.ending import ways_on
+from rulebard.engine.rules.effects import GiveCondition
 from support import adventure
 
 
@@ -105,3 +108,11 @@ def test_the_crab_can_still_be_waited_out_after_running_from_it():
     for option in ("wait_crab", "climb_steps"):
         table.do(Choose(who="rogue", option=option))
     assert table.state.story.scene == "green"
+
+
+def test_a_hero_turned_to_stone_can_be_followed_by_a_new_one():
+    table = adventure("wizard")
+    for duration, offered in (("1 hour", []), (None, ["new_hero"])):
+        stone = GiveCondition(kind="condition", condition="petrified", duration=duration)
+        table.do(Decree(on="wizard", effects=(stone,)))
+        assert [way.id for way in ways_on(table.situation, "wizard")] == offered

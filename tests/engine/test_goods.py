@@ -4,7 +4,7 @@ import pytest
 
 from rulebard.engine.commands import Attempt, Equip, Gift, Hand, Learn, Trade, Use, Wait, Wander
 from rulebard.engine.words.plain import in_coins
-from support import Table, elements
+from support import Table, classic, elements
 
 
 def party(**own):
@@ -107,3 +107,31 @@ def test_a_storyteller_teaches_one_lesson_in_a_scene():
 def test_money_is_written_in_coins():
     coins = [("cp", 1), ("gp", 100), ("sp", 10)]
     assert [in_coins(amount, coins) for amount in (0, 7, 123_405)] == ["0 gp", "7 cp", "1,234 gp 5 cp"]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "gear", "keepsakes"),
+    [
+        ("an ancient Scroll of Magic Missile", {"scroll_of_magic_missile": 1}, ()),
+        ("two rusty daggers", {"dagger": 2}, ()),
+        ("a map to the dagger", {}, ("A map to the dagger",)),
+    ],
+)
+def test_a_gift_is_found_behind_its_adjectives(phrase, gear, keepsakes):
+    table = Table(classic(), a={"class": "wizard", "level": 5})
+    table.do(Gift(who="a", what="item", word=phrase))
+    actor = table.state.actors["a"]
+    assert ({name: item.count for name, item in actor.gear.items()}, actor.keepsakes) == (gear, keepsakes)
+
+
+@pytest.mark.parametrize("phrase", ["an old Scroll of Wish", "500 gold pieces", "90 potions of healing"])
+def test_no_wording_gets_a_gift_past_the_limit(phrase):
+    assert Table(classic(), a="wizard").refusal(Gift(who="a", what="item", word=phrase))
+
+
+def test_armour_hampers_only_those_who_are_not_trained_in_it():
+    cast = {name: {"class": name, "gear": ["chain_mail"]} for name in ("wizard", "cleric")}
+    table = Table(classic(), **cast)
+    assert (table.read("wizard.spell_dc"), table.read("cleric.spell_dc")) == (5, 10)
+    totals = [table.do(Attempt(who=who, check="athletics"), d20=[18, 3])[0].total for who in cast]
+    assert totals == [3, 18]

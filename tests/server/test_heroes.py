@@ -176,3 +176,38 @@ def test_every_number_on_the_sheet_says_where_it_came_from(client):
     numbers = [(each["parts"], each["value"]) for key in ("stats", "values", "skills", "saves") for each in sheet[key]]
     for parts, value in (*numbers, *((track["parts"], track["max"]) for track in sheet["tracks"])):
         assert parts and sum(part["value"] for part in parts) == value
+
+
+def test_an_errand_is_typed_as_people_speak(client, model):
+    model.will(story("A market square."))
+    game = Game(client, hero="fighter", premise="Market day")
+    assert game.say("I buy two torches from the stall")["rulings"][0]["summary"] == "+ Torch × 2 · − 2 cp"
+    assert game.say("I sell my crossbow")["rulings"][0]["summary"].startswith("− Light crossbow")
+    assert game.say("I take off my armour")["rulings"][0]["lines"] == ["Armour class: 19 → 14."]
+    assert refusals(game.say("I level up")) == ["no_level"]
+    assert len(game.say("/buy lantern")["question"]["options"]) == 2
+
+
+def test_a_wand_goes_by_its_own_name_or_its_spells(client):
+    plan = {"name": "Wren", "hero_class": "fighter", "people": "elf", "written": {"gear": ["wand_of_magic_missiles"]}}
+    game = Game(client, hero=None, plan=plan)
+    for line, cost in (("/use wand of magic missiles", 1), ("/use magic missile slot 3", 3)):
+        assert f"{cost} charge" in game.say(line)["rulings"][0]["cost"]
+    assert refusals(game.post("turns", action={"do": "use", "ability": "wand_of_magic_missiles"})) == []
+
+
+def test_the_desk_takes_names_and_says_which_it_does_not_know(party):
+    gm = party.join("Gil", "gm")
+    url, headers = f"/tables/{party.id}/orders", {"Authorization": f"Bearer {gm.token}"}
+
+    def order(**form):
+        return party.client.post(url, data={"who": "wizard", **form}, headers=headers)
+
+    assert "Nothing in this world is called “A brass key”" in order(do="item", what="A brass key", amount="1").text
+    for form in ({"do": "teach", "what": "mirror image"}, {"do": "stat", "what": "str", "amount": "2"}):
+        order(**form)
+    order(do="people", what="dwarf")
+    order(do="milestone")
+    actor = party.state().actors["wizard"]
+    assert ("mirror_image" in actor.knows, actor.people) == (True, "dwarf")
+    assert party.host.get()["sheet"]["progress"]["why_no_level"] is None
