@@ -27,9 +27,12 @@ _ALL_OF_US = re.compile(
     r"\b(?:us|every(?:one|body)|(?:the|my|our) (?:whole )?(?:party|group|friends|allies|companions))\b"
 )
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_ORDINAL = rf"[1-9](?:st|nd|rd|th)|{'|'.join(_ORDINALS)}"
 _SLOT = re.compile(
-    rf"\b(?:(?P<digit>\d)(?:st|nd|rd|th)?|(?P<word>{'|'.join(_ORDINALS)}))[ -](?:level|lvl|slot)\b"
-    r"|\b(?:level|lvl|slot) (?P<after>\d)\b"
+    rf"\b({_ORDINAL}|[1-9]) (?:level|lvl|lv|slot|circle)\b"
+    rf"|\b(?:level|lvl|lv|slot|upcast(?: it)?(?: to| at)?) ?({_ORDINAL}|[1-9]|{'|'.join(_NUMBERS)})\b"
+    rf"|\b(?:at|w a|with a|using a|burn a|burning a) ({_ORDINAL})(?= on | at | to |$| (?:all|every|and|right))"
 )
 
 
@@ -115,12 +118,12 @@ def people_named(moment: Moment, line: str) -> Named:
 
 def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
     """The action with what the line says of it filled in, or a question if it could mean several people."""
-    action = action.but(slot=action.slot or _slot(ability, line), scale=action.scale or _size(ability, line))
+    action = with_slot_and_size(action, ability, line)
     if ability.aim == "self":
         return Read(actions=(action.but(targets=()),))
     named = people_named(moment, line)
     if named.either and not (named.plural or ability.aim == "area"):
-        return _which(moment, action, named.either)
+        return which(moment, action, named.either)
     said, foes = set(words(line)), moment.foes
     themself, mentioned = bool(said & {"me", "myself", "self"}), (*named.sure, *named.either)
     if ability.aim == "ally":
@@ -140,7 +143,7 @@ def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
     guessed = [who for who in action.targets if who != moment.hero or "myself" in said]
     bystanders = [who for who in guessed if who not in (TYPICAL, moment.hero, *foes, *mentioned)]
     if bystanders and not said & _PRONOUNS:
-        return _which(moment, action, list(dict.fromkeys((*foes, TYPICAL, *bystanders))))
+        return which(moment, action, list(dict.fromkeys((*foes, TYPICAL, *bystanders))))
     # Nor is a friend's name in the line: “the goblin that is on Hedda”.
     actors, side = moment.situation.state.actors, moment.sheet.actor.side
     friends = [
@@ -148,12 +151,20 @@ def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
     ]
     targets = [who for who in guessed or mentioned if who not in friends]
     if friends and not targets:
-        return _which(moment, action, list(dict.fromkeys((*(foes or [TYPICAL]), *friends))))
-    if not targets and foes and _POINTS.search(" ".join(words(line))):
-        return _which(moment, action, [*foes, TYPICAL])
+        return which(moment, action, list(dict.fromkeys((*(foes or [TYPICAL]), *friends))))
+    if not targets and foes and points_at_something(line):
+        return which(moment, action, [*foes, TYPICAL])
     if not targets and len(foes) > 1 and ability.aim == "one":
-        return _which(moment, action, foes)
+        return which(moment, action, foes)
     return Read(actions=(action.but(targets=tuple(targets or foes)),))
+
+
+def with_slot_and_size(action: UseAction, ability: Ability, line: str) -> UseAction:
+    return action.but(slot=action.slot or _slot(ability, line), scale=action.scale or _size(ability, line))
+
+
+def points_at_something(line: str) -> bool:
+    return bool(_POINTS.search(" ".join(words(line))))
 
 
 def face(moment: Moment, action: CheckAction, line: str) -> Read:
@@ -206,7 +217,7 @@ def one_after_another(first: Read, second: Read) -> Read | None:
     return Read(asking=asking.but(likely=tuple(whole)))
 
 
-def _which(moment: Moment, action: UseAction, candidates: Sequence[str]) -> Read:
+def which(moment: Moment, action: UseAction, candidates: Sequence[str]) -> Read:
     return _ask_whom(moment, {who: action.but(targets=(who,)) for who in candidates})
 
 
@@ -217,10 +228,10 @@ def _ask_whom(moment: Moment, actions: Mapping[str, Action]) -> Read:
 
 
 def _slot(ability: Ability, line: str) -> int | None:
-    match = _SLOT.search(line.lower()) if ability.base_slot else None
-    if match is None:
-        return None
-    return _ORDINALS.index(match["word"]) + 1 if match["word"] else int(match["digit"] or match["after"]) or None
+    found = _SLOT.finditer(" ".join(words(line))) if ability.base_slot else ()
+    said = (match[1] or match[2] or match[3] for match in found)
+    levels = (int(each[0]) if each[0].isdigit() else (_ORDINALS + _NUMBERS).index(each) % 9 + 1 for each in said)
+    return max(levels, default=None)
 
 
 def _size(ability: Ability, line: str) -> str | None:

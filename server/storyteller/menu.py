@@ -27,6 +27,7 @@ from .errands import sheet_label
 from .moment import Moment
 
 MAX_AIM = 200
+ASKED_FOR = ("roll", "risk")  # such an ability goes with a roll, which stops to offer it
 _MANOEUVRES = {
     "end_turn": ("End the turn", "I pass", "I do nothing and wait for an opening", "That is all for my turn"),
     "flee": ("Flee", "I run away from the fight", "We retreat", "Run for it"),
@@ -51,7 +52,7 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
     entries, alone = list[Entry](), not moment.friends
     for name, grant in grants(moment.sheet).items():
         ability, thing = grant.ability, grant.consumes or grant.ability
-        if ability.use.mode != "passive" and ability.trigger in (None, "hit") and not (alone and ability.others_only):
+        if ability.use.mode != "passive" and ability.trigger not in ASKED_FOR and not (alone and ability.others_only):
             when = (thing.when or ability.when or ability.description or thing.name,)
             costly = bool(ability.cost or ability.uses or grant.is_paid_by_gear)
             kind = "weapon" if grant.is_weapon else "ability"

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+WIDTH = 384
 Vector = NDArray[np.float32]
 
 log = logging.getLogger(__name__)
@@ -32,6 +33,10 @@ class Encoder:
                     self.trouble = f"its model, {MODEL}, could not be loaded ({type(error).__name__})"
                     log.warning("The built-in judge matches names only: %s: %s", self.trouble, error)
             return self._embed
+
+    def embed(self, text: str) -> Vector:
+        embed = self.load()
+        return embed(text) if embed else np.zeros(WIDTH, np.float32)
 
     def similarities(self, text: str, others: Sequence[str]) -> list[float]:
         embed = self.load()

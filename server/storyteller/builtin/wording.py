@@ -36,8 +36,6 @@ _VIOLENCE = re.compile(
     r"(?:(hit|strike|punch|kick|stab|slash|swing|smash|bash|chop|club|whack|wrestle|tackle|headbutt|charge|shoot)"
     r"(?: (?:at|into))?(?:$| (?:again|them|it|him|her|my|with)\b)|(throw) .+ at (?:them|it|him|her)\b)"
 )
-FROM_AFAR = ("shoot", "throw")
-BARE_HANDED = ("punch", "kick", "wrestle", "tackle", "headbutt")
 _MAGIC = re.compile(r"\b(?:use|using|with|by|work) (?:some |my |a )?(?:magic|spell)\b")
 _MORE = re.compile(r"\d|level|lvl|slot|upcast|high|strong|power|bigg|extra|\bmax|\ball\b|everything", re.IGNORECASE)
 _COMMON = frozenset({

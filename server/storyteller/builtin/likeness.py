@@ -1,0 +1,70 @@
+"""How like a line is to an ability or a check: in meaning, and in the words that they share."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from .encoder import Encoder, Vector
+from .learned import Learned, Portrait
+from .wording import stems
+
+RAREST = 7.0
+
+
+class Text(NamedTuple):
+    """All that a world says of a thing, and all that the judge needs."""
+
+    name: str
+    when: str
+    description: str = ""
+
+    @property
+    def key(self) -> str:
+        return hashlib.blake2b(self.when.encode(), digest_size=6).hexdigest()
+
+    def embedding(self, encoder: Encoder) -> Vector:
+        return encoder.embed(self.when) + (encoder.embed(self.name) + encoder.embed(self.description or self.when)) / 2
+
+    def counts(self) -> Counter[str]:
+        return Counter((*stems(self.name), *stems(self.name), *stems(self.when), *stems(self.when), *stems(self.description)))
+
+
+def unit(vector: Vector) -> Vector:
+    return vector / np.float32(np.linalg.norm(vector) or 1)
+
+
+class Likeness:
+    def __init__(self, encoder: Encoder, model: Learned) -> None:
+        self.encoder, self.model = encoder, model
+        self._drawn = lru_cache(maxsize=8192)(self._draw)
+
+    def figures(self, line: str, texts: Sequence[Text]) -> Vector:
+        """A row for each text. Those that lines were written for have columns of their own, as they match closer."""
+        if not texts:
+            return np.zeros((0, 5), np.float32)
+        lens, drawn = self.model.lens, [self._drawn(text) for text in texts]
+        vector = unit((self.encoder.embed(line) - lens.line_centre) @ lens.matrix)
+        said = self._weighed(dict.fromkeys(stems(line), 1))
+        meaning = np.array([portrait.vector for portrait, _ in drawn]) @ vector
+        shared = np.array([sum(said[stem] * own[stem] for stem in said.keys() & own.keys()) for _, own in drawn])
+        known = np.array([portrait.from_lines for portrait, _ in drawn], np.float32)
+        columns = (meaning * known, shared * known, meaning * (1 - known), shared * (1 - known), known)
+        return np.stack(columns, axis=1).astype(np.float32)
+
+    def from_text(self, text: Text) -> Portrait:
+        lens = self.model.lens
+        return Portrait(unit((text.embedding(self.encoder) - lens.text_centre) @ lens.matrix), text.counts(), False)
+
+    def _draw(self, text: Text) -> tuple[Portrait, dict[str, float]]:
+        portrait = self.model.portraits.get(text.key) or self.from_text(text)
+        return portrait, self._weighed(portrait.counts)
+
+    def _weighed(self, counts: Mapping[str, int]) -> dict[str, float]:
+        weights = {stem: (1 + math.log(n)) * self.model.rarity.get(stem, RAREST) for stem, n in counts.items()}
+        length = math.hypot(*weights.values())
+        return {stem: weight / length for stem, weight in weights.items()}
