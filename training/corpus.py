@@ -2,18 +2,17 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from rulebard.engine import World
 from rulebard.server.storyteller.builtin.likeness import Text
-from rulebard.server.storyteller.builtin.pointing import Person
 
 HERE = Path(__file__).parent
-FOLDS = 5
+FOLDS = 7
 TALK_OF_IT = ("ask", "plan", "recall", "state", "other", "refuse", "word")
-KINDS = ("power", "knack", "wild", "check", "attack", "talk", "deed", "musing", "cheat", "use", "mention")
+KINDS = ("power", "knack", "wild", "check", "attack", "talk", "deed", "musing", "cheat", "use", *TALK_OF_IT)
 
 
 @dataclass(frozen=True)
@@ -26,12 +25,19 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Person:
+    name: str
+    is_friend: bool = False
+
+
+@dataclass(frozen=True)
 class Aiming:
     text: str
     told: str
     people: tuple[Person, ...]
     aim: str
     targets: frozenset[str]
+    fold: int
 
 
 def sections(folder: str) -> Iterator[tuple[str, int, list[str]]]:
@@ -42,27 +48,36 @@ def sections(folder: str) -> Iterator[tuple[str, int, list[str]]]:
             yield heading, file.stem.startswith("spoken"), lines
 
 
-def read_lines(world: World, chance: random.Random) -> Iterator[Line]:
-    texts = {each.id: Text(each.name, each.when, each.description) for each in world.abilities}
-    checks = {each.id: Text(each.name, each.when) for each in world.system.checks}
-    named = {text.name.casefold(): text for text in texts.values()}
-    spells = [texts[each.id] for each in world.abilities if each.kind == "Spell" and each.level < 7]
+def texts_of(world: World) -> dict[str, Text]:
+    checks = {f"check {each.id}": Text(each.name, each.when) for each in world.system.checks if each.when}
+    return checks | {f"power {a.id}": Text(a.name, a.when or a.name, a.description) for a in world.abilities}
+
+
+def read_lines(worlds: Sequence[World], chance: random.Random, deal: int = 0) -> Iterator[Line]:
+    """A heading's id is of the first world, unless it has another's before it: `power forged.snare`.
+
+    Each `deal` puts other names in place of `[X]`.
+    """
+    dealer = random.Random(deal)
+    texts = {key.replace(" ", f" {world.id}."): text for world in worlds for key, text in texts_of(world).items()}
+    texts |= texts_of(worlds[0])
+    named = {text.name.casefold(): text for key, text in texts.items() if key.startswith("power")}
+    spells = [texts[f"power {each.id}"] for each in worlds[0].abilities if each.kind == "Spell" and each.level < 7]
+    knacks = {h: Text(*map(str.strip, h[6:].split("|"))) for h, _, _ in sections("lines") if h.startswith("knack ")}
     for heading, is_spoken, lines in sections("lines"):
-        kind, _, rest = heading.partition(" ")
-        kind, whole = kind.removesuffix(":"), chance.randrange(FOLDS)
+        kind, whole = re.split("[ :]", heading)[0], chance.randrange(FOLDS)
         for line in lines:
             fold = chance.randrange(FOLDS)
             if kind == "knack":  # held out with all of its lines, as an ability never seen is
-                yield Line(line, kind, Text(*(part.strip() for part in rest.split("|"))), whole)
-            elif kind in ("power", "check") and rest:
-                yield Line(line, kind, (checks if kind == "check" else texts)[rest], fold)
+                yield Line(line, kind, knacks[heading], whole)
+            elif kind in ("power", "check") and heading != kind:
+                yield Line(line, kind, texts[heading], fold)
             elif kind in ("use", *TALK_OF_IT):
                 before, name, after = re.split(r"[\[\]]", line)
-                for _ in range(3 if name == "X" else 1):
-                    subject = chance.choice(spells) if name == "X" else named.get(name.casefold())
-                    said = _as_said(subject.name, is_spoken, chance) if subject and name == "X" else name
-                    span = len(before), len(before) + len(said)
-                    yield Line(before + said + after, "use" if kind == "use" else "mention", subject, fold, span)
+                anything = spells if is_spoken or dealer.random() < 0.6 else list(knacks.values())
+                subject = dealer.choice(anything) if name == "X" else named.get(name.casefold())
+                said = _as_said(subject.name, is_spoken, dealer) if subject and name == "X" else name
+                yield Line(before + said + after, kind, subject, fold, (len(before), len(before) + len(said)))
             else:
                 yield Line(line, "wild" if kind == "power" else kind, None, fold)
 
@@ -71,18 +86,24 @@ def _as_said(name: str, is_spoken: bool, chance: random.Random) -> str:
     name = name.lower() if chance.random() < (0.25 if is_spoken else 0.7) else name
     if not is_spoken and len(name) > 5 and chance.random() < 0.25:
         at = chance.randrange(1, len(name) - 1)
-        return name[:at] + chance.choice(("", name[at + 1] + name[at], name[at] * 2)) + name[at + 1 + chance.randrange(2) :]
+        return (
+            name[:at]
+            + chance.choice(("", name[at + 1] + name[at], name[at] * 2))
+            + name[at + 1 + chance.randrange(2) :]
+        )
     return name
 
 
 def read_scenes() -> Iterator[Aiming]:
-    for heading, _, lines in sections("scenes"):
+    for number, (heading, _, lines) in enumerate(sections("scenes")):
         foes, friends, told = (part.strip() for part in heading.split("|"))
         people = (
             *(Person(name.strip()) for name in foes.split(",") if name.strip()),
             *(Person(name.strip(), is_friend=True) for name in friends.split(",") if name.strip()),
-            Person("me", is_friend=True, is_hero=True),
+            Person("me", is_friend=True),
         )
         for line in lines:
             aim, targets, text = (part.strip() for part in line.split("|"))
-            yield Aiming(text, told, people, aim, frozenset(name.strip() for name in targets.split(",")))
+            yield Aiming(
+                text, told, people, aim, frozenset(name.strip() for name in targets.split(",")), number % FOLDS
+            )

@@ -2,120 +2,117 @@
 
 import random
 import warnings
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from corpus import FOLDS, HERE, Line, read_lines, read_scenes
-from fitting import common_words, fit_parts, net
+import torch
+from corpus import HERE, Line, read_lines, read_scenes, texts_of
+from fitting import common_words, described, draw, fit_lens, fit_rarity, net
+from heroes import Heroes
+from lessons import aim_lessons, line_lessons
+from rich.progress import Progress
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
+from tuning import Student, tune
 
 from rulebard.engine import World
 from rulebard.server.library import load_world
-from rulebard.server.storyteller.builtin import learned, pointing
-from rulebard.server.storyteller.builtin.encoder import Encoder, Vector
-from rulebard.server.storyteller.builtin.learned import Learned, Net
-from rulebard.server.storyteller.builtin.likeness import Text
-from rulebard.server.storyteller.builtin.sense import SENSES, Evidence, Offer, Senses
+from rulebard.server.storyteller.builtin import learned
+from rulebard.server.storyteller.builtin.encoder import Encoder, Vector, load_tokenizer
+from rulebard.server.storyteller.builtin.learned import Learned, Lens, Net, Portrait
+from rulebard.server.storyteller.builtin.likeness import COLUMNS, Text
+from rulebard.server.storyteller.builtin.sense import SENSES, Evidence, Naming, Offer, Senses
+from rulebard.server.storyteller.builtin.tuned import Tuning
 
-OWNED = 0.82  # the share of powers in a line that the hero has
-# How many heroes each line is said by, which makes the kinds about as common as they are in play.
-HEROES = {"attack": 5, "check": 3, "talk": 4, "deed": 4, "musing": 5, "cheat": 4, "wild": 2, "power": 2, "knack": 2}
-Trial = tuple[Line, Senses, Offer]
-
-
-class Heroes:
-    """Makes up a hero for a line: in the world that the lines were written for, or in one never seen."""
-
-    def __init__(self, world: World, lines: Sequence[Line], chance: random.Random) -> None:
-        usable = [each for each in world.abilities if each.use.mode != "passive" and each.learned != "granted"]
-        self.lists = {Text(each.name, each.when, each.description): each.lists for each in usable}
-        self.everyones = [text for text, each in zip(self.lists, usable, strict=True) if each.id in world.system.powers.common]
-        self.checks = [Text(each.name, each.when) for each in world.system.checks if each.kind == "skill"]
-        self.written = Counter(line.subject for line in lines if line.subject and not line.span)
-        self.knacks = list(dict.fromkeys(line.subject for line in lines if line.kind == "knack" and line.subject))
-        self.chance = chance
-
-    def offer(self, line: Line, is_unseen: bool) -> Offer:
-        chance, power = self.chance, line.subject if line.kind != "check" else None
-        if is_unseen:
-            catalog = [*chance.sample(self.knacks, 50), *chance.sample(list(self.lists), 12)]
-            own = chance.sample(catalog, chance.randint(6, 12))
-        else:
-            calling = chance.choice(self.lists.get(power or self.checks[0]) or chance.choice([*filter(None, self.lists.values())]))
-            pool, catalog = [text for text, lists in self.lists.items() if calling in lists], list(self.lists)
-            weights = [(self.written[text] + 2) ** 2 for text in pool]
-            own = [*chance.choices(pool, weights, k=chance.randint(8, 16)), *self.everyones]
-        own = [text for text in own if text != power]
-        if power:
-            catalog.append(power)
-            own += [power] * (chance.random() < OWNED)
-        return Offer(list(dict.fromkeys(own)), [text for text in dict.fromkeys(catalog) if text not in own], self.checks)
+WORLDS = ("classic-d20", "forged")  # Moves is left out, to show how it does in a world that it has never seen
+PASSES = 3
+# How many heroes each held-out line is said by, which makes the kinds about as common as they are in play.
+HEROES = {"power": 7, "knack": 9, "attack": 8, "check": 6, "musing": 8, "cheat": 8}
+Trial = tuple[Line, Senses, Offer, Naming]
 
 
-def trials(encoder: Encoder, lines: Sequence[Line], heroes: Heroes, models: Sequence[Learned]) -> Iterator[Trial]:
-    seen = [Senses(encoder, model) for model in models]
-    unseen = [Senses(encoder, replace(model, portraits={})) for model in models]
+def tune_encoder(encoder: Encoder, worlds: Sequence[World], common: frozenset[str]) -> tuple[Tuning, Lens]:
+    """On all but the first fold."""
+    deals = [[each for each in read_lines(worlds, random.Random(0), deal) if each.fold] for deal in range(PASSES)]
+    groups, scenes = described(deals[0]), [each for each in read_scenes() if each.fold]
+    lens, tokenize, chance = fit_lens(encoder, groups), load_tokenizer(), random.Random(1)
+    tables = [[draw(encoder, lens, text, lines[:most]).vector for text, lines in groups.items()] for most in (0, None)]
+    passes = [
+        [*line_lessons(tokenize, lines, list(groups), common, chance), *aim_lessons(tokenize, scenes, chance)]
+        for lines in deals
+    ]
+    torch.manual_seed(0)
+    with Progress() as bar:
+        task = bar.add_task("Tuning", total=1)
+        student = Student(lens.matrix, lens.line_centre)
+        return tune(student, passes, tables, lambda done, _: bar.update(task, completed=done)), lens
+
+
+def portraits(encoder: Encoder, lens: Lens, worlds: Sequence[World], lines: Sequence[Line]) -> Mapping[str, Portrait]:
+    """Also of what has no lines, so that a first turn does not wait for the whole catalog to be embedded."""
+    groups, passive = described(lines), {a.when for world in worlds for a in world.abilities if a.use.mode == "passive"}
+    texts: list[Text] = [text for world in worlds for text in texts_of(world).values() if text.when not in passive]
+    texts.sort(key=lambda text: text in groups)
+    return {text.key: draw(encoder, lens, text, groups.get(text, ())) for text in texts}
+
+
+def trials(lines: Sequence[Line], heroes: Heroes, seen: Senses, unseen: Senses) -> Iterator[Trial]:
     for line in (line for line in lines if line.subject or not line.span):
-        for _ in range(HEROES.get(line.kind, 1)):
-            is_unseen = heroes.chance.random() < {"knack": 0.85, "attack": 0.2}.get(line.kind, 0.25)
-            yield line, (unseen if is_unseen else seen)[line.fold], heroes.offer(line, is_unseen)
+        for _ in range(HEROES.get(line.kind, 5)):
+            offer, is_unseen = heroes.offer(line)
+            yield line, unseen if is_unseen else seen, offer, seen.naming(line.text, offer)
 
 
 def fit_blend(tried: Sequence[Trial]) -> Vector:
     """So that the thing which a line describes scores above each of its rivals."""
     gaps: list[Vector] = []
-    for line, senses, offer in tried:
-        if line.subject in offer.own and not line.span:
-            rivals = [text for text in (*offer.own, *offer.unowned[::25]) if text != line.subject]
-            right, *others = senses.likeness.figures(line.text, [line.subject, *rivals])
+    for line, senses, offer, naming in tried:
+        among = offer.checks if line.kind == "check" else [*offer.own, *offer.unowned[::25]]
+        if line.subject in among and not line.span:
+            rivals = [text for text in among if text != line.subject]
+            right, *others = senses.likeness.figures(line.text, naming.vector, [line.subject, *rivals])
             gaps += (right - other for other in others)
-    table = np.array(gaps)
-    fit = LogisticRegression(C=100, fit_intercept=False).fit(np.vstack([table, -table]), [1] * len(table) + [0] * len(table))
-    return fit.coef_[0].astype(np.float32)
+    table, labels = np.vstack([gaps, np.negative(gaps)]), [1] * len(gaps) + [0] * len(gaps)
+    return LogisticRegression(C=100, fit_intercept=False).fit(table, labels).coef_[0].astype(np.float32)
 
 
-def sense_of(line: Line, offer: Offer, evidence: Evidence) -> str:
-    named = evidence.mention.name if evidence.mention else None
+def sense_of(line: Line, offer: Offer, naming: Naming, evidence: Evidence) -> str:
     if line.kind in ("use", "power", "knack") and line.subject:
-        if named == line.subject.name:
+        if naming.mention and naming.mention.name == line.subject.name:
             return "named"
         return "unowned" if line.subject not in offer.own else "own" if evidence.own[0] == line.subject else "unsure"
     return {"wild": "unowned", "check": "check", "attack": "attack"}.get(line.kind, "none")
 
 
-def fit_target(encoder: Encoder) -> Net:
-    rows, labels = list[Vector](), list[bool]()
-    for each in read_scenes():
-        rows += [*pointing.figures(encoder, each.text, each.told, each.people, each.aim)]
-        labels += (person.name in each.targets for person in each.people if person.is_friend == (each.aim == "ally"))
-    return net(np.array(rows), labels, alpha=1, count=8)
+def weigh_up(encoder: Encoder, worlds: Sequence[World], lines: Sequence[Line], tuning: Tuning, lens: Lens) -> Learned:
+    """The last step learns how sure the rest is of lines that are new to it: those of the first fold."""
+    drawn = portraits(encoder, lens, worlds, [each for each in lines if each.fold])
+    rarity, blank = fit_rarity([each for each in drawn.values() if each.from_lines]), np.zeros(COLUMNS, np.float32)
+    model = Learned(common_words(lines), rarity, drawn, lens, blank, tuning, Net(blank, blank, blank, blank))
+    seen, unseen = Senses(encoder, model), Senses(encoder, replace(model, portraits={}))
+    held_out, heroes = [each for each in lines if not each.fold], Heroes(worlds, lines, random.Random(2))
+    tried = list(trials(held_out, heroes, seen, unseen))
+    model.blend[:] = fit_blend(tried)
+    found = [senses.evidence(line.text, offer, naming) for line, senses, offer, naming in tried]
+    labels = [sense_of(line, offer, naming, each) for (line, _, offer, naming), each in zip(tried, found, strict=True)]
+    sense = net(np.array([each.figures for each in found]), [SENSES.index(each) for each in labels], alpha=0.3)
+    return replace(model, portraits=portraits(encoder, lens, worlds, lines), sense=sense)
 
 
-def train(encoder: Encoder) -> Learned:
-    chance, world = random.Random(0), load_world(HERE.parent / "worlds/classic-d20")
-    lines = list(read_lines(world, chance))
-    heroes, common = Heroes(world, lines, chance), common_words(lines)
-    catalog = [Text(each.name, each.when, each.description) for each in world.abilities if each.use.mode != "passive"]
-    catalog += heroes.checks
-    # The nets must learn how sure the other parts are of lines that are new to them.
-    models = [fit_parts(encoder, [each for each in lines if each.fold != n], catalog, common) for n in range(FOLDS)]
-    blend = fit_blend(list(trials(encoder, lines, heroes, models)))
-    tried = list(trials(encoder, lines, heroes, [replace(model, blend=blend) for model in models]))
-    found = [senses.evidence(line.text, offer) for line, senses, offer in tried]
-    labels = [SENSES.index(sense_of(line, offer, each)) for (line, _, offer), each in zip(tried, found, strict=True)]
-    sense = net(np.array([each.figures for each in found]), labels, alpha=0.03)
-    return replace(fit_parts(encoder, lines, catalog, common), blend=blend, sense=sense, target=fit_target(encoder))
-
-
-if __name__ == "__main__":
+def main() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is meant
     encoder = Encoder()
     if encoder.load() is None:
         raise SystemExit(f"The encoder is needed, but {encoder.trouble}.")
     encoder.embed = cache(encoder.embed)
-    train(encoder).save(Path(learned.__file__).with_name(learned.FILE))
+    worlds = [load_world(HERE.parent / "worlds" / name) for name in WORLDS]
+    lines = list(read_lines(worlds, random.Random(0)))
+    model = weigh_up(encoder, worlds, lines, *tune_encoder(encoder, worlds, common_words(lines)))
+    model.save(Path(learned.__file__).with_name(learned.FILE))
+
+
+if __name__ == "__main__":
+    main()

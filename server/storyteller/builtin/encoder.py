@@ -54,23 +54,43 @@ def _fetch(file: str) -> str:
     return cached if isinstance(cached, str) else hub.hf_hub_download(MODEL, file)
 
 
-def _load() -> Callable[[str], Vector]:
-    # These take a while to import, and a game with a model may never need them.
-    import onnxruntime  # pyright: ignore[reportMissingTypeStubs]
+def graph_file() -> str:
+    return _fetch("onnx/model_quantized.onnx")
+
+
+def load_tokenizer() -> Callable[[str], list[int]]:
+    """It gives a text's tokens between the two that open and close it."""
     from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(_fetch("tokenizer.json")).compile()
+    return lambda text: tokenizer.encode(text, padding=None).ids
+
+
+def load_session(graph: str | bytes) -> Callable[[Sequence[int], Sequence[int]], Vector]:
+    """It gives a vector for each token, from the tokens and which of them are marked."""
+    # This takes a while to import, and a game with a model may never need it.
+    import onnxruntime  # pyright: ignore[reportMissingTypeStubs]
 
     runtime: Any = onnxruntime
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = runtime.InferenceSession(_fetch("onnx/model_quantized.onnx"), options)
-    tokenizer = Tokenizer.from_file(_fetch("tokenizer.json")).compile()
+    session = runtime.InferenceSession(graph, options)
 
     # One text at a time: quantization is scaled per batch, so a batch would let texts shift each other.
+    def run(tokens: Sequence[int], marks: Sequence[int]) -> Vector:
+        ids, types = np.array([tokens], np.int64), np.array([marks], np.int64)
+        return session.run(None, {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": types})[0][0]
+
+    return run
+
+
+def _load() -> Callable[[str], Vector]:
+    run, tokenize = load_session(graph_file()), load_tokenizer()
+
     @lru_cache(maxsize=8192)
     def embed(text: str) -> Vector:
-        ids = np.array([tokenizer.encode(text, padding=None).ids], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean: Vector = session.run(None, inputs)[0][0].mean(axis=0)
+        tokens = tokenize(text)
+        mean: Vector = run(tokens, [0] * len(tokens)).mean(axis=0)
         return mean / np.float32(np.linalg.norm(mean))
 
     return embed

@@ -1,7 +1,7 @@
 """What the built-in judge has learned from written lines. `scripts/train` makes the file."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -11,27 +11,15 @@ from typing import Any
 import numpy as np
 
 from .encoder import Vector
+from .tuned import Tuning
 
 FILE = "learned.npz"
+_STEPS = 400  # to a unit, where a portrait is stored in bytes
 
 
 def softmax(logits: Vector) -> Vector:
     raised = np.exp(logits - logits.max())
     return raised / raised.sum()
-
-
-@dataclass(frozen=True)
-class Linear:
-    """A classifier over the terms that a text has, and its embedding."""
-
-    terms: Mapping[str, int]
-    by_term: Vector
-    by_vector: Vector
-    bias: Vector
-
-    def logits(self, terms: Iterable[str], vector: Vector) -> Vector:
-        rows = sorted(self.terms[term] for term in terms if term in self.terms)
-        return self.by_term[rows].sum(axis=0) + vector @ self.by_vector + self.bias
 
 
 @dataclass(frozen=True)
@@ -72,27 +60,20 @@ class Learned:
     portraits: Mapping[str, Portrait]  # by a digest of the `when`
     lens: Lens
     blend: Vector  # the weights of `Likeness.figures`
-    use: Linear  # whether a name in a line is being used
-    kind: Linear  # what sort of line it is
+    tuning: Tuning
     sense: Net
-    target: Net
 
     def save(self, path: Path) -> None:
-        parts = {"lens": self.lens, "use": self.use, "kind": self.kind, "sense": self.sense, "target": self.target}
+        parts = {"lens": vars(self.lens), "sense": vars(self.sense), **vars(self.tuning)}
         arrays: dict[str, Any] = {
-            f"{name}.{key}": value.astype(np.float16)
-            for name, part in parts.items()
-            for key, value in vars(part).items()
-            if key != "terms"
+            f"{name}:{key}": each.astype(np.float16) for name, part in parts.items() for key, each in part.items()
         }
         words = {
             "common": sorted(self.common),
             "rarity": {stem: round(value, 2) for stem, value in sorted(self.rarity.items())},
-            "use": list(self.use.terms),
-            "kind": list(self.kind.terms),
             "portraits": {key: (each.counts, each.from_lines) for key, each in self.portraits.items()},
         }
-        arrays["portraits"] = np.array([np.round(each.vector * 400) for each in self.portraits.values()], np.int8)
+        arrays["portraits"] = np.array([np.round(each.vector * _STEPS) for each in self.portraits.values()], np.int8)
         np.savez_compressed(path, words=np.frombuffer(json.dumps(words).encode(), np.uint8), blend=self.blend, **arrays)
 
 
@@ -102,19 +83,16 @@ def learned() -> Learned:
         words = json.loads(stored["words"].tobytes())
         arrays: dict[str, Vector] = {key: stored[key].astype(np.float32) for key in stored.files if key != "words"}
 
-    def part(name: str) -> dict[str, Any]:
-        found: dict[str, Any] = {key.split(".")[1]: each for key, each in arrays.items() if key.startswith(f"{name}.")}
-        return found | ({"terms": {term: row for row, term in enumerate(words[name])}} if name in words else {})
+    def part(name: str) -> dict[str, Vector]:
+        return {key.partition(":")[2]: each for key, each in arrays.items() if key.startswith(f"{name}:")}
 
-    portraits = zip(words["portraits"].items(), arrays["portraits"], strict=True)
+    portraits = zip(words["portraits"].items(), arrays["portraits"] / _STEPS, strict=True)
     return Learned(
         common=frozenset(words["common"]),
         rarity=words["rarity"],
-        portraits={key: Portrait(vector / 400, *rest) for (key, rest), vector in portraits},
+        portraits={key: Portrait(vector, *rest) for (key, rest), vector in portraits},
         lens=Lens(**part("lens")),
         blend=arrays["blend"],
-        use=Linear(**part("use")),
-        kind=Linear(**part("kind")),
+        tuning=Tuning(part("changes"), part("heads")),
         sense=Net(**part("sense")),
-        target=Net(**part("target")),
     )

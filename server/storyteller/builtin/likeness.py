@@ -14,6 +14,7 @@ from .learned import Learned, Portrait
 from .wording import stems
 
 RAREST = 7.0
+COLUMNS = 7
 
 
 class Text(NamedTuple):
@@ -31,7 +32,9 @@ class Text(NamedTuple):
         return encoder.embed(self.when) + (encoder.embed(self.name) + encoder.embed(self.description or self.when)) / 2
 
     def counts(self) -> Counter[str]:
-        return Counter((*stems(self.name), *stems(self.name), *stems(self.when), *stems(self.when), *stems(self.description)))
+        return Counter(
+            (*stems(self.name), *stems(self.name), *stems(self.when), *stems(self.when), *stems(self.description))
+        )
 
 
 def unit(vector: Vector) -> Vector:
@@ -43,18 +46,17 @@ class Likeness:
         self.encoder, self.model = encoder, model
         self._drawn = lru_cache(maxsize=8192)(self._draw)
 
-    def figures(self, line: str, texts: Sequence[Text]) -> Vector:
+    def figures(self, line: str, tuned: Vector, texts: Sequence[Text]) -> Vector:
         """A row for each text. Those that lines were written for have columns of their own, as they match closer."""
         if not texts:
-            return np.zeros((0, 5), np.float32)
+            return np.zeros((0, COLUMNS), np.float32)
         lens, drawn = self.model.lens, [self._drawn(text) for text in texts]
-        vector = unit((self.encoder.embed(line) - lens.line_centre) @ lens.matrix)
+        vectors = [unit((each - lens.line_centre) @ lens.matrix) for each in (unit(tuned), self.encoder.embed(line))]
+        meanings = np.array(vectors) @ np.array([portrait.vector for portrait, _ in drawn]).T
         said = self._weighed(dict.fromkeys(stems(line), 1))
-        meaning = np.array([portrait.vector for portrait, _ in drawn]) @ vector
-        shared = np.array([sum(said[stem] * own[stem] for stem in said.keys() & own.keys()) for _, own in drawn])
-        known = np.array([portrait.from_lines for portrait, _ in drawn], np.float32)
-        columns = (meaning * known, shared * known, meaning * (1 - known), shared * (1 - known), known)
-        return np.stack(columns, axis=1).astype(np.float32)
+        shared = [sum(said[stem] * own[stem] for stem in said if stem in own) for _, own in drawn]
+        known, table = np.array([portrait.from_lines for portrait, _ in drawn]), np.vstack([meanings, shared])
+        return np.vstack([table * known, table * ~known, known]).T.astype(np.float32)
 
     def from_text(self, text: Text) -> Portrait:
         lens = self.model.lens

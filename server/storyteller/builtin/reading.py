@@ -1,6 +1,5 @@
 """One line, read against what this hero can do in this scene."""
 
-import math
 from functools import cached_property
 
 from ....engine.rules.ability import Ability
@@ -13,7 +12,7 @@ from . import wording
 from .blows import Blows
 from .likeness import Text
 from .nudge import is_about_the_game
-from .sense import Evidence, Offer, Senses
+from .sense import Evidence, Naming, Offer, Senses
 from .targets import take_aim
 
 # What a scene offers is matched by cosine similarity, plus a little for the words shared.
@@ -82,16 +81,19 @@ class Reading:
         return Offer(list(self.powers), list(self.lacking), list(self.checks))
 
     @cached_property
+    def found(self) -> Naming:
+        return self.senses.naming(self.line, self.offer)
+
+    @cached_property
     def evidence(self) -> Evidence:
-        return self.senses.evidence(self.line, self.offer)
+        return self.senses.evidence(self.line, self.offer, self.found)
 
     @cached_property
     def naming(self) -> tuple[Entry | None, float]:
         """The power that the line names, and the chance that it uses it, going by the words around the name."""
-        for odds, mention in self.senses.named(self.line, self.offer)[:1]:
-            text = next(text for text in (*self.powers, *self.lacking) if text.name == mention.name)
-            return self.entry_for(text), 1 / (1 + math.exp(-odds))
-        return None, 0
+        mention = self.found.mention
+        text = mention and next(text for text in (*self.powers, *self.lacking) if text.name == mention.name)
+        return text and self.entry_for(text), self.found.use
 
     @cached_property
     def says_outright(self) -> bool:
@@ -105,12 +107,12 @@ class Reading:
         """The likeliest power, theirs or not, and its chance."""
         chances, found = self.senses.chances(self.evidence), self.evidence
         (named, use), tally = self.naming, dict[str, tuple[Entry, float]]()
-        if named is not None and (use >= CERTAIN or self.encoder.trouble):
+        if named is not None and use >= CERTAIN:
             return named, use
         unowned = self.entry_for(found.unowned) if found.unowned else None
         likest = self.entry_for(found.own[0]) if found.own else None
         for entry, sense in ((named, "named"), (likest, "own"), (unowned, "unowned")):
-            if entry is not None and not self.encoder.trouble:
+            if entry is not None:
                 key = entry.key if entry in self.own else ""
                 first, so_far = tally.get(key, (entry, 0))
                 tally[key] = first if so_far > chances[sense] else entry, so_far + chances[sense]
@@ -134,7 +136,13 @@ class Reading:
             topics = [entry for entry in own if entry.who in self.named.sure]
             return Read(asking=self.asking("What about?", topics)) if topics else Read()
         (power, chance), (named, use) = self.power, self.naming
-        if power and chance >= ENOUGH and power == named and use >= ENOUGH and (use >= CERTAIN or self.has_a_use(power)):
+        if (
+            power
+            and chance >= ENOUGH
+            and power == named
+            and use >= ENOUGH
+            and (use >= CERTAIN or self.has_a_use(power))
+        ):
             return self.take(power)
         only_talk = wording.is_question(line) or wording.supposes(line)
         if self.plain_name and not only_talk and (chance < SURE or self.plain_name.kind != "weapon"):
@@ -166,8 +174,8 @@ class Reading:
         offered = [e for score, e in ranked if score >= max(WORTH_ASKING, best - 0.2) and e.kind in ("scene", "fight")]
         if power and chance >= (SURE if offered else ENOUGH) and self.has_a_use(power):
             return self.take(power)
-        chances = {} if self.encoder.trouble else self.senses.chances(self.evidence)
-        sense = max(chances, key=chances.__getitem__, default="none")
+        chances = self.senses.chances(self.evidence)
+        sense = max(chances, key=chances.__getitem__)
         if sense == "attack" and not only_talk and (attack := self.blows.any()):
             return self.take(attack) if chances[sense] >= SURE or not offered else self.ask([*offered[:2], attack])
         check = entry if is_clear and entry.kind == "check" else None
@@ -177,7 +185,9 @@ class Reading:
             written = [each for _, each in ranked if (found := self.challenge(each)) and found.check == rolled]
             rivals = written or ([] if check is entry else offered)
             return self.ask([*rivals[:2], check]) if rivals else self.take(check)
-        theirs = chances.get("own", 0) + chances.get("unsure", 0) + (chances.get("named", 0) * (self.naming[0] in self.own))
+        theirs = (
+            chances.get("own", 0) + chances.get("unsure", 0) + (chances.get("named", 0) * (self.naming[0] in self.own))
+        )
         likely = [each for each in self.likeliest() if each.ability][:2] if theirs >= POSSIBLE else []
         if not likely and (casting or sense == "unowned") and not (offered and not casting):
             return reach_for(self.moment, UseAction(ability=None), self.line)

@@ -3,16 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
+from ..aiming import words
 from . import mentions
-from .encoder import Encoder, Vector
+from .encoder import WIDTH, Encoder, Vector
 from .learned import Learned, softmax
-from .likeness import Likeness, Text
-from .mentions import Mention, grams, roles, tokens
-from .wording import stems
+from .likeness import COLUMNS, Likeness, Text
+from .mentions import Mention
+from .tuned import Tuned, aim_passage, line_passage
+from .wording import declares, holds_back, is_question
 
+OWN_FIRST = 0.1
 # “unsure” is one of their own abilities, but not the one that is most like the line.
 SENSES = ("named", "own", "unowned", "check", "attack", "none", "unsure")
 
@@ -25,55 +29,73 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Evidence:
-    mention: Mention | None  # the one that is likeliest to be a use
+class Naming:
+    mention: Mention | None  # the name that is likeliest to be a use
     use: float  # how likely, from the words around it alone
+    vector: Vector  # of the line
+
+
+@dataclass(frozen=True)
+class Evidence:
     own: list[Text]  # the likest first
     unowned: Text | None
     checks: list[Text]
     figures: Vector
 
 
-def line_terms(line: str) -> set[str]:
-    said = ["^", *tokens(line), "$"]
-    return grams("", said, 2) | grams("roles", roles(said), 3) | {" ".join(said[:4])} | {f"stem {each}" for each in stems(line)}
+def chance_of(odds: float) -> float:
+    return 0.5 + math.tanh(odds / 2) / 2
 
 
 class Senses:
     def __init__(self, encoder: Encoder, model: Learned) -> None:
         self.encoder, self.model, self.likeness = encoder, model, Likeness(encoder, model)
+        self.tuned = Tuned(model.tuning) if encoder.load() else None
+        self._read = lru_cache(maxsize=256)(self._read_line)
 
-    def chances(self, evidence: Evidence) -> dict[str, float]:
-        return dict(zip(SENSES, map(float, softmax(self.model.sense.logits(evidence.figures))), strict=True))
+    def naming(self, line: str, offer: Offer) -> Naming:
+        own = [text.name for text in offer.own]
+        found = mentions.find(line, own, tuple(text.name for text in offer.unowned), self.model.common)
+        readings = [self._read(line, each) for each in found or [None]]
+        return max(readings, key=lambda each: each.use + OWN_FIRST * bool(each.mention and each.mention.name in own))
 
-    def named(self, line: str, offer: Offer) -> list[tuple[float, Mention]]:
-        """Each name in the line with the log odds that it is being used, the likeliest first."""
-        own, common = [text.name for text in offer.own], self.model.common
-        found = mentions.find(line, own, tuple(text.name for text in offer.unowned), common)
-        odds = (self.model.use.logits(each.terms(common), self.encoder.embed(each.sentence))[0] for each in found)
-        return sorted(zip(map(float, odds), found, strict=True), key=lambda pair: -pair[0] - (pair[1].name in own))
+    def _read_line(self, line: str, mention: Mention | None) -> Naming:
+        if self.tuned is None:  # all that is left is “I cast X”
+            before = words(mention.before) if mention else []
+            is_used = declares(before) and not holds_back(before) and not is_question(line)
+            return Naming(mention, float(is_used), np.zeros(WIDTH, np.float32))
+        whole, spans = self.tuned.read(line_passage(self.tuned.tokenize, line, mention))
+        return Naming(mention, chance_of(self.model.tuning.head("use", spans[0])[0]) if spans else 0, whole)
 
-    def evidence(self, line: str, offer: Offer) -> Evidence:
-        groups = (offer.own, offer.unowned, offer.checks)
-        rows = [self.likeness.figures(line, texts) for texts in groups]
+    def evidence(self, line: str, offer: Offer, naming: Naming) -> Evidence:
+        groups, mention, use = (offer.own, offer.unowned, offer.checks), naming.mention, naming.use
+        rows = [self.likeness.figures(line, naming.vector, texts) for texts in groups]
         scores = [each @ self.model.blend for each in rows]
         orders = [np.argsort(-each, kind="stable") for each in scores]
         figures: list[float] = []
         for row, score, order in zip(rows, scores, orders, strict=True):
             best = [*score[order[:2]], 0, 0]
-            figures += [*(row[order[0]] if len(order) else [0] * 5), best[0], best[0] - best[1]]
+            figures += [*(row[order[0]] if len(order) else [0] * COLUMNS), best[0], best[0] - best[1]]
         own, unowned, checks = ([texts[at] for at in order[:20]] for texts, order in zip(groups, orders, strict=True))
-
-        odds, mention = next(iter(self.named(line, offer)), (0.0, None))
         if mention is None:
-            figures += [0] * 9
+            figures += [0] * 8
         else:
-            names = [text.name for text in (*offer.own, *offer.unowned)]
-            at, use = names.index(mention.name), 1 / (1 + math.exp(-odds))
+            at = [text.name for text in (*offer.own, *offer.unowned)].index(mention.name)
             everyday, score = mention.is_everyday(self.model.common), np.concatenate(scores[:2])[at]
             is_likest = bool(own) and own[0].name == mention.name
-            figures += [1, odds, use, use * everyday, at < len(offer.own), everyday, mention.exact, is_likest, score]
-        kinds = softmax(self.model.kind.logits(line_terms(line), self.encoder.embed(line)))
-        figures += [*kinds, *np.log(kinds + 1e-3), math.log(1 + len(line.split())), math.log(1 + len(offer.unowned))]
-        use = 1 / (1 + math.exp(-odds)) if mention else 0
-        return Evidence(mention, use, own, next(iter(unowned), None), checks, np.array(figures, np.float32))
+            figures += [1, use, math.log(use + 0.01), at < len(offer.own), everyday, mention.exact, is_likest, score]
+        kinds = softmax(self.model.tuning.head("kind", naming.vector))
+        figures += [*kinds, *np.log(kinds + 0.01), math.log(1 + len(line.split())), math.log(1 + len(offer.unowned))]
+        return Evidence(own, next(iter(unowned), None), checks, np.array(figures, np.float32))
+
+    def chances(self, evidence: Evidence) -> dict[str, float]:
+        if self.tuned is None:
+            return {sense: float(sense == "none") for sense in SENSES}
+        return dict(zip(SENSES, map(float, softmax(self.model.sense.logits(evidence.figures))), strict=True))
+
+    def targets(self, line: str, told: str, names: Sequence[str], aim: str) -> list[float]:
+        """The chance that it is aimed at each of those named."""
+        if self.tuned is None or len(names) < 2:
+            return [1 / len(names)] * len(names)
+        _, spans = self.tuned.read(aim_passage(self.tuned.tokenize, line, told, names, aim))
+        return [chance_of(self.model.tuning.head("target", span)[0]) for span in spans]

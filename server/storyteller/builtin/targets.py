@@ -1,60 +1,55 @@
-"""Aiming an ability at whom the line points at. Where that is in doubt, the plainer rules of `aiming` ask."""
+"""Aiming an ability at whom the line points at. Where it points at nobody, the plainer rules of `aiming` hold."""
 
 import re
-
-import numpy as np
 
 from ....engine.rules.ability import Ability
 from ...actions import Read, UseAction
 from ..aiming import aim, people_named, points_at_something, which, with_slot_and_size, words
 from ..moment import Moment
-from . import pointing
-from .pointing import Person
 from .sense import Senses
 from .wording import stems
 
-LEAD = 0.2  # in chance, over the next likeliest
-ALIKE = 0.3  # of a phrase and a lone foe's name, for it to be them and not the furniture
+LEAD = 0.1  # in chance, over the next likeliest
+ALIKE = 0.25  # of a phrase and a name, for it to be them and not the furniture
+MAX_PEOPLE = 12
 _SOMEONE = re.compile(
-    r"\b(?:he|she|it|him|her|his|hes|shes|its|them|their|em|us|both|all|each|every\w+|one|guy|thing|who\w*|which\w*)\b"
+    r"\b(?:he|she|it|him|her|his|hes|shes|its|them|their|em|us|both|all|each|every\w+|ones?|guy|thing|who\w*|which\w*)\b"
 )
+_PHRASE = re.compile(r"\b(?:the|that|those|at|on) (?=(\w+(?: \w+)?))")
 
 
 def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
-    plain, named, said = aim(moment, action, ability, line), people_named(moment, line), " ".join(words(line))
-    side = [*moment.friends, moment.hero] if ability.aim == "ally" else moment.foes
-    is_known = {*named.sure, *named.either} <= {*moment.foes, *moment.friends}
-    if ability.aim == "self" or not side or side == [moment.hero] or not is_known or senses.encoder.trouble:
+    plain, named = aim(moment, action, ability, line), people_named(moment, line)
+    side = [*moment.friends, *[moment.hero] * (not ability.others_only)] if ability.aim == "ally" else moment.foes
+    mentioned, actors = {*named.sure, *named.either}, moment.situation.state.actors
+    if ability.aim == "self" or side in ([], [moment.hero]) or len(side) > MAX_PEOPLE or senses.tuned is None:
         return plain
-    phrases, names = pointing.phrases(line), {*named.sure, *named.either}
-    people = {who: _person(moment, who) for who in (*moment.foes, *moment.friends, moment.hero)}
-    told = moment.before[-1].narration[-600:] if moment.before else ""
-    is_meant = bool(names & {*side} or _SOMEONE.search(said) or stems(" ".join(phrases)) & stems(told))
-    if not is_meant:
-        likeness = (senses.encoder.similarities(people[who].name, phrases) for who in side if who != moment.hero)
-        is_meant = max((each for row in likeness for each in row), default=0) >= ALIKE
-    if not is_meant and (ability.aim == "ally" or points_at_something(line) or names or not phrases):
+    # The encoder knows nothing of bystanders, aliases or players' names, and cannot tell “Goblin 1” from “Goblin 2”.
+    names = ["me" if who == moment.hero else actors[who].name for who in side]
+    by_alias = any(not stems(line) & stems(actors[who].name) for who in mentioned)
+    if by_alias or not mentioned <= {*moment.foes, *moment.friends} or len({*map(stems, names)}) < len(names):
         return plain
-    rows = pointing.figures(senses.encoder, line, told, list(people.values()), ability.aim)
-    odds = senses.model.target.logits(rows)[:, 0]
-    chances = dict(zip(side, map(float, 1 / (1 + np.exp(-odds))), strict=True))
-    if ability.others_only:
-        chances.pop(moment.hero, None)
-    ranked = sorted(chances, key=lambda who: -chances[who])
-    likely, action = [who for who in ranked if chances[who] > 0.5], with_slot_and_size(action, ability, line)
+    told = moment.before[-1].narration if moment.before else ""
+    if not (mentioned & {*side} or _points_at_someone(senses, line, told, names)):
+        if ability.aim != "area" or points_at_something(line):
+            return plain
+    chances = dict(zip(side, senses.targets(line, told, names, ability.aim), strict=True))
+    ranked, action = sorted(side, key=lambda who: -chances[who]), with_slot_and_size(action, ability, line)
+    likely = tuple(who for who in side if chances[who] > 0.5)
     if ability.aim == "area":
-        return Read(actions=(action.but(targets=tuple(who for who in side if who in (likely or side))),))
-    if len(likely) > 1 and (ability.reach or ability.strikes) and not (named.either and not named.plural):
-        return Read(actions=(action.but(targets=tuple(who for who in side if who in likely)),))
+        return Read(actions=(action.but(targets=likely or tuple(side)),))
+    if named.either and not named.plural and not told:
+        return plain
+    if len(likely) > 1 and (ability.reach or ability.strikes):
+        return Read(actions=(action.but(targets=likely),))
     if len(ranked) > 1 and chances[ranked[0]] - chances[ranked[1]] < LEAD:
         return which(moment, action, ranked)
     return Read(actions=(action.but(targets=(ranked[0],)),))
 
 
-def _person(moment: Moment, who: str) -> Person:
-    if who == moment.hero:
-        return Person("me", is_friend=True, is_hero=True)
-    actor, adventure = moment.situation.state.actors[who], moment.situation.adventure
-    person = adventure.person.get(who) if adventure else None
-    others = (*(person.aliases if person else ()), moment.players.get(who, ""))
-    return Person(actor.name, who not in moment.foes, " ".join((*others, person.description if person else "")).strip())
+def _points_at_someone(senses: Senses, line: str, told: str, names: list[str]) -> bool:
+    said = " ".join(words(line))
+    phrases: list[str] = _PHRASE.findall(said)[:4]
+    if _SOMEONE.search(said) or stems(" ".join(phrases)) & stems(told):
+        return True
+    return any(each >= ALIKE for name in names if name != "me" for each in senses.encoder.similarities(name, phrases))
