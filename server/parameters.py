@@ -8,6 +8,7 @@ from pydantic import Field
 MAX_NUMBER = 2**31 - 1
 RequestId = Annotated[str, Field(pattern=r"^[!-~]{1,100}$")]
 Number = Annotated[int, Field(ge=1, le=MAX_NUMBER)]
+TableId = Annotated[str | None, Query(pattern=r"^[!-~]{1,100}$", description="Only this table's.")]
 Faces = Annotated[tuple[int, ...], Field(max_length=100)]
 
 

@@ -31,6 +31,8 @@ def _move_home(monkeypatch, home):
         monkeypatch.delenv(name)
     monkeypatch.setenv("RULEBARD_HOME", str(home))
     monkeypatch.setenv("RULEBARD_HOST_TOKEN", TOKEN)
+    for cap in ("SEAT", "TABLE"):  # or a long game would pass to the built-in storyteller part of the way through
+        monkeypatch.setenv(f"RULEBARD_{cap}_TOKENS", "0")
     return home
 
 

@@ -14,6 +14,7 @@ from .declaring import Declaring
 from .following import Following
 from .gm import Gm
 from .heroes import Heroes
+from .inspector import Inspector
 from .invites import Invites
 from .ledger import Ledger
 from .lines import Lines
@@ -34,6 +35,7 @@ class House:
         self.shelf = Shelf(settings.worlds_folder)
         self.encoder = encoder or Encoder()
         self.storytellers = Storytellers(settings, self.store, self.encoder)
+        self.inspector = Inspector(self.store, self.storytellers)
         self.address = Address(self.store)
         ledger, tellers = Ledger(self.store), self.storytellers
         self.conductor = conductor = Conductor(ledger, tellers, Webhook(ledger, self.address))

@@ -7,6 +7,7 @@ from sqlalchemy import delete, update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, select
 
+from .calls import Calls
 from .company import Company
 from .database import Part, open_database
 from .declarations import Declarations
@@ -22,6 +23,7 @@ class Store(Part):
         self.turns = Turns(self.engine)
         self.declarations = Declarations(self.engine)
         self.company = Company(self.engine)
+        self.calls = Calls(self.engine)
 
     def close(self) -> None:
         self.engine.dispose()

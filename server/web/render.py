@@ -1,9 +1,11 @@
 """Templates to HTML."""
 
+import json
 import re
 import secrets
 import time
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -61,6 +63,7 @@ cast("dict[str, Any]", _templates.filters).update(
     listed=plain.listed,
     qr_code=_qr_code,
     in_order=in_order,
+    indented=partial(json.dumps, indent=1, ensure_ascii=False),
     signed=plain.signed,
     ordinal=plain.ordinal,
     step_text=rulings.step_text,

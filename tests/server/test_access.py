@@ -36,6 +36,12 @@ ROUTES = {
     "PUT /api/storyteller": ("owner", MODEL),
     "DELETE /api/storyteller": ("owner", None),
     "POST /api/storyteller/test": ("owner", None),
+    "PUT /api/storyteller/roles/{role}": ("owner", {"use": "built-in"}),
+    "DELETE /api/storyteller/roles/{role}": ("owner", None),
+    "GET /api/storyteller/usage": ("owner", None),
+    "PATCH /api/storyteller/limits": ("owner", {}),
+    "GET /api/storyteller/calls": ("owner", None),
+    "GET /api/storyteller/calls/{number}": ("owner", None),
     "GET /api/invites/{token}": ("by token", None),
     "POST /api/invites/{token}": ("by token", {"name": "Zed"}),
     f"GET {API}": ("seated", None),
@@ -86,6 +92,10 @@ ROUTES = {
     "POST /storyteller": ("owner", MODEL),
     "POST /storyteller/test": ("owner", None),
     "POST /storyteller/disconnect": ("owner", None),
+    "POST /storyteller/roles/{role}": ("owner", {"use": "narrator"}),
+    "POST /storyteller/limits": ("owner", {}),
+    "GET /storyteller/calls": ("owner", None),
+    "GET /storyteller/calls/{number}": ("owner", None),
     f"GET {PAGE}": ("seated", None),
     f"GET {PAGE}/earlier": ("seated", None),
     f"GET {PAGE}/party": ("seated", None),
@@ -139,7 +149,8 @@ def people(party):
 
 def attempt(seat, route, *, by_cookie=False, token=None):
     party, (method, path), body = seat.party, route.split(), ROUTES[route][1]
-    path = path.format(table=party.id, number=2, world="classic-d20", token=token or party.invite().rpartition("/")[2])
+    invite = token or party.invite().rpartition("/")[2]
+    path = path.format(table=party.id, number=2, world="classic-d20", role="judge", token=invite)
     sent = {"json" if path.startswith("/api") else "data": body, "params": {"before": 9, "token": token or ""}}
     cookie = {"Authorization": "", "Cookie": f"rulebard_seat_{party.id}={seat.token}"}
     return seat.request(method, path, headers=cookie if by_cookie else {}, **sent)
