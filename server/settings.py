@@ -6,7 +6,10 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from .providers.interface import DEFAULT_MAX_TOKENS
+from .providers.interface import MIN_CONTEXT, Wire
+from .providers.presets import PresetId
+
+MAX_REPLY, MAX_CONTEXT, MAX_CAP, MAX_DEADLINE = 100_000, 2_000_000, 1_000_000_000, 3600
 
 
 class Settings(BaseSettings):
@@ -16,14 +19,27 @@ class Settings(BaseSettings):
     database_url: str | None = None
     host_token: SecretStr | None = None
     model: str | None = None
-    model_timeout: float = Field(default=120, gt=0)
-    max_tokens: int = Field(default=DEFAULT_MAX_TOKENS, ge=16)
+    judge_model: str | None = None
+    scribe_model: str | None = None
+    preset: PresetId | None = None
+    wire: Wire | None = None
+    max_tokens: int | None = Field(default=None, ge=16)
+    context: int | None = Field(default=None, ge=MIN_CONTEXT, le=MAX_CONTEXT)
+    model_timeout: float | None = Field(default=None, gt=0)
+    turn_deadline: float | None = Field(default=None, gt=0, le=MAX_DEADLINE)
+    seat_tokens: int | None = Field(default=None, ge=0, le=MAX_CAP)
+    table_tokens: int | None = Field(default=None, ge=0, le=MAX_CAP)
+    local_threads: int | None = Field(default=None, ge=1, le=512)
     openai_base_url: str | None = Field(default=None, validation_alias="OPENAI_BASE_URL")
     openai_api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
 
     @property
     def worlds_folder(self) -> Path:
         return self.home.expanduser() / "worlds"
+
+    @property
+    def models_folder(self) -> Path:
+        return self.home.expanduser() / "models"
 
     def database(self) -> str:
         """The database's URL. The default is a file in a folder that only its owner can read, as it holds keys."""

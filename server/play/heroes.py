@@ -36,11 +36,13 @@ class Heroes:
     def __init__(self, ledger: Ledger, storytellers: Storytellers) -> None:
         self._ledger, self._storytellers = ledger, storytellers
 
-    async def draft(self, world: World, drafting: Drafting, *, may_write: bool) -> Drafted:
-        """Nothing is stored."""
+    async def draft(
+        self, world: World, drafting: Drafting, *, may_write: bool, charge: Charge | None = None
+    ) -> Drafted:
+        """Nothing is stored. With no `charge`, it is the host's, for a game that is not yet begun."""
         plan, notice = _tidied(drafting.plan, may_write), ""
         if text := tidy(drafting.describe, "description", MAX_DESCRIPTION):
-            wishes, provider = Wishes(), await self._storytellers.provider("narrator", Charge())
+            wishes, provider = Wishes(), await self._storytellers.provider("narrator", charge or Charge())
             try:
                 wishes = await ask_model(provider, world, text) if provider else wishes
             except (BadCall, ProviderError) as error:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from ..actions import Read
 from ..providers import ProviderError
+from ..providers.faults import OutOfTime
 from ..storyteller.calls import BadCall
 from ..storyteller.errands import read_errand
 from ..storyteller.judge import ModelJudge
 from ..storyteller.moment import Moment
+from .metering import OverCap
 from .storytellers import Charge, Storytellers
 
 UNCLEAR = "What do you mean to do?"
@@ -33,8 +35,11 @@ async def read_line(storytellers: Storytellers, charge: Charge, moment: Moment, 
         read, notice = None, f"{provider.name} could not read this line: {bad}. Nothing has been paid."
     except ProviderError as error:
         read = await asyncio.to_thread(built_in.read, moment, line)
-        notice = f"The model is not answering: {error}. The built-in storyteller took this turn. {read.notice}"
-        return Reading(read.but(notice=notice.strip()), model_is_down=True)
+        is_down = isinstance(error, OverCap | OutOfTime) or await storytellers.share_an_endpoint()
+        cause = "The model is resting" if isinstance(error, OverCap) else "The model is not answering"
+        did = "took this turn" if is_down else "read this line"
+        notice = f"{cause}: {error}. The built-in storyteller {did}. {read.notice}"
+        return Reading(read.but(notice=notice.strip()), judge.calls, model_is_down=is_down)
     read = read and await asyncio.to_thread(built_in.second_opinion, moment, line, read)
     read = read or Read(asking=await asyncio.to_thread(built_in.offer, moment, line, UNCLEAR), notice=notice)
     return Reading(read, judge.calls)

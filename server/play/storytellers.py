@@ -1,52 +1,69 @@
-"""Which storyteller plays: the host's model, or the built-in one."""
+"""Which storyteller plays each role: a model of the host's, or the built-in one."""
 
 import asyncio
-import time
 from contextlib import aclosing
-from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
-from pydantic import BaseModel, Field, HttpUrl, ValidationError
+from pydantic import BaseModel
 
 from ..providers import Connection, Provider
-from ..providers.interface import DEFAULT_MAX_TOKENS, OPENAI_URL
+from ..providers.caller import Caller
+from ..providers.interface import DEFAULT_MAX_TOKENS, Wire
+from ..providers.lessons import Lessons
+from ..providers.presets import is_on_this_machine, wire_of
 from ..settings import Settings
 from ..store import Store
 from ..storyteller.builtin.encoder import Encoder
 from ..storyteller.builtin.judge import BuiltInJudge
 from ..storyteller.probe import Probe, probe
+from .connections import Casting, ModelForm, RoleForm, Use, casting_from, checked, connection_from, from_environment
 from .errors import PlayError
+from .metering import Charge, Limits, Metered
+
+if TYPE_CHECKING:
+    from ..providers.endpoint import Endpoint
+
+__all__ = ["BUILT_IN", "GM", "SIDE_ROLES", "Charge", "Role", "SideRole", "StorytellerView", "Storytellers"]
 
 BUILT_IN, GM = "built-in", "the GM"  # tellers that are no model
-_KEY = "connection"
-
+_NARRATOR, _LIMITS = "connection", "limits"  # the keys of stored settings; a side role's is its name
 
 Role = Literal["judge", "narrator", "scribe"]  # the scribe summarises, off a turn's path
+SideRole = Literal["judge", "scribe"]
+SIDE_ROLES: tuple[SideRole, ...] = get_args(SideRole)
 
 
-@dataclass(frozen=True)
-class Charge:
-    """For whom a model is called. The calls of one turn share one, and so one deadline."""
-
-    table_id: str | None = None
-    seat: int | None = None
-    turn: int | None = None
-    began: float = field(default_factory=time.monotonic)
+class _Patience(NamedTuple):
+    answer: float
+    turn: float
 
 
-class ModelForm(BaseModel, extra="forbid"):
-    model: Annotated[str, Field(max_length=200)]
-    base_url: Annotated[str, Field(max_length=500)] = ""
-    api_key: Annotated[str, Field(max_length=1000, description="Left empty, the key for this address is kept.")] = ""
-    max_tokens: Annotated[int, Field(ge=16, le=100_000)] = DEFAULT_MAX_TOKENS
+# A CPU can take minutes to read a prompt.
+_NEAR, _FAR = _Patience(answer=600, turn=600), _Patience(answer=120, turn=180)
 
 
-class StorytellerView(BaseModel):
-    source: Literal["built-in", "page", "environment"]
+class ModelView(BaseModel):
     model: str | None = None
     base_url: str | None = None
     has_key: bool = False
+    wire: Wire | None = None
     max_tokens: int = DEFAULT_MAX_TOKENS
+    context: int | None = None
+    quirks: list[str] = []  # what its requests do without
+
+
+class RoleView(ModelView):
+    use: Use
+    set_by_environment: bool
+
+
+class StorytellerView(ModelView):
+    """The narrator's model, and beside it the other roles'."""
+
+    source: Literal["built-in", "page", "environment", "local"]
+    judge: RoleView
+    scribe: RoleView
+    warnings: list[str]
 
 
 class Storytellers:
@@ -54,69 +71,145 @@ class Storytellers:
         self.built_in = BuiltInJudge(encoder)
         self._settings = settings
         self._store = store
-        self._providers: dict[Connection, Provider] = {}
+        self._endpoints: dict[Connection, Endpoint] = {}
+        self._lessons: dict[Connection, Lessons] = {}
         self._opening = asyncio.Lock()
-        key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else ""
-        self._environment = Connection(
-            model=settings.model or "",
-            base_url=(settings.openai_base_url or OPENAI_URL).rstrip("/"),
-            api_key=key.strip(),
-            max_tokens=settings.max_tokens,
-        )
+        self._local: Connection | None = None
+        self._environment = from_environment(settings)
         if settings.model:
-            self._checked(self._environment)
+            checked(self._environment)
+        named: dict[SideRole, str | None] = {"judge": settings.judge_model, "scribe": settings.scribe_model}
+        self._fixed = {role: self._named(name.strip()) for role, name in named.items() if name}
+        self.fixed_limits = settings.model_dump(include=set(Limits.model_fields), exclude_none=True)
 
-    async def connection(self) -> Connection | None:
-        if self._environment.model:
-            return self._environment
-        saved = await asyncio.to_thread(self._store.setting, _KEY)
-        return Connection.model_validate_json(saved) if saved else None
+    def use_local(self, connection: Connection) -> None:
+        """For as long as this server runs, in place of any other narrator."""
+        self._local = checked(connection)
+
+    async def connection(self, role: Role = "narrator") -> Connection | None:
+        return await asyncio.to_thread(self._connection, role)
 
     async def provider(self, role: Role, charge: Charge) -> Provider | None:
-        """None while the built-in storyteller plays."""
-        connection = await self.connection()
+        """None where the built-in storyteller has the role. Its calls are counted, capped, timed and kept."""
+        connection = await self.connection(role)
+        if connection is None:
+            return None
         async with self._opening:  # or each line of a first round would open a client of its own
-            if connection is not None and connection not in self._providers:
-                self._providers[connection] = await asyncio.to_thread(self._open, connection)
-        return self._providers[connection] if connection else None
+            if connection not in self._endpoints:
+                self._endpoints[connection] = await asyncio.to_thread(self._open, connection)
+        return await self._caller(connection, self._endpoints[connection], role, charge, in_turn=role != "scribe")
+
+    async def share_an_endpoint(self) -> bool:
+        """Whether a judge that does not answer means a narrator that will not."""
+        judge, narrator = await self.connection("judge"), await self.connection()
+        return judge is None or narrator is None or (judge.base_url, judge.model) == (narrator.base_url, narrator.model)
 
     async def view(self) -> StorytellerView:
-        connection = await self.connection()
-        if connection is None:
-            return StorytellerView(source="built-in")
-        return StorytellerView(
-            source="environment" if connection is self._environment else "page",
-            model=connection.model,
-            base_url=connection.base_url,
-            has_key=bool(self._with_key(connection).api_key),
-            max_tokens=connection.max_tokens,
-        )
+        return await asyncio.to_thread(self._view)
+
+    async def casting(self, role: SideRole) -> Casting:
+        return await asyncio.to_thread(self._casting, role)
 
     async def connect(self, form: ModelForm | None) -> None:
-        """With no form, goes back to the built-in storyteller."""
-        if self._environment.model:
-            message = "The model is set by RULEBARD_MODEL. Unset that and restart to choose one here."
+        """Sets the narrator. With no form, every role goes back to the built-in storyteller."""
+        if self._local:
+            message = "The model is set by --local. Restart without that to choose one here."
             raise PlayError("conflict", "set_by_environment", message)
-        saved = (await self._from_form(form)).model_dump_json() if form else None
-        await asyncio.to_thread(self._store.put_setting, _KEY, saved)
+        if self._environment.model:
+            raise _set_by("MODEL")
+        saved = checked(connection_from(form, await self._saved("narrator"))).model_dump_json() if form else None
+        for key in (_NARRATOR,) if form else (_NARRATOR, *SIDE_ROLES):
+            await asyncio.to_thread(self._store.put_setting, key, saved)
 
-    async def test(self, form: ModelForm | None) -> list[Probe]:
-        """Tries a connection without saving it; with no form, the one in use."""
-        connection = await self._from_form(form) if form else await self.connection()
+    async def cast(self, role: SideRole, form: RoleForm | None) -> None:
+        """With no form, the role goes back to its default."""
+        if role in self._fixed:
+            raise _set_by(f"{role}_model")
+        casting = casting_from(form, await self.connection(), await self._saved(role)) if form else None
+        await asyncio.to_thread(self._store.put_setting, role, casting.model_dump_json() if casting else None)
+
+    async def limits(self) -> Limits:
+        saved = await asyncio.to_thread(self._store.setting, _LIMITS)
+        return Limits.model_validate_json(saved or "{}").model_copy(update=self.fixed_limits)
+
+    async def set_limits(self, limits: Limits) -> None:
+        """Changes those that were given."""
+        given = limits.model_dump(exclude_unset=True)
+        for name, value in self.fixed_limits.items():
+            if given.pop(name, value) != value:
+                raise _set_by(name)
+        saved = Limits.model_validate_json(await asyncio.to_thread(self._store.setting, _LIMITS) or "{}")
+        await asyncio.to_thread(
+            self._store.put_setting, _LIMITS, saved.model_copy(update=given).model_dump_json(exclude_defaults=True)
+        )
+
+    async def test(self, form: ModelForm | None, role: Role = "narrator") -> list[Probe]:
+        """Tries a connection without saving it; with no form, the one in use. What was learned of it is forgotten."""
+        connection = await self._to_try(form, role)
         if connection is None:
             raise PlayError("conflict", "no_model", "No model is connected, so there is nothing to test.")
-        async with aclosing(await asyncio.to_thread(self._open, connection)) as provider:
-            return await probe(provider)
+        self._lessons.pop(connection, None)
+        async with aclosing(await asyncio.to_thread(self._open, connection)) as endpoint:
+            return await probe(await self._caller(connection, endpoint, "test", Charge(), in_turn=False))
 
     async def close(self) -> None:
-        for provider in self._providers.values():
-            await provider.aclose()
+        for endpoint in self._endpoints.values():
+            await endpoint.aclose()
 
-    def _open(self, connection: Connection) -> Provider:
+    async def _to_try(self, form: ModelForm | None, role: Role) -> Connection | None:
+        if form is None:
+            return await self.connection(role)
+        narrator, saved = await self.connection(), await self._saved(role)
+        if role == "narrator":
+            return checked(connection_from(form, saved))
+        return casting_from(RoleForm.model_validate(dict(form)), narrator, saved).resolved(narrator)
+
+    async def _caller(
+        self, connection: Connection, endpoint: "Endpoint", role: str, charge: Charge, *, in_turn: bool
+    ) -> Caller:
+        limits = await self.limits()
+        return Caller(
+            endpoint,
+            self._lessons.setdefault(connection, Lessons(connection)),
+            Metered(self._store, limits, endpoint.connection, role, charge),
+            limits.turn_deadline or max(_patience(connection).turn, self._settings.model_timeout or 0),
+            charge.began if in_turn else None,
+        )
+
+    def _open(self, connection: Connection) -> "Endpoint":
         # The client takes most of a second to import, which a game with no model is spared.
-        from ..providers.chat import ChatCompletions
+        from ..providers.endpoint import Endpoint
 
-        return ChatCompletions(self._with_key(connection), self._settings.model_timeout)
+        return Endpoint(self._with_key(connection), self._settings.model_timeout or _patience(connection).answer)
+
+    def _connection(self, role: Role) -> Connection | None:
+        if role != "narrator":
+            return self._casting(role).resolved(self._connection("narrator"))
+        if self._local or self._environment.model:
+            return self._local or self._environment
+        saved = self._store.setting(_NARRATOR)
+        return Connection.model_validate_json(saved) if saved else None
+
+    def _casting(self, role: SideRole) -> Casting:
+        if role in self._fixed:
+            return self._fixed[role]
+        if saved := self._store.setting(role):
+            return Casting.model_validate_json(saved)
+        # On a CPU, a model's judging doubles the wait for each turn.
+        return Casting(use="built-in" if self._local and role == "judge" else "narrator")
+
+    def _named(self, name: str) -> Casting:
+        if name in ("built-in", "narrator"):
+            return Casting(use=name)
+        return Casting(use="own", connection=checked(self._environment.model_copy(update={"model": name})))
+
+    async def _saved(self, first: Role) -> list[Connection]:
+        """The connections that were given on the page, whose keys a form may keep."""
+        texts = {role: await asyncio.to_thread(self._store.setting, role) for role in SIDE_ROLES}
+        found = {role: Casting.model_validate_json(text).connection for role, text in texts.items() if text}
+        narrator = await asyncio.to_thread(self._store.setting, _NARRATOR)
+        saved = {"narrator": Connection.model_validate_json(narrator) if narrator else None, **found}
+        return [each for each in (saved.get(first), *saved.values()) if each]
 
     def _with_key(self, connection: Connection) -> Connection:
         """A key only ever goes to the address that it was given for."""
@@ -124,26 +217,42 @@ class Storytellers:
             return connection
         return connection.model_copy(update={"api_key": self._environment.api_key})
 
-    async def _from_form(self, form: ModelForm) -> Connection:
-        address = form.base_url.strip().rstrip("/").removesuffix("/chat/completions") or OPENAI_URL
-        current = await self.connection()
-        key = form.api_key.strip() or (current.api_key if current and current.base_url == address else "")
-        return self._checked(
-            Connection(model=form.model.strip(), base_url=address, api_key=key, max_tokens=form.max_tokens)
+    def _view(self) -> StorytellerView:
+        narrator = self._connection("narrator")
+        castings = {role: self._casting(role) for role in SIDE_ROLES}
+        cast = {role: casting.resolved(narrator) for role, casting in castings.items()}
+        judge, scribe = (
+            RoleView(**dict(self._model_view(cast[role])), use=casting.use, set_by_environment=role in self._fixed)
+            for role, casting in castings.items()
+        )
+        source = "local" if self._local else "environment" if self._environment.model else "page"
+        lessons = (self._lessons.get(each) for each in dict.fromkeys((narrator, *cast.values())) if each)
+        return StorytellerView(
+            **dict(self._model_view(narrator)),
+            source=source if narrator else "built-in",
+            judge=judge,
+            scribe=scribe,
+            warnings=[each.warning for each in lessons if each and each.warning],
         )
 
-    @staticmethod
-    def _checked(connection: Connection) -> Connection:
-        if not connection.model:
-            raise PlayError("invalid", "no_model", "Give the model's name, as its provider spells it.")
-        try:
-            HttpUrl(connection.base_url)
-            valid = connection.base_url.startswith(("http://", "https://")) and connection.base_url.isprintable()
-        except ValidationError:
-            valid = False
-        if not valid:
-            message = f"“{connection.base_url}” is not a model's address: one looks like http://localhost:11434/v1."
-            raise PlayError("invalid", "bad_address", message)
-        if not (connection.api_key.isascii() and connection.api_key.isprintable()):
-            raise PlayError("invalid", "bad_key", "The API key has a character in it that no key has. Copy it again.")
-        return connection
+    def _model_view(self, connection: Connection | None) -> ModelView:
+        if connection is None:
+            return ModelView()
+        return ModelView(
+            model=connection.model,
+            base_url=connection.base_url,
+            has_key=bool(self._with_key(connection).api_key),
+            wire=wire_of(connection),
+            max_tokens=connection.max_tokens,
+            context=connection.context,
+            quirks=sorted(self._lessons.get(connection, Lessons(connection)).quirks),
+        )
+
+
+def _patience(connection: Connection) -> _Patience:
+    return _NEAR if is_on_this_machine(connection) else _FAR
+
+
+def _set_by(name: str) -> PlayError:
+    message = f"That is set by RULEBARD_{name.upper()}. Unset it and restart to choose here."
+    return PlayError("conflict", "set_by_environment", message)

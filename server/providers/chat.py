@@ -1,19 +1,14 @@
-"""Any endpoint that speaks OpenAI's Chat Completions."""
+"""OpenAI's Chat Completions, as the many servers that copy it speak it."""
 
-import asyncio
 import json
-from collections.abc import AsyncGenerator, Generator
-from contextlib import contextmanager
-from typing import Any, cast
-from urllib.parse import urlsplit
+from functools import cached_property
+from typing import Any
 
-import httpx2
-import openai
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from .interface import OPENAI_URL, Call, Connection, ProviderError, Reply, Request
-
-MAX_REPLY_CHARACTERS = 20_000
+from .dialect import Dialect, Reported
+from .interface import Call, Usage
+from .presets import preset_of
 
 
 class _Function(BaseModel):
@@ -24,11 +19,19 @@ class _Function(BaseModel):
 class _ToolCall(BaseModel):
     index: int | None = None
     id: str | None = None
-    function: _Function = _Function()
+    function: _Function | None = None
+
+
+class _Part(BaseModel):
+    type: str = "text"
+    text: str = ""
 
 
 class _Message(BaseModel):
-    content: str | None = None
+    content: str | list[_Part] | None = None
+    refusal: str | None = None
+    reasoning: Any = None
+    reasoning_content: Any = None
     tool_calls: list[_ToolCall] | None = None
 
 
@@ -36,148 +39,93 @@ class _Choice(BaseModel):
     message: _Message | None = None
     delta: _Message | None = None
     finish_reason: str | None = None
+    error: Any = None
+
+
+class _Cached(BaseModel):
+    cached_tokens: int | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    total_tokens: int | None = None
+    prompt_tokens_details: _Cached | None = None
 
 
 class _Body(BaseModel):
     """A whole reply, or one chunk of a stream."""
 
     choices: list[_Choice] | None = None
+    usage: _Usage | None = None
     error: Any = None
 
 
-class _Gathering:
-    """Puts a reply together. Endpoints differ in how they say which call a piece belongs to."""
+class ChatCompletions(Dialect):
+    title, path = "Chat Completions", "/chat/completions"
 
-    def __init__(self) -> None:
-        self.text = ""
-        self.finish: str | None = None
-        self.size = 0
-        self._calls: dict[int | str, Call] = {}
-
-    def add(self, choice: _Choice, *, whole: bool) -> str:
-        part = choice.message or choice.delta or _Message()
-        self.finish = choice.finish_reason or self.finish
-        self.text += part.content or ""
-        self.size += len(part.content or "")
-        for position, piece in enumerate(part.tool_calls or ()):
-            key = piece.index if piece.index is not None else piece.id or next(reversed(self._calls), 0)
-            key = position if whole else key
-            arguments = piece.function.arguments or ""
-            arguments = arguments if isinstance(arguments, str) else json.dumps(arguments)
-            before = self._calls.get(key, Call("", ""))
-            self._calls[key] = Call(piece.function.name or before.name, before.arguments + arguments)
-            self.size += len(arguments)
-        return part.content or ""
-
-    def reply(self, max_tokens: int) -> Reply:
-        return Reply(self.text, list(self._calls.values()), max_tokens if self.finish == "length" else None)
-
-
-class ChatCompletions:
-    def __init__(self, connection: Connection, timeout: float) -> None:
-        self.name = connection.model
-        self.room = connection.context - connection.max_tokens
-        self._connection = connection
-        self._timeout = timeout
-        self._place = urlsplit(connection.base_url).netloc.rpartition("@")[2] or connection.base_url
-        # The client insists on a key, and would take one from the environment. Local servers ignore it.
-        key = connection.api_key or "none"
-        self._client = openai.AsyncOpenAI(
-            base_url=connection.base_url, api_key=key, max_retries=1, timeout=httpx2.Timeout(timeout, connect=5)
-        )
-
-    async def complete(self, request: Request) -> Reply:
-        gathering = _Gathering()
-        with self._explained():
-            async with asyncio.timeout(self._timeout):
-                body = await self._client.post("/chat/completions", body=self._body(request), cast_to=object)
-            choice = self._first_choice(body)
-        if choice is None:
-            raise ProviderError(f"{self._place} sent a reply with no message in it")
-        gathering.add(choice, whole=True)
-        return gathering.reply(self._connection.max_tokens)
-
-    async def stream(self, request: Request) -> AsyncGenerator[str | Reply]:
-        gathering, body = _Gathering(), {**self._body(request), "stream": True}
-        with self._explained():
-            async with asyncio.timeout(self._timeout):
-                chunks = await self._client.post(
-                    "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
-                )
-            async with chunks:
-                while gathering.size <= MAX_REPLY_CHARACTERS:
-                    # Keep-alive comments hold the socket open, so the wait is timed here and not there.
-                    async with asyncio.timeout(self._timeout):
-                        chunk = await anext(chunks, None)
-                    if chunk is None:
-                        break
-                    choice = self._first_choice(chunk)
-                    if choice is not None and (text := gathering.add(choice, whole=False)):
-                        yield text
-        if gathering.size > MAX_REPLY_CHARACTERS:
-            raise ProviderError(f"{self.name} went on past {MAX_REPLY_CHARACTERS:,} characters")
-        if gathering.finish is None:
-            raise ProviderError(f"the reply from {self._place} broke off before its end")
-        yield gathering.reply(self._connection.max_tokens)
-
-    async def aclose(self) -> None:
-        await self._client.close()
-
-    def _body(self, request: Request) -> dict[str, Any]:
-        is_openai = self._connection.base_url.rstrip("/") == OPENAI_URL
+    def body(self) -> dict[str, Any]:
+        connection, request = self.connection, self.request
+        limit = preset_of(connection.preset, connection.base_url).limit_name
+        if "other_limit_name" in self.quirks:
+            limit = "max_completion_tokens" if limit == "max_tokens" else "max_tokens"
         body: dict[str, Any] = {
-            "model": self._connection.model,
+            "model": connection.model,
             "messages": [{"role": message.role, "content": message.content} for message in request.messages],
-            "max_completion_tokens" if is_openai else "max_tokens": self._connection.max_tokens,
+            limit: connection.max_tokens,
         }
-        if request.answer == "json":
-            tool = request.tools[0]
-            schema = {"name": tool.name, "schema": tool.parameters}
-            return {**body, "response_format": {"type": "json_schema", "json_schema": schema}}
-        if request.tools:
+        if request.tools and request.answer == "json":
+            schema = {"name": request.tools[0].name, "schema": request.tools[0].parameters}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        elif request.tools:
             body["tools"] = [{"type": "function", "function": vars(tool)} for tool in request.tools]
-        if request.answer == "call":
-            # Some servers ignore a choice by name. OpenAI's reasoning models refuse a temperature.
-            body |= {"tool_choice": "required"} if is_openai else {"tool_choice": "required", "temperature": 0}
-        return body
+            body |= {"reasoning_effort": "none"} if "no_reasoning" in self.quirks else {}
+        if self.streams and "no_stream_options" not in self.quirks:
+            body["stream_options"] = {"include_usage": True}
+        return body | self._steering()
 
-    def _first_choice(self, body: object) -> _Choice | None:
+    def read_whole(self, body: object) -> None:
+        self._read(body, whole=True)
+
+    def read_piece(self, piece: object) -> None:
+        self._read(piece, whole=False)
+
+    def _read(self, body: object, *, whole: bool) -> None:
         parsed = _Body.model_validate(body)
-        if parsed.error:
-            raise ProviderError(f"{self._place} reported an error: {self._detail(parsed.error)}")
-        return parsed.choices[0] if parsed.choices else None
+        if (usage := parsed.usage) and (prompt := usage.prompt_tokens or 0) > 0:
+            # Some count thinking in the total alone.
+            reply = max(usage.completion_tokens or 0, (usage.total_tokens or 0) - prompt, 0)
+            self.usage = Usage(prompt, reply, (usage.prompt_tokens_details or _Cached()).cached_tokens or 0)
+        choice = parsed.choices[0] if parsed.choices else _Choice()
+        part = choice.message or choice.delta or _Message()
+        if error := parsed.error or choice.error:
+            raise Reported(error)
+        self.finish = "content_filter" if part.refusal else self.finish or choice.finish_reason or None
+        content = [_Part(text=part.content)] if isinstance(part.content, str) else part.content or []
+        self.text += "".join(each.text for each in content if each.type == "text")
+        thought = part.reasoning_content or part.reasoning
+        self.thinking += thought if isinstance(thought, str) else ""
+        for piece in part.tool_calls or ():
+            function = piece.function or _Function()
+            place = len(self.calls) if whole else self._place_of(piece, function)
+            if place == len(self.calls):
+                self.calls.append(Call("", ""))
+            arguments = json.dumps(function.arguments) if isinstance(function.arguments, dict) else function.arguments
+            before = self.calls[place]
+            self.calls[place] = Call(function.name or before.name, before.arguments + (arguments or ""))
 
-    @contextmanager
-    def _explained(self) -> Generator[None]:
-        try:
-            yield
-        except (TimeoutError, openai.APITimeoutError, httpx2.TimeoutException):
-            raise ProviderError(f"{self._place} did not answer within {self._timeout:g} seconds") from None
-        except openai.APIStatusError as error:
-            raise self._refusal(error) from None
-        except (openai.APIConnectionError, httpx2.TransportError):
-            raise ProviderError(f"could not reach {self._place}, or lost the connection to it") from None
-        except openai.APIError as error:
-            raise ProviderError(f"{self._place} reported an error: {self._detail(error.message)}") from None
-        except (ValidationError, json.JSONDecodeError, UnicodeError):
-            raise ProviderError(f"{self._place} did not answer as a Chat Completions endpoint does") from None
+    @cached_property
+    def _places(self) -> dict[int | str, int]:
+        return {}
 
-    def _refusal(self, error: openai.APIStatusError) -> ProviderError:
-        status = error.status_code
-        cause = {
-            401: "did not accept the API key",
-            402: "says that there is no credit left",
-            403: "does not allow this key to use the model",
-            404: f"has no model “{self.name}” at that address",
-            429: "says that a rate limit or quota is used up",
-        }.get(status, "refused the request" if status < 500 else "failed")
-        detail = self._detail(error.body)
-        message = f"{self._place} {cause} (HTTP {status}{f': {detail}' if detail else ''})"
-        # A server that cannot do tools says so with one of these.
-        return ProviderError(message, down=status not in (400, 422, 500))
-
-    def _detail(self, error: object) -> str:
-        said = cast("dict[str, object]", error).get("message", "") if isinstance(error, dict) else error
-        text = " ".join(str(said or "").split())
-        key = self._connection.api_key
-        return (text.replace(key, "…") if key else text)[:240]
+    def _place_of(self, piece: _ToolCall, function: _Function) -> int:
+        """Which call a piece belongs to: by its index, else its id, else the latest."""
+        keys = [key for key in (piece.index, piece.id or None) if key is not None]
+        # Some servers give every call the index 0, and some give none an index or an id.
+        begins = function.name and (piece.id not in self._places if piece.id else not keys)
+        if begins or not self.calls:
+            place = len(self.calls)
+        else:
+            place = self._places.get(keys[0], len(self.calls)) if keys else len(self.calls) - 1
+        self._places.update(dict.fromkeys(keys, place))
+        return place

@@ -11,6 +11,10 @@ from pydantic import BaseModel
 OPENAI_URL = "https://api.openai.com/v1"
 DEFAULT_MAX_TOKENS = 1024
 DEFAULT_CONTEXT = 16_384
+MIN_CONTEXT = 4096
+MIN_ROOM = 2048
+
+Wire = Literal["chat", "responses"]
 
 
 class Connection(BaseModel, frozen=True):
@@ -19,6 +23,8 @@ class Connection(BaseModel, frozen=True):
     api_key: str = ""
     max_tokens: int = DEFAULT_MAX_TOKENS
     context: int = DEFAULT_CONTEXT  # prompt and reply together
+    preset: str = ""  # with none, the address decides
+    wire: Wire | None = None  # with none, the preset decides
 
 
 @dataclass(frozen=True)
@@ -60,10 +66,21 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Usage:
+    """Tokens, as the endpoint counted them."""
+
+    prompt: int
+    reply: int  # thinking included
+    cached: int = 0  # of the prompt's
+
+
+@dataclass(frozen=True)
 class Reply:
     text: str
     calls: Sequence[Call]
     cut_at: int | None = None  # the token limit, if the reply ran into it
+    usage: Usage | None = None
+    thinking: str = ""  # for the inspector alone: it can give away a story's secrets
 
 
 class ProviderError(Exception):

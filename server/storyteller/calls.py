@@ -24,7 +24,8 @@ def parameters(properties: dict[str, Any], *required: str) -> dict[str, Any]:
 
 def calls_in(reply: Reply, tools: Sequence[Tool]) -> Sequence[Call]:
     """Its calls, or the one that it wrote out as text, as servers pass on a call that they cannot parse."""
-    written = None if reply.calls else re.search(r"\{.*\}", reply.text, re.DOTALL)
+    said = reply.text.rpartition("</think>")[2].partition("<think>")[0]  # a call that it only thought of is none
+    written = None if reply.calls else re.search(r"\{.*\}", said, re.DOTALL)
     found = _object(written[0]) if written else None
     if found is None:
         return reply.calls

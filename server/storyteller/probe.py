@@ -53,10 +53,11 @@ async def _judges(provider: Provider) -> str:
         picked = only_call(reply, tool)[0]["action"]
         if picked != "light_torch":
             raise BadCall(f"it read a plain line wrongly, as {picked}")
-        return "It called the tool, and read the line right."
+        if reply.calls:
+            return "It called the tool, and read the line right."
+        return "It called no tool, but read the line right in JSON, so it can play."
 
     try:
         return await ask("call")
-    except (ProviderError, BadCall):
-        await ask("json")
-        return "Its tool call failed but its JSON did not, so it can play, with an extra call each turn."
+    except BadCall:
+        return await ask("json")

@@ -1,4 +1,4 @@
-"""The pages around the table: the list of games, a new game, and the storyteller."""
+"""The pages around the table: the list of games, and a new game."""
 
 from typing import Annotated, Literal
 
@@ -8,9 +8,7 @@ from pydantic import BaseModel
 from ...engine import Plan
 from ..access import IsHost, TheHouse, TheSeat, guest_seats, not_host, require_host
 from ..play import House, PlayError
-from ..play.storytellers import ModelForm
 from ..play.tables import Name, NewGame
-from ..storyteller.probe import Probe
 from .creator import OWN_HERO, ask_for_plan
 from .render import STATUS, page, see
 
@@ -27,10 +25,6 @@ class GameForm(BaseModel):
     premise: str = ""
     by_hand: bool = False
     company: Literal["alone", "friends", "gm"] = "alone"
-
-
-class StorytellerForm(ModelForm):
-    do: Literal["test", "save"] = "save"
 
 
 @router.get("/")
@@ -79,33 +73,6 @@ async def delete_game(house: TheHouse, seat: TheSeat) -> Response:
     return see("/")
 
 
-@router.get("/storyteller", dependencies=_HOST)
-async def storyteller(request: Request, house: TheHouse) -> Response:
-    return await _storyteller(request, house)
-
-
-@router.post("/storyteller", dependencies=_HOST)
-async def connect(request: Request, house: TheHouse, form: Annotated[StorytellerForm, Form()]) -> Response:
-    try:
-        if form.do == "test":
-            return await _storyteller(request, house, form, probes=await house.storytellers.test(form))
-        await house.storytellers.connect(form)
-    except PlayError as error:
-        return await _storyteller(request, house, form, error)
-    return see("/storyteller")
-
-
-@router.post("/storyteller/test", dependencies=_HOST)
-async def test_connected(request: Request, house: TheHouse) -> Response:
-    return await _storyteller(request, house, probes=await house.storytellers.test(None))
-
-
-@router.post("/storyteller/disconnect", dependencies=_HOST)
-async def disconnect(house: TheHouse) -> Response:
-    await house.storytellers.connect(None)
-    return see("/storyteller")
-
-
 async def _lobby(request: Request, house: House, form: GameForm, error: PlayError | None = None) -> Response:
     worlds = await house.worlds()
     playable = [world for world in worlds if not world.problems]
@@ -122,16 +89,3 @@ async def _lobby(request: Request, house: House, form: GameForm, error: PlayErro
         error=error,
         own_story=OWN_STORY,
     )
-
-
-async def _storyteller(
-    request: Request,
-    house: House,
-    form: ModelForm | None = None,
-    error: PlayError | None = None,
-    probes: list[Probe] | None = None,
-) -> Response:
-    teller = await house.storytellers.view()
-    form = form or ModelForm(model=teller.model or "", base_url=teller.base_url or "", max_tokens=teller.max_tokens)
-    status = STATUS[error.kind] if error else 200
-    return page(request, "storyteller.html", status, is_host=True, teller=teller, form=form, error=error, probes=probes)
