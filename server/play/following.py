@@ -10,6 +10,7 @@ from ..store import SeatRow, StoreError
 from .crew import Crew, is_running
 from .errors import PlayError
 from .game import Game
+from .inspector import allowance
 from .ledger import Ledger
 from .party_views import view_message
 from .storytellers import Storytellers
@@ -53,7 +54,8 @@ class Following:
 
     async def standing(self, game: Game, seat: SeatRow) -> Standing:
         connection = await self._storytellers.connection()
-        return view_standing(game, seat, connection.model if connection else None)
+        tokens = await allowance(self._store, self._storytellers, seat)
+        return view_standing(game, seat, connection.model if connection else None).but(tokens=tokens)
 
     def end(self) -> None:
         self._closing = True

@@ -71,11 +71,23 @@ class OptionsView(Record):
     has_webhook: bool
 
 
+class Allowance(Record):
+    """Tokens since midnight UTC. A cap of 0 is no cap."""
+
+    seat_used: int
+    seat_cap: int
+    table_used: int
+    table_cap: int
+    used_up: bool
+    warnings: tuple[str, ...]  # about the model, for the host alone
+
+
 class Standing(Record):
     """How things stand at a table, apart from its log."""
 
     revision: int
     model: str | None  # None while the built-in storyteller plays
+    tokens: Allowance | None = None  # None where no model plays
     options: OptionsView
     is_group: bool
     seat: OwnSeat
