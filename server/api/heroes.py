@@ -8,6 +8,7 @@ from ..actions import Word
 from ..parameters import Number
 from ..play.game import is_in_charge
 from ..play.heroes import Drafted, Drafting
+from ..play.metering import JOINING, Charge
 from ..play.party_views import SeatView
 from ..views.desk import CatalogView
 from ..views.growth import GrowthView
@@ -24,13 +25,15 @@ async def draft_for_a_new_game(house: TheHouse, world: Word, drafting: Drafting)
 
 @router.post("/invites/{token}/draft")
 async def draft_for_an_invite(house: TheHouse, token: str, drafting: Drafting) -> Drafted:
-    world = await house.heroes.world_of((await house.invites.find(token)).table_id)
-    return await house.heroes.draft(world, drafting, may_write=False)
+    table_id = (await house.invites.find(token)).table_id
+    world = await house.heroes.world_of(table_id)
+    return await house.heroes.draft(world, drafting, may_write=False, charge=Charge(table_id, JOINING))
 
 
 @router.post("/tables/{table}/draft")
 async def draft_at_a_table(house: TheHouse, seat: TheSeat, drafting: Drafting) -> Drafted:
-    return await house.heroes.draft(await house.heroes.world_of(seat.table_id), drafting, may_write=is_in_charge(seat))
+    world, charge = await house.heroes.world_of(seat.table_id), Charge(seat.table_id, seat.number)
+    return await house.heroes.draft(world, drafting, may_write=is_in_charge(seat), charge=charge)
 
 
 @router.put("/tables/{table}/seats/{number}/hero")

@@ -13,6 +13,7 @@ from ...engine.words.names import called
 from ..play import House, PlayError
 from ..play.errors import MAX_NAME
 from ..play.heroes import MAX_DESCRIPTION, Drafting
+from ..play.metering import Charge
 from .render import STATUS, page
 
 OWN_HERO = "-"  # no ready hero has this id
@@ -21,7 +22,13 @@ Fields = Mapping[str, list[str]]
 
 
 async def ask_for_plan(
-    request: Request, house: House, world: World, *, may_write: bool, error: PlayError | None = None
+    request: Request,
+    house: House,
+    world: World,
+    *,
+    may_write: bool,
+    error: PlayError | None = None,
+    charge: Charge | None = None,
 ) -> Plan | Response:
     """The plan, once it is sent in and holds. Until then, the page."""
     posted = [(name, str(value)) for name, value in (await request.form()).multi_items()]
@@ -35,7 +42,7 @@ async def ask_for_plan(
         drafting = Drafting(plan=plan, describe=_one(fields, "description") if step == "describe" else "")
         if step == "describe" and not drafting.describe:
             raise PlayError("invalid", "empty", "Write a line or two about your hero first.")
-        drafted = await house.heroes.draft(world, drafting, may_write=may_write)
+        drafted = await house.heroes.draft(world, drafting, may_write=may_write, charge=charge)
     except PlayError as fault:
         error = fault
         drafted = await house.heroes.draft(world, Drafting(plan=plan.but(description="")), may_write=may_write)

@@ -10,6 +10,7 @@ from ..access import Denied, IsHost, TheHouse, admit_guest, admit_host, guest_se
 from ..actions import Word
 from ..play import House, PlayError
 from ..play.errors import MAX_NAME
+from ..play.metering import JOINING, Charge
 from ..play.seats import Joining
 from ..store import InviteRow
 from .creator import OWN_HERO, ask_for_plan
@@ -62,7 +63,9 @@ async def join(
         try:
             if form.hero == OWN_HERO:
                 await house.seats.check_name(invite, form.name)  # before the work of making a hero
-                plan = await ask_for_plan(request, house, world, may_write=False)
+                plan = await ask_for_plan(
+                    request, house, world, may_write=False, charge=Charge(invite.table_id, JOINING)
+                )
                 if not isinstance(plan, Plan):
                     return plan
             seated = await house.seats.join(

@@ -14,6 +14,7 @@ from ..parameters import Number, RequestId
 from ..play import House, PlayError
 from ..play.errors import not_yours
 from ..play.game import is_in_charge
+from ..play.metering import Charge
 from ..play.party_views import DeclarationView
 from ..play.views import TurnView
 from ..store import SeatRow
@@ -61,7 +62,7 @@ async def enter_hero(request: Request, house: TheHouse, seat: TheSeat, number: N
     if not is_in_charge(seat):
         raise not_yours("Only the host or the GM can give a seat another hero.")
     world = await house.heroes.world_of(seat.table_id)
-    plan = await ask_for_plan(request, house, world, may_write=True)
+    plan = await ask_for_plan(request, house, world, may_write=True, charge=Charge(seat.table_id, seat.number))
     if isinstance(plan, Plan):
         try:
             await house.seats.enter_hero(seat, number, plan)
