@@ -2,10 +2,12 @@
 
 import socket
 import threading
+from contextlib import ExitStack
 from typing import Annotated
 
 import typer
 
+from ..providers.local import DEFAULT_MODEL
 from .output import fail, open_house, say
 
 DEFAULT_PORT = 8020
@@ -14,11 +16,19 @@ DEFAULT_PORT = 8020
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 lets other devices in.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
+    local: Annotated[bool, typer.Option("--local", help="Download an open model, and run it on this machine.")] = False,
+    model: Annotated[
+        str | None, typer.Argument(help="With --local: a GGUF file, or a Hugging Face name as OWNER/MODEL[:QUANT].")
+    ] = None,
 ) -> None:
     """Serve the table in the browser, and the JSON API."""
     # Imported here, so that the other commands start at once.
+    from ..play import PlayError
     from ..serving import HouseServer
+    from .local import local_model
 
+    if model is not None and not local:
+        fail(f"To run {model} on this machine, add --local. A model elsewhere is set on the Storyteller page.")
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
@@ -27,8 +37,15 @@ def serve(
     house = open_house()
     house.address.listening_on = host
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    say("Rulebard is ready. This link makes whoever opens it the host:")
-    say(f"\n  http://{name}:{listener.getsockname()[1]}/host?token={house.host_token}\n", "bold")
-    say("Ctrl+C stops the server. Every turn is saved as it is played.", "dim")
-    threading.Thread(target=house.encoder.load, daemon=True).start()
-    HouseServer(house).run([listener])
+    with ExitStack() as stack:
+        if local:
+            connection = stack.enter_context(local_model(model or DEFAULT_MODEL, house.settings))
+            try:
+                house.storytellers.use_local(connection)
+            except PlayError as error:
+                fail(f"Rulebard cannot start: {error}")
+        say("Rulebard is ready. This link makes whoever opens it the host:")
+        say(f"\n  http://{name}:{listener.getsockname()[1]}/host?token={house.host_token}\n", "bold")
+        say("Ctrl+C stops the server. Every turn is saved as it is played.", "dim")
+        threading.Thread(target=house.encoder.load, daemon=True).start()
+        HouseServer(house).run([listener])
