@@ -84,10 +84,10 @@ class ChatCompletions(Dialect):
             body["stream_options"] = {"include_usage": True}
         return body | self._steering()
 
-    def read_whole(self, body: object) -> None:
+    def _read_whole(self, body: object) -> None:
         self._read(body, whole=True)
 
-    def read_piece(self, piece: object) -> None:
+    def _read_piece(self, piece: object) -> None:
         self._read(piece, whole=False)
 
     def _read(self, body: object, *, whole: bool) -> None:

@@ -33,10 +33,14 @@ class Dialect(ABC):
     def body(self) -> dict[str, Any]: ...
 
     @abstractmethod
-    def read_whole(self, body: object) -> None: ...
+    def _read_whole(self, body: object) -> None: ...
 
     @abstractmethod
-    def read_piece(self, piece: object) -> None: ...
+    def _read_piece(self, piece: object) -> None: ...
+
+    def read(self, received: object) -> None:
+        (self._read_piece if self.streams else self._read_whole)(received)
+        self.text = self.text.encode(errors="replace").decode()  # half of an emoji cannot be stored
 
     @property
     def reply(self) -> Reply:

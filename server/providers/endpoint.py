@@ -47,7 +47,7 @@ class Endpoint:
         with self._explained(dialect):
             if not dialect.streams:
                 async with asyncio.timeout(self._timeout):
-                    dialect.read_whole(await self._client.post(dialect.path, body=dialect.body(), cast_to=object))
+                    dialect.read(await self._client.post(dialect.path, body=dialect.body(), cast_to=object))
             else:
                 async with asyncio.timeout(self._timeout):
                     pieces = await self._client.post(
@@ -60,7 +60,7 @@ class Endpoint:
                 async with pieces:
                     while (piece := await self._next(pieces)) is not None:
                         given = len(dialect.text)
-                        dialect.read_piece(piece)
+                        dialect.read(piece)
                         self._check_size(dialect)
                         if text := dialect.text[given:]:
                             yield text

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
@@ -29,6 +30,7 @@ _REMEDIES: tuple[tuple[str, str, Quirk], ...] = (
     ("tool_choice", "tool_choice", "no_tool_choice"),
     ("tool_choice", "tool choice", "no_tool_choice"),
 )
+_LAST_RESORT: dict[str, Quirk] = {"call": "no_call", "json": "no_response_format", "prose": "no_tools"}
 
 
 class Lessons:
@@ -39,7 +41,7 @@ class Lessons:
         self._connection = connection
         self._context = connection.context
         self._learned: dict[Quirk, float] = {}
-        self._misses = 0
+        self._misses = Counter[str]()
 
     @property
     def quirks(self) -> set[Quirk]:
@@ -63,11 +65,13 @@ class Lessons:
 
     def study(self, request: Request, reply: Reply) -> str:
         """Learns from a whole reply, and gives any warning that it calls for."""
-        if request.answer == "call" and reply.cut_at is None:
-            # A chat template with no place for tools drops them without a word.
-            self._misses = 0 if reply.calls or "{" in reply.text else self._misses + 1
-            if self._misses > _MISSES_ALLOWED:
-                self.learn("no_call")
+        is_prose = bool(reply.text) and not (reply.calls or "{" in reply.text)
+        was_thinking = reply.cut_at and ("<think>" in reply.text or "unmarked_thinking" in self.quirks)
+        if request.answer != "prose" and not was_thinking:
+            # Some servers drop the tools or the schema without a word.
+            self._misses[request.answer] = self._misses[request.answer] + 1 if is_prose else 0
+            if self._misses[request.answer] > _MISSES_ALLOWED:
+                self.learn(_LAST_RESORT[request.answer])
         if THINKING_ENDS in reply.text and "<think>" not in reply.text:
             self.learn("unmarked_thinking")
         sent = sum(len(message.content) for message in request.messages)
@@ -85,8 +89,7 @@ def remedy(objection: str, request: Request, body: Collection[str], tried: Colle
     """What to do without next: the parameter that the endpoint names, or else the tools."""
     remedies: list[Quirk] = [quirk for sent, word, quirk in _REMEDIES if sent in body and word in objection]
     if request.tools:
-        last: dict[str, Quirk] = {"call": "no_call", "json": "no_response_format", "prose": "no_tools"}
-        remedies.append(last[request.answer])
+        remedies.append(_LAST_RESORT[request.answer])
     return next((quirk for quirk in remedies if quirk not in tried), None)
 
 

@@ -65,7 +65,7 @@ class Responses(Dialect):
         request = self.request
         body: dict[str, Any] = {
             "model": self.connection.model,
-            "input": [{"role": message.role, "content": message.content} for message in request.messages],
+            "input": [{"type": "message", "role": each.role, "content": each.content} for each in request.messages],
             "max_output_tokens": self.connection.max_tokens,
             "store": False,  # or the provider keeps the players' words
         }
@@ -78,10 +78,10 @@ class Responses(Dialect):
             body["tools"] = [{"type": "function", **vars(tool), "strict": False} for tool in request.tools]
         return body | self._steering()
 
-    def read_whole(self, body: object) -> None:
+    def _read_whole(self, body: object) -> None:
         self._end(_Response.model_validate(body))
 
-    def read_piece(self, piece: object) -> None:
+    def _read_piece(self, piece: object) -> None:
         event = _Event.model_validate(piece)
         delta = event.delta if isinstance(event.delta, str) else ""
         if event.type == "error":
