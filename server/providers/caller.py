@@ -4,14 +4,14 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol
 
 from .chat import ChatCompletions
 from .dialect import Dialect
 from .faults import Fault, OutOfTime
 from .interface import Connection, ProviderError, Reply, Request
-from .lessons import THINKING_ENDS, Lessons, adapted, remedy
+from .lessons import Lessons, adapted, remedy
 from .presets import Quirk, wire_of
 from .responses import Responses
 
@@ -71,16 +71,10 @@ class Caller:
             quirks = lessons.quirks.union(remedies)
             kind = Responses if wire_of(connection) == "responses" else ChatCompletions
             dialect = kind(connection, adapted(request, quirks), quirks, stream=stream)
-            # Until the closing tag comes, nothing tells such a model's thinking from its story.
-            holding = "unmarked_thinking" in quirks
             try:
                 async with aclosing(self._once(dialect, deadline)) as pieces:
                     async for piece in pieces:
-                        if not holding:
-                            yield piece
-                        elif THINKING_ENDS in dialect.text:
-                            holding = False
-                            yield dialect.text.partition(THINKING_ENDS)[2]
+                        yield piece
                 break
             except Fault as fault:
                 lessons.shrink(fault.context or 0)
@@ -97,12 +91,7 @@ class Caller:
                     raise
                 remedies.append(quirk)
         lessons.learn(*remedies)  # only now is it known that they were the trouble
-        reply = dialect.reply
-        if "unmarked_thinking" in quirks:
-            reply = _without_thinking(reply)
-            if holding and reply.text:
-                yield reply.text
-        yield reply
+        yield dialect.reply
 
     async def _once(self, dialect: Dialect, deadline: float) -> AsyncGenerator[str]:
         late = OutOfTime(f"{self.name} did not finish within the {self._seconds:g} seconds that a turn may take")
@@ -127,9 +116,3 @@ class Caller:
             raise
         finally:
             await asyncio.shield(end(Outcome(dialect.reply, error, warning, stopped)))
-
-
-def _without_thinking(reply: Reply) -> Reply:
-    """A reply that is cut short with no tag in it was still thinking."""
-    thought, tag, text = reply.text.partition(THINKING_ENDS)
-    return replace(reply, text=text, thinking=reply.thinking + thought) if tag or reply.cut_at else reply

@@ -15,7 +15,6 @@ from .interface import MIN_ROOM, Connection, Reply, Request
 from .presets import Quirk, preset_of
 
 KEPT_SECONDS = 3600  # so that a passing fault, or a server since mended, does not cost its tools for good
-THINKING_ENDS = "</think>"
 
 _MISSES_ALLOWED = 1
 # Far more than any tokenizer packs into a token, so that a whole prompt is never taken for a cut one.
@@ -66,14 +65,12 @@ class Lessons:
     def study(self, request: Request, reply: Reply) -> str:
         """Learns from a whole reply, and gives any warning that it calls for."""
         is_prose = bool(reply.text) and not (reply.calls or "{" in reply.text)
-        was_thinking = reply.cut_at and ("<think>" in reply.text or "unmarked_thinking" in self.quirks)
+        was_thinking = reply.cut_at and "<think>" in reply.text
         if request.answer != "prose" and not was_thinking:
             # Some servers drop the tools or the schema without a word.
             self._misses[request.answer] = self._misses[request.answer] + 1 if is_prose else 0
             if self._misses[request.answer] > _MISSES_ALLOWED:
                 self.learn(_LAST_RESORT[request.answer])
-        if THINKING_ENDS in reply.text and "<think>" not in reply.text:
-            self.learn("unmarked_thinking")
         sent = sum(len(message.content) for message in request.messages)
         if reply.usage is None or max(reply.usage.prompt, reply.usage.cached) >= sent // _MOST_CHARACTERS_A_TOKEN:
             return ""

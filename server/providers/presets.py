@@ -16,7 +16,6 @@ Quirk = Literal[
     "other_limit_name",
     "no_call",  # it cannot be made to call a tool, so it is asked for JSON
     "no_tools",  # it cannot be offered tools beside prose
-    "unmarked_thinking",  # its thinking ends with a tag, but begins with none
 ]
 
 # Hosted models take far more, but every token of a prompt is paid for.

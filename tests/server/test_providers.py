@@ -272,14 +272,6 @@ def test_a_call_that_was_only_thought_of_is_none(line):
     assert only_call(line.ask(JUDGE, answer(text=text, finish="stop")), TOOL)[0] == {"ability": "fireball"}
 
 
-def test_a_model_once_seen_to_think_with_no_opening_tag_is_held_back(line):
-    line.ask(TELL, story("A door, then.</think>A door."), stream=True)
-    reply = line.ask(TELL, story("The mayor ", "did it.</th", "ink>Rain ", "falls."), stream=True)
-    assert (line.shown, reply.text) == (["Rain ", "falls."], "Rain falls.")
-    assert (line.ask(TELL, story("The mayor did it.", finish="length"), stream=True).text, line.shown) == ("", [])
-    assert (line.ask(TELL, story("Sun ", "rises."), stream=True).text, line.shown) == ("Sun rises.", ["Sun rises."])
-
-
 @pytest.mark.parametrize(
     ("reply", "stream", "cause"),
     [
