@@ -17,11 +17,12 @@ from .prompts import conversation, recent, render
 NONE, UNOWNED, UNCLEAR = "none", "other_power", "unclear"
 _STRANGERS = {"someone_else": (TYPICAL,), "several_others": (TYPICAL,) * 3}
 _CONTEXT_CHARACTERS = 500
+_FEWEST = 8  # abilities that are offered, however small the context
 
 
 class ModelJudge:
-    def __init__(self, provider: Provider, moment: Moment, line: str) -> None:
-        self.provider, self.moment, self.line = provider, moment, line
+    def __init__(self, provider: Provider, moment: Moment, line: str, *, examples: bool = True) -> None:
+        self.provider, self.moment, self.line, self.examples = provider, moment, line, examples
         self.entries = {entry.key: entry for entry in menu(moment, line)}
         story, system = moment.situation.state.story, moment.situation.system
         failures = (f for f in story.failures if f.who == moment.hero and f.place == story.title)
@@ -34,16 +35,21 @@ class ModelJudge:
     async def read(self) -> Read | None:
         """None if the model finds the line unclear. Raises `BadCall` or `ProviderError` after a second try."""
         try:
-            return await self._ask("call", complaint="")
+            return await self.ask("call")
         except BadCall as bad:
-            return await self._ask("json", complaint=str(bad))
+            return await self.ask("json", complaint=str(bad))
         except ProviderError as error:
             if error.down:
                 raise
-            return await self._ask("json", complaint="")
+            return await self.ask("json")
 
-    async def _ask(self, answer: Literal["call", "json"], complaint: str) -> Read | None:
+    async def ask(self, answer: Literal["call", "json"], complaint: str = "") -> Read | None:
         self.calls += 1
+        while (request := self._request(answer, complaint)).tokens > self.provider.room and self._drop_some():
+            self.tool = self._tool()
+        return self._understand(await self.provider.complete(request))
+
+    def _request(self, answer: Literal["call", "json"], complaint: str) -> Request:
         messages = conversation(
             "judge",
             [],
@@ -54,8 +60,22 @@ class ModelJudge:
             before=recent(self.moment, _CONTEXT_CHARACTERS)[-1:],
             as_json=answer == "json",
             complaint=complaint,
+            examples=self.examples,
         )
-        return self._understand(await self.provider.complete(Request(messages, [self.tool], answer)))
+        return Request(messages, [self.tool], answer)
+
+    def _drop_some(self) -> bool:
+        """Makes room by leaving out the abilities that share the fewest words with the line."""
+        said = wording.stems(self.line)
+
+        def shared(entry: Entry) -> int:
+            return 3 * len(said & wording.stems(entry.name)) + len(said & wording.stems(entry.when[0]))
+
+        abilities = sorted((entry for entry in self.entries.values() if entry.ability), key=shared, reverse=True)
+        spare = abilities[max(len(abilities) * 4 // 5, _FEWEST) :]
+        for entry in spare:
+            del self.entries[entry.key]
+        return bool(spare)
 
     def _tool(self) -> Tool:
         system, moment = self.moment.situation.system, self.moment
@@ -135,7 +155,9 @@ class ModelJudge:
     def _unowned_name(self) -> str | None:
         said, knows = wording.deeds(self.line), self.moment.sheet.actor.knows
         named = (
-            a for a in self.moment.situation.world.abilities if a.id not in knows and wording.find_name(said, a.name)
+            a
+            for a in self.moment.situation.world.abilities
+            if a.id not in knows and a.learned != "granted" and wording.find_name(said, a.name)
         )
         longest = max(named, key=lambda ability: len(ability.name), default=None)
         return longest.id if longest else None

@@ -30,9 +30,9 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
     if by_alias or not mentioned <= {*moment.foes, *moment.friends} or len({*map(stems, names)}) < len(names):
         return plain
     told = moment.before[-1].narration if moment.before else ""
-    if not (mentioned & {*side} or _points_at_someone(senses, line, told, names)):
-        if ability.aim != "area" or points_at_something(line):
-            return plain
+    covers_someone = ability.aim == "area" and not points_at_something(line)
+    if not (covers_someone or mentioned & {*side} or _points_at_someone(senses, line, told, names)):
+        return plain
     chances = dict(zip(side, senses.targets(line, told, names, ability.aim), strict=True))
     ranked, action = sorted(side, key=lambda who: -chances[who]), with_slot_and_size(action, ability, line)
     likely = tuple(who for who in side if chances[who] > 0.5)

@@ -1,0 +1,50 @@
+"""Scores ways of asking a model to judge, for docs/judge.md: `judge_variants.py CASES COUNT`, with a model set."""
+
+import asyncio
+import sys
+import time
+from pathlib import Path
+from typing import Literal
+
+from rulebard.server.actions import Read
+from rulebard.server.play import House
+from rulebard.server.play.cases import UNCLEAR, Case, Score, Verdict, moment_of, verdict_of
+from rulebard.server.play.storytellers import Charge
+from rulebard.server.providers import ProviderError
+from rulebard.server.settings import Settings
+from rulebard.server.storyteller.calls import BadCall
+from rulebard.server.storyteller.judge import ModelJudge
+
+VARIANTS: dict[str, tuple[Literal["call", "json"], bool]] = {
+    "JSON by schema, with examples": ("json", True),
+    "JSON by schema, no examples": ("json", False),
+    "Tool call, with examples": ("call", True),
+}
+
+
+async def main(cases: list[Case]) -> None:
+    house = House(Settings())
+    print("| Variant | Right | Wrong spends | Unusable or asked | Median |\n|---|---|---|---|---|")
+    for name, (answer, examples) in VARIANTS.items():
+        tried: list[tuple[Case, Verdict]] = []
+        for case in cases:
+            provider, start = await house.storytellers.provider("judge", Charge()), time.perf_counter()
+            assert provider is not None, "set a model as the judge"
+            moment = moment_of(house.shelf.world(case.world), case)
+            try:
+                read: Read | None = await ModelJudge(provider, moment, case.text, examples=examples).ask(answer)
+            except BadCall:
+                read = None
+            except ProviderError as error:
+                raise SystemExit(str(error)) from None
+            verdict = verdict_of(moment, case, read) if read else Verdict(id=case.id, ability=UNCLEAR)
+            tried.append((case, verdict.model_copy(update={"ms": (time.perf_counter() - start) * 1000})))
+        score = Score(tried)
+        counts = (str(score.shares[key][0]) for key in ("Accuracy", "Wrong spends", "Asked"))
+        print(f"| {name} | {' | '.join(counts)} | {score.ms / 1000:.0f} s |", flush=True)
+    await house.close()
+
+
+if __name__ == "__main__":
+    lines = Path(sys.argv[1]).read_text(encoding="utf-8").splitlines()[: int(sys.argv[2])]
+    asyncio.run(main(list(map(Case.model_validate_json, lines))))
