@@ -154,11 +154,8 @@ class ModelJudge:
 
     def _unowned_name(self) -> str | None:
         said, knows = wording.deeds(self.line), self.moment.sheet.actor.knows
-        named = (
-            a
-            for a in self.moment.situation.world.abilities
-            if a.id not in knows and a.learned != "granted" and wording.find_name(said, a.name)
-        )
+        lacking = (a for a in self.moment.situation.world.abilities if a.id not in knows and a.learned != "granted")
+        named = (ability for ability in lacking if wording.find_name(said, ability.name))
         longest = max(named, key=lambda ability: len(ability.name), default=None)
         return longest.id if longest else None
 

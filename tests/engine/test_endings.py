@@ -116,3 +116,11 @@ def test_a_hero_turned_to_stone_can_be_followed_by_a_new_one():
         stone = GiveCondition(kind="condition", condition="petrified", duration=duration)
         table.do(Decree(on="wizard", effects=(stone,)))
         assert [way.id for way in ways_on(table.situation, "wizard")] == offered
+
+
+def test_one_players_new_hero_does_not_take_the_partys_way_on():
+    table = ambushed("bandit", "fighter", "rogue")
+    for hero in ("fighter", "rogue"):
+        table.do(Surrender(who=hero))
+        play(table)
+    assert (table.state.story.defeat, ways(table, "rogue")) == ("yielded", ["captured"])
