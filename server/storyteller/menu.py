@@ -35,7 +35,7 @@ _MANOEUVRES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     key: str  # what a model calls it
     kind: Literal["ability", "weapon", "scene", "check", "rest", "look", "fight"]

@@ -6,7 +6,7 @@ from ...engine.rules.fighting import Rhythm
 from ...engine.sheet.situation import Situation
 from ...engine.state import Fight, Side
 from ...engine.words.rulings import health_word
-from .sheet import view_conditions, view_tracks
+from .sheet import view_conditions
 
 
 class ClockView(Record):
@@ -53,8 +53,8 @@ class FightView(Record):
 def view_person(situation: Situation, who: str, *, secrets: bool = False) -> PersonView:
     sheet, fight, rules = situation.sheet(who), situation.fight_of(who), situation.system.health
     actor, person = sheet.actor, situation.adventure.person.get(who) if situation.adventure else None
-    health = next((track for track in view_tracks(sheet) if track.is_health and track.max), None)
-    points = (health.value, health.max or 0) if health else None
+    most = sheet.maximum(rules.track) if rules else None
+    points = (actor.tracks.get(rules.track, 0), most) if rules and most else None
     as_clock = points if rules and rules.as_clock and actor.side == "foe" else None
     hurts = (
         track.name

@@ -7,7 +7,7 @@ from rulebard.server.storyteller.builtin import encoder as encoder_module
 from rulebard.server.storyteller.builtin.judge import BuiltInJudge
 from rulebard.server.storyteller.menu import label_of
 from rulebard.server.storyteller.moment import Moment
-from support import adventure, changed, classic
+from support import Table, adventure, changed, classic
 
 LANDING, CRAB = (), ("board", "land")
 
@@ -190,3 +190,45 @@ def test_aid_asks_which_friend_unless_one_is_named():
     moment, aid = Moment(in_scene(*FOLD, "wizard").situation, "cleric"), CheckAction(check="aid")
     assert [choice.label for choice in face(moment, aid, "I help").asking.likely] == ["Pim Farthing", "Ambrose Quill"]
     assert face(moment, aid, "I help Ambrose").actions[0].target == "wizard"
+
+
+def party_of_two():
+    return Moment(in_scene("classic-d20", "staithe", "cleric", "fighter", fight=True).situation, "cleric")
+
+
+@pytest.mark.parametrize(
+    ("line", "meaning"),
+    [
+        ("Healing Word on Hedda, then my mace", "Use Healing Word on Hedda Stroud + Use Mace on the giant crab"),
+        ("I cast Healing Word on Hedda and attack the crab", "Use Healing Word on Hedda Stroud + Use Sacred Flame"),
+        ("I whisper a prayer, then lay my hands on Hedda's wound to close it", "Use Cure Wounds on Hedda Stroud"),
+    ],
+)
+def test_a_line_is_two_actions_only_if_it_says_both_outright(encoder, line, meaning):
+    assert meaning_of(encoder, party_of_two(), line).removesuffix(" on the giant crab") == meaning.removesuffix(
+        " on the giant crab"
+    )
+
+
+def test_all_of_us_is_the_whole_party(encoder):
+    (bless,) = BuiltInJudge(encoder).read(party_of_two(), "I cast bless on all of us").actions
+    assert set(bless.targets) == {"cleric", "fighter"}
+
+
+@pytest.mark.parametrize(
+    ("line", "used"),
+    [("I cast Magic Missile", "magic_missile"), ("I cast Magic Missile from my scroll", "scroll_of_magic_missile")],
+)
+def test_an_item_is_used_up_only_if_the_line_says_so(encoder, line, used):
+    table = Table(classic(), a={"class": "wizard", "knows": ["magic_missile"], "gear": ["scroll_of_magic_missile"]})
+    assert BuiltInJudge(encoder).read(Moment(table.situation, "a"), line).actions[0].ability == used
+
+
+def test_an_ability_is_found_from_its_own_words_alone(encoder):
+    def invent(world):
+        when = "Whistling up a swarm of moths to blind a foe"
+        world["abilities"].append({"id": "moths", "name": "Dusty Veil", "kind": "Spell", "when": when})
+
+    table = Table(changed(classic(), invent), a={"class": "wizard", "knows": ["moths", "fire_bolt", "shield"]})
+    line = "I whistle, and a cloud of moths flutters into his eyes"
+    assert meaning_of(encoder, Moment(table.situation, "a"), line) == "Use Dusty Veil"

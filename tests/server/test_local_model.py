@@ -23,6 +23,7 @@ from rulebard.server.providers.local.runner import running
 from support import TOKEN, Game
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+real = pytest.mark.skipif("CI" not in os.environ, reason="it downloads 270 MB: set CI=1 to run it")
 
 
 def refused(*arguments):
@@ -64,6 +65,7 @@ def is_gone(address):
     return False
 
 
+@real
 def test_turns_are_played_on_a_real_model_with_no_key(real_home):
     with serving(real_home, RULEBARD_MAX_TOKENS="40", RULEBARD_CONTEXT="4096", RULEBARD_LOCAL_THREADS="1") as client:
         teller, game = client.get("/api/storyteller").json(), Game(client)
@@ -85,6 +87,7 @@ def test_turns_are_played_on_a_real_model_with_no_key(real_home):
     assert eventually(lambda: is_gone(teller["base_url"])), "llama.cpp ends with the server, even one that is killed"
 
 
+@real
 def test_a_converted_model_knows_what_the_original_does_and_needs_no_network_again(real_home):
     fetch(SMALL, real_home / "models", print, iter)
     with respx.mock(using="httpcore2"):

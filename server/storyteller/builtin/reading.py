@@ -48,6 +48,7 @@ class Reading:
             [Entry("working", "ability", loose.name, _WORKING, UseAction(ability=None), costly=True)] if loose else []
         )
         self.own = [*menu(moment, line), *self.working, _LOOK]
+        self._lacked: dict[Text, Entry] = {}
         self.blows = Blows(moment, self.own, self.named, self.nameless)
 
     @cached_property
@@ -119,9 +120,10 @@ class Reading:
         return max(tally.values(), key=lambda pair: pair[1], default=(None, 0))
 
     def entry_for(self, text: Text) -> Entry:
-        if text in self.powers:
-            return self.powers[text]
-        return Entry("", "ability", text.name, (text.when,), UseAction(ability=self.lacking[text].id), costly=True)
+        if text not in self.powers and text not in self._lacked:
+            action = UseAction(ability=self.lacking[text].id)
+            self._lacked[text] = Entry("", "ability", text.name, (text.when,), action, costly=True)
+        return self.powers.get(text) or self._lacked[text]
 
     def read(self) -> Read:
         line, own, clauses = self.line, self.own, wording.clauses(self.line)
