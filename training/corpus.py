@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rulebard.engine import World
 from rulebard.server.storyteller.builtin.likeness import Text
+from rulebard.server.storyteller.builtin.pointing import Person
 
 HERE = Path(__file__).parent
 FOLDS = 7
@@ -22,12 +23,6 @@ class Line:
     subject: Text | None  # what it describes, or names
     fold: int
     span: tuple[int, int] | None = None  # of the name
-
-
-@dataclass(frozen=True)
-class Person:
-    name: str
-    is_friend: bool = False
 
 
 @dataclass(frozen=True)
@@ -84,6 +79,10 @@ def read_lines(worlds: Sequence[World], chance: random.Random, deal: int = 0) ->
 
 def _as_said(name: str, is_spoken: bool, chance: random.Random) -> str:
     name = name.lower() if chance.random() < (0.25 if is_spoken else 0.7) else name
+    if not is_spoken and chance.random() < 0.1:
+        return chance.choice(
+            (name.replace(" ", ""), name[:6].strip(), "".join(word[0] for word in name.split()) * (" " in name) or name)
+        )
     if not is_spoken and len(name) > 5 and chance.random() < 0.25:
         at = chance.randrange(1, len(name) - 1)
         return (
@@ -100,7 +99,7 @@ def read_scenes() -> Iterator[Aiming]:
         people = (
             *(Person(name.strip()) for name in foes.split(",") if name.strip()),
             *(Person(name.strip(), is_friend=True) for name in friends.split(",") if name.strip()),
-            Person("me", is_friend=True),
+            Person("me", is_friend=True, is_hero=True),
         )
         for line in lines:
             aim, targets, text = (part.strip() for part in line.split("|"))

@@ -12,7 +12,7 @@ import torch
 from corpus import HERE, Line, read_lines, read_scenes, texts_of
 from fitting import common_words, described, draw, fit_lens, fit_rarity, net
 from heroes import Heroes
-from lessons import aim_lessons, line_lessons
+from lessons import line_lessons
 from rich.progress import Progress
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
@@ -20,7 +20,7 @@ from tuning import Student, tune
 
 from rulebard.engine import World
 from rulebard.server.library import load_world
-from rulebard.server.storyteller.builtin import learned
+from rulebard.server.storyteller.builtin import learned, pointing
 from rulebard.server.storyteller.builtin.encoder import Encoder, Vector, load_tokenizer
 from rulebard.server.storyteller.builtin.learned import Learned, Lens, Net, Portrait
 from rulebard.server.storyteller.builtin.likeness import COLUMNS, Text
@@ -28,7 +28,7 @@ from rulebard.server.storyteller.builtin.sense import SENSES, Evidence, Naming, 
 from rulebard.server.storyteller.builtin.tuned import Tuning
 
 WORLDS = ("classic-d20", "forged")  # Moves is left out, to show how it does in a world that it has never seen
-PASSES = 3
+PASSES = 5
 # How many heroes each held-out line is said by, which makes the kinds about as common as they are in play.
 HEROES = {"power": 7, "knack": 9, "attack": 8, "check": 6, "musing": 8, "cheat": 8}
 Trial = tuple[Line, Senses, Offer, Naming]
@@ -37,13 +37,10 @@ Trial = tuple[Line, Senses, Offer, Naming]
 def tune_encoder(encoder: Encoder, worlds: Sequence[World], common: frozenset[str]) -> tuple[Tuning, Lens]:
     """On all but the first fold."""
     deals = [[each for each in read_lines(worlds, random.Random(0), deal) if each.fold] for deal in range(PASSES)]
-    groups, scenes = described(deals[0]), [each for each in read_scenes() if each.fold]
+    groups = described(deals[0])
     lens, tokenize, chance = fit_lens(encoder, groups), load_tokenizer(), random.Random(1)
     tables = [[draw(encoder, lens, text, lines[:most]).vector for text, lines in groups.items()] for most in (0, None)]
-    passes = [
-        [*line_lessons(tokenize, lines, list(groups), common, chance), *aim_lessons(tokenize, scenes, chance)]
-        for lines in deals
-    ]
+    passes = [list(line_lessons(tokenize, lines, list(groups), common, chance)) for lines in deals]
     torch.manual_seed(0)
     with Progress() as bar:
         task = bar.add_task("Tuning", total=1)
@@ -87,11 +84,19 @@ def sense_of(line: Line, offer: Offer, naming: Naming, evidence: Evidence) -> st
     return {"wild": "unowned", "check": "check", "attack": "attack"}.get(line.kind, "none")
 
 
+def fit_target(encoder: Encoder) -> Net:
+    rows, labels = list[Vector](), list[bool]()
+    for each in read_scenes():
+        rows += [*pointing.figures(encoder, each.text, each.told, each.people, each.aim)]
+        labels += (person.name in each.targets for person in each.people if person.is_friend == (each.aim == "ally"))
+    return net(np.array(rows), labels, alpha=0.5, count=8)
+
+
 def weigh_up(encoder: Encoder, worlds: Sequence[World], lines: Sequence[Line], tuning: Tuning, lens: Lens) -> Learned:
     """The last step learns how sure the rest is of lines that are new to it: those of the first fold."""
     drawn = portraits(encoder, lens, worlds, [each for each in lines if each.fold])
     rarity, blank = fit_rarity([each for each in drawn.values() if each.from_lines]), np.zeros(COLUMNS, np.float32)
-    model = Learned(common_words(lines), rarity, drawn, lens, blank, tuning, Net(blank, blank, blank, blank))
+    model = Learned(common_words(lines), rarity, drawn, lens, blank, tuning, *[Net(blank, blank, blank, blank)] * 2)
     seen, unseen = Senses(encoder, model), Senses(encoder, replace(model, portraits={}))
     held_out, heroes = [each for each in lines if not each.fold], Heroes(worlds, lines, random.Random(2))
     tried = list(trials(held_out, heroes, seen, unseen))
@@ -99,7 +104,7 @@ def weigh_up(encoder: Encoder, worlds: Sequence[World], lines: Sequence[Line], t
     found = [senses.evidence(line.text, offer, naming) for line, senses, offer, naming in tried]
     labels = [sense_of(line, offer, naming, each) for (line, _, offer, naming), each in zip(tried, found, strict=True)]
     sense = net(np.array([each.figures for each in found]), [SENSES.index(each) for each in labels], alpha=0.3)
-    return replace(model, portraits=portraits(encoder, lens, worlds, lines), sense=sense)
+    return replace(model, portraits=portraits(encoder, lens, worlds, lines), sense=sense, target=fit_target(encoder))
 
 
 def main() -> None:

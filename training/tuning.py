@@ -1,4 +1,4 @@
-"""Tunes the encoder, by low-rank changes to its matrices (LoRA), for all that the judge asks of it at once."""
+"""Tunes the encoder, by low-rank changes to its matrices (LoRA), to tell a name's use, a line's kind and its subject."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -24,9 +24,9 @@ SHARPNESS = 22  # of the match between a line and a portrait
 @dataclass(frozen=True)
 class Lesson:
     passage: Passage
-    marked: Sequence[bool] = ()  # whether each span is used, or is a target
-    kind: int | None = None  # None for a lesson in targets
-    portrait: int | None = None
+    is_used: bool  # the name that is marked
+    kind: int
+    portrait: int | None
 
 
 class Student(nn.Module):
@@ -38,7 +38,7 @@ class Student(nn.Module):
         self.order = list(self.matrix)
         self.down = nn.ParameterList(torch.randn(len(w), RANK) / len(w) ** 0.5 for w in self.matrix.values())
         self.up = nn.ParameterList(torch.zeros(RANK, w.shape[1]) for w in self.matrix.values())
-        sizes = {"use": 1, "target": 1, "kind": len(KINDS)}
+        sizes = {"use": 1, "kind": len(KINDS)}
         self.heads = nn.ParameterDict({name: torch.zeros(WIDTH + 1, size) for name, size in sizes.items()})
         self.lens, self.centre = torch.tensor(lens), torch.tensor(centre)
 
@@ -59,8 +59,8 @@ class Student(nn.Module):
     def head(self, name: str, x: Tensor) -> Tensor:
         return x @ self.heads[name][:-1] + self.heads[name][-1]
 
-    def forward(self, passages: Sequence[Passage]) -> tuple[Tensor, Tensor]:
-        """As `Tuned.read`, with all of the spans in one table."""
+    def forward(self, passages: Sequence[Passage]) -> tuple[Tensor, ...]:
+        """As `Tuned.read`."""
         ids = nn.utils.rnn.pad_sequence([torch.tensor(each.tokens) for each in passages], batch_first=True)
         marks = nn.utils.rnn.pad_sequence([torch.tensor(each.marks) for each in passages], batch_first=True)
         x = self.looked_up("word_embeddings", ids) + self.looked_up("token_type_embeddings", marks)
@@ -73,21 +73,19 @@ class Student(nn.Module):
             x = self.norm(f"{layer}.attention.output", x + self.through(f"{layer}.attention.output.dense", seen))
             inner = functional.gelu(self.through(f"{layer}.intermediate.dense", x))
             x = self.norm(f"{layer}.output", x + self.through(f"{layer}.output.dense", inner))
-        spans = [x[row, a : max(b, a + 1)].mean(0) for row, each in enumerate(passages) for a, b in each.spans]
-        return (x * real[..., None]).sum(1) / real.sum(1, keepdim=True), torch.stack(spans) if spans else x[:0, 0]
+        return tuple((x * part[..., None]).sum(1) / part.sum(1, keepdim=True).clamp(min=1) for part in (real, marks))
 
     def loss(self, lessons: Sequence[Lesson], portraits: Tensor) -> Tensor:
-        """A batch is all of lines, or all of targets."""
-        wholes, spans = self([each.passage for each in lessons])
-        marked, is_aim = torch.tensor([float(m) for each in lessons for m in each.marked]), lessons[0].kind is None
-        odds = self.head("target" if is_aim else "use", spans)[:, 0]
-        total = 2 * functional.binary_cross_entropy_with_logits(odds, marked, reduction="sum")
-        if not is_aim:
-            kinds = torch.tensor([each.kind for each in lessons])
-            total = total + functional.cross_entropy(self.head("kind", wholes), kinds, reduction="sum")
-            right = torch.tensor([-100 if each.portrait is None else each.portrait for each in lessons])
-            vectors = functional.normalize((functional.normalize(wholes) - self.centre) @ self.lens)
-            total = total + 0.5 * functional.cross_entropy(SHARPNESS * vectors @ portraits.T, right, reduction="sum")
+        wholes, names = self([each.passage for each in lessons])
+        uses, has_name = torch.tensor([(each.is_used, any(each.passage.marks)) for each in lessons]).float().T
+        kinds = torch.tensor([each.kind for each in lessons])
+        right = torch.tensor([-100 if each.portrait is None else each.portrait for each in lessons])
+        vectors = functional.normalize((functional.normalize(wholes) - self.centre) @ self.lens)
+        total = 2 * functional.binary_cross_entropy_with_logits(
+            self.head("use", names)[:, 0], uses, has_name, reduction="sum"
+        )
+        total = total + functional.cross_entropy(self.head("kind", wholes), kinds, reduction="sum")
+        total = total + 0.5 * functional.cross_entropy(SHARPNESS * vectors @ portraits.T, right, reduction="sum")
         return total / len(lessons)
 
     def tuning(self) -> Tuning:
@@ -101,10 +99,8 @@ class Student(nn.Module):
 def batches(lessons: Sequence[Lesson], chance: random.Random) -> Iterator[list[Lesson]]:
     """Of much the same length, so that little is padding."""
     batch: list[Lesson] = []
-    for each in sorted(lessons, key=lambda each: (each.kind is None, len(each.passage.tokens) + 3 * chance.random())):
-        if batch and (
-            len(batch) * len(each.passage.tokens) > BATCH_TOKENS or (each.kind is None) != (batch[0].kind is None)
-        ):
+    for each in sorted(lessons, key=lambda each: len(each.passage.tokens) + 3 * chance.random()):
+        if len(batch) * len(each.passage.tokens) > BATCH_TOKENS:
             yield batch
             batch = []
         batch.append(each)

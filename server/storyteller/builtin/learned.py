@@ -62,9 +62,10 @@ class Learned:
     blend: Vector  # the weights of `Likeness.figures`
     tuning: Tuning
     sense: Net
+    target: Net
 
     def save(self, path: Path) -> None:
-        parts = {"lens": vars(self.lens), "sense": vars(self.sense), **vars(self.tuning)}
+        parts = {"lens": vars(self.lens), "sense": vars(self.sense), "target": vars(self.target), **vars(self.tuning)}
         arrays: dict[str, Any] = {
             f"{name}:{key}": each.astype(np.float16) for name, part in parts.items() for key, each in part.items()
         }
@@ -95,4 +96,5 @@ def learned() -> Learned:
         blend=arrays["blend"],
         tuning=Tuning(part("changes"), part("heads")),
         sense=Net(**part("sense")),
+        target=Net(**part("target")),
     )

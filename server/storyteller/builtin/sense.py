@@ -13,7 +13,7 @@ from .encoder import WIDTH, Encoder, Vector
 from .learned import Learned, softmax
 from .likeness import COLUMNS, Likeness, Text
 from .mentions import Mention
-from .tuned import Tuned, aim_passage, line_passage
+from .tuned import Tuned, line_passage
 from .wording import declares, holds_back, is_question
 
 OWN_FIRST = 0.1
@@ -64,8 +64,8 @@ class Senses:
             before = words(mention.before) if mention else []
             is_used = declares(before) and not holds_back(before) and not is_question(line)
             return Naming(mention, float(is_used), np.zeros(WIDTH, np.float32))
-        whole, spans = self.tuned.read(line_passage(self.tuned.tokenize, line, mention))
-        return Naming(mention, chance_of(self.model.tuning.head("use", spans[0])[0]) if spans else 0, whole)
+        whole, name = self.tuned.read(line_passage(self.tuned.tokenize, line, mention))
+        return Naming(mention, chance_of(self.model.tuning.head("use", name)[0]) if mention else 0, whole)
 
     def evidence(self, line: str, offer: Offer, naming: Naming) -> Evidence:
         groups, mention, use = (offer.own, offer.unowned, offer.checks), naming.mention, naming.use
@@ -92,10 +92,3 @@ class Senses:
         if self.tuned is None:
             return {sense: float(sense == "none") for sense in SENSES}
         return dict(zip(SENSES, map(float, softmax(self.model.sense.logits(evidence.figures))), strict=True))
-
-    def targets(self, line: str, told: str, names: Sequence[str], aim: str) -> list[float]:
-        """The chance that it is aimed at each of those named."""
-        if self.tuned is None or len(names) < 2:
-            return [1 / len(names)] * len(names)
-        _, spans = self.tuned.read(aim_passage(self.tuned.tokenize, line, told, names, aim))
-        return [chance_of(self.model.tuning.head("target", span)[0]) for span in spans]

@@ -1,4 +1,4 @@
-"""The encoder with the small changes to its weights that make it a judge's: it reads names, lines and targets."""
+"""The encoder with the small changes to its weights that make it a judge's."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,32 +15,19 @@ _LEVELS = 64  # the weights' range, as the published model has it
 
 @dataclass(frozen=True)
 class Passage:
-    """What the encoder is given. The `spans` of it that are asked about are marked."""
+    """What the encoder is given: a line's tokens, with those of one name marked."""
 
     tokens: Sequence[int]
-    spans: Sequence[tuple[int, int]] = ()
-
-    @property
-    def marks(self) -> list[int]:
-        return [int(any(start <= at < end for start, end in self.spans)) for at in range(len(self.tokens))]
+    marks: Sequence[int]
 
 
 def line_passage(tokenize: Tokenize, line: str, mention: Mention | None) -> Passage:
     if mention is None:
-        return Passage(tokenize(line))
+        tokens = tokenize(line)
+        return Passage(tokens, [0] * len(tokens))
     opening, *before, closing = tokenize(mention.before[-300:])
     before, said, after = [opening, *before[-60:]], tokenize(mention.said)[1:-1], tokenize(mention.after)[1:-1][:50]
-    return Passage([*before, *said, *after, closing], [(len(before), len(before) + len(said))])
-
-
-def aim_passage(tokenize: Tokenize, line: str, told: str, names: Sequence[str], aim: str) -> Passage:
-    opening, *story, closing = tokenize(told[-350:])
-    tokens, spans = [opening, *story[-70:], closing, *tokenize(line)[1:-1][:70], *tokenize(aim)[1:]], list[Any]()
-    for name in names:
-        *own, comma = tokenize(f"{name[:60]},")[1:-1]
-        spans.append((len(tokens), len(tokens) + len(own)))
-        tokens += [*own, comma]
-    return Passage(tokens, spans)
+    return Passage([*before, *said, *after, closing], [0] * len(before) + [1] * len(said) + [0] * (len(after) + 1))
 
 
 @dataclass(frozen=True)
@@ -82,7 +69,7 @@ class Tuned:
             scale.CopyFrom(from_array(steps, scale.name))
         self.tuning, self.tokenize, self._run = tuning, load_tokenizer(), load_session(model.SerializeToString())
 
-    def read(self, passage: Passage) -> tuple[Vector, list[Vector]]:
-        """The vector of the whole, and of each span."""
-        vectors = self._run(passage.tokens, passage.marks)
-        return vectors.mean(axis=0), [vectors[start : max(end, start + 1)].mean(axis=0) for start, end in passage.spans]
+    def read(self, passage: Passage) -> tuple[Vector, Vector]:
+        """The vector of the whole line, and of the name."""
+        vectors, marks = self._run(passage.tokens, passage.marks), np.array(passage.marks, np.float32)
+        return vectors.mean(axis=0), marks @ vectors / np.float32(max(sum(passage.marks), 1))
