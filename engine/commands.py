@@ -266,6 +266,25 @@ class Gift(Record):
     waived: bool = False  # the host lifts the limits
 
 
+class Befall(Record):
+    """By one of the world's words, the storyteller harms a hero, gives or ends a condition, or lets time pass."""
+
+    do: Literal["befall"] = "befall"
+    who: str
+    what: Literal["harm", "condition", "relief", "time"]
+    word: Annotated[str, Field(max_length=120)]
+    waived: bool = False  # the host lifts the limits
+
+
+class Introduce(Record):
+    """The storyteller brings someone into the scene, who takes no side."""
+
+    do: Literal["introduce"] = "introduce"
+    who: str
+    name: Annotated[str, Field(max_length=60)]
+    description: Annotated[str, Field(max_length=300)] = ""
+
+
 class Answer(Record):
     """Answer the question that waits for `who`; with no `option`, by its default."""
 
@@ -304,6 +323,8 @@ Command = Annotated[
     | Trade
     | Hand
     | Gift
+    | Befall
+    | Introduce
     | Answer,
     Field(discriminator="do"),
 ]

@@ -17,7 +17,7 @@ from .referee import Referee, Waiting
 from .rules.world import World
 from .rulings import Refusal, Refused, Roll, Ruling
 from .state import Question, State
-from .story import decrees, options, rests
+from .story import decrees, options, rests, telling
 from .story.attempts import attempt
 from .story.cards import settle
 from .words.formulas import written
@@ -150,6 +150,10 @@ def _run(referee: Referee, command: Command) -> None:
             trade.hand(referee, command)
         case commands.Gift():
             gifts.gift(referee, command)
+        case commands.Befall():
+            telling.befall(referee, command)
+        case commands.Introduce():
+            telling.introduce(referee, command)
         case commands.EndTurn():
             initiative.end_turn(referee, command)
         case commands.Answer():

@@ -24,6 +24,7 @@ from .parts import (
     check_traits,
 )
 from .system import check_system
+from .telling import check_telling
 
 
 def audit(world: World) -> list[Problem]:
@@ -40,6 +41,7 @@ def audit(world: World) -> list[Problem]:
         found.distinct((key,), getattr(world, key))
     check_system(found)
     check_growth(found)
+    check_telling(found)
     check_cards(found, ("cards",), world.cards)
     for index, condition in enumerate(world.conditions):
         found.all_of(("conditions", index, "includes"), condition.includes, world.condition, "condition")

@@ -13,6 +13,7 @@ from .checking import Check, Checking, Difficulty, Method, Risk, Term
 from .effects import Effects, Mod, ProgressClock
 from .fighting import Fighting
 from .growth import Goods, Growth
+from .telling import Telling
 
 
 class Stat(Named):
@@ -138,6 +139,7 @@ class System(Definition):
     fights: Fighting = Fighting()
     growth: Growth = Growth()
     goods: Goods = Goods()
+    telling: Telling = Telling()
     rests: tuple[Rest, ...] = ()
     tiers: tuple[Tier, ...] = ()
     clock: Clock = Clock()

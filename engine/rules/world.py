@@ -13,6 +13,7 @@ from .base import Definition, Prose, Title, by_id
 from .cast import Charges, Condition, Creature, Gear, Hero, HeroClass, People
 from .effects import Card
 from .system import System
+from .telling import Lore
 
 
 class World(Definition):
@@ -32,6 +33,7 @@ class World(Definition):
     bestiary: tuple[Creature, ...] = ()
     heroes: tuple[Hero, ...] = ()
     adventures: tuple[Adventure, ...] = ()
+    lore: tuple[Lore, ...] = ()
 
     @cached_property
     def condition(self) -> Mapping[str, Condition]:

@@ -10,7 +10,9 @@ from ...engine import World
 from ...engine.audit import Problem, audit
 from .files import FileProblem, FileProblems, explain, read_json, spell_out
 
-LIST_PARTS = ("conditions", "cards", "abilities", "gear", "classes", "peoples", "bestiary", "heroes", "adventures")
+LIST_PARTS = (
+    "conditions", "cards", "abilities", "gear", "classes", "peoples", "bestiary", "heroes", "adventures", "lore",
+)  # fmt: skip
 
 
 def load_world(path: Path, *, audited: bool = False) -> World:
