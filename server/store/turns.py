@@ -8,6 +8,8 @@ from sqlmodel import Session, col, select
 
 from .database import Part, Stale
 from .declarations import add_declaration
+from .memory import add_notes, take_back
+from .memory_rows import NoteRow
 from .reads import open_declarations
 from .rows import DeclarationRow, EntryRow, MessageRow, TableRow, TurnRow
 
@@ -38,13 +40,24 @@ class Turns(Part):
                 played = {"status": "played", "turn": turn.number} if row.status == "ready" else {"status": "dropped"}
                 row.sqlmodel_update({**played, "revision": table.revision})
 
-    def write(self, turn: TurnRow, changes: dict[str, Any], entry: Entry | None = None) -> TurnRow:
-        """Changes a turn that is still as the caller last saw it."""
+    def write(
+        self,
+        turn: TurnRow,
+        changes: dict[str, Any],
+        entry: Entry | None = None,
+        notes: Sequence[NoteRow] = (),
+        *,
+        reworded: bool = False,
+    ) -> TurnRow:
+        """Changes a turn that is still as the caller last saw it. `reworded` forgets what its old words had said."""
         with self._changing(turn.table_id) as (session, table):
             row = _last_standing(session, table.id)
             if (row.number, row.revision) != (turn.number, turn.revision):
                 raise Stale
             row.sqlmodel_update({**changes, "revision": table.revision})
+            if reworded:
+                take_back(session, table, row.number, words_only=True)
+            add_notes(session, table, notes)
             if entry is not None:
                 table.head, table.place = table.revision, entry.place
                 session.add(
@@ -82,6 +95,7 @@ class Turns(Part):
             closed = {"undone": True, "status": "done", "asking": None, "undo_asked": None}
             row.sqlmodel_update({**closed, "revision": table.revision})
             table.sqlmodel_update({"head": row.before, "place": place, "waits_for": "", "deadline": None})
+            take_back(session, table, row.number)
             for declared in open_declarations(session, table.id):
                 declared.sqlmodel_update({"status": "dropped", "revision": table.revision})
             if isinstance(instead, TurnRow):
