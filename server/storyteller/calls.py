@@ -13,6 +13,10 @@ from ..providers import Call, Reply, Tool
 class BadCall(Exception):
     """The message says what was wrong with the model's answer."""
 
+    def __init__(self, cause: str) -> None:
+        # It quotes the model, whose JSON can hold characters that no database takes.
+        super().__init__("".join(each if each.isprintable() else "?" for each in cause))
+
 
 def choice(words: Collection[str], description: str) -> dict[str, Any]:
     return {"type": "string", "enum": list(words), "description": description}
