@@ -9,12 +9,16 @@ from ...engine.sheet.situation import Situation
 from ..views import SceneView, view_scene
 from ..views.options import foes_of
 from ..views.sheet import friends_of
+from .style import Style
+
+HISTORY_STEP = 5  # turns leave a narrator's prompt this many at a time, and are summarised at the same beat
 
 
 @dataclass(frozen=True)
 class Exchange:
     line: str
     narration: str
+    number: int = 0  # its turn's
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Moment:
     before: Sequence[Exchange] = ()  # the latest turns, oldest first
     for_party: bool = False  # it is told to several people, so that nobody is “you”
     players: Mapping[str, str] = field(default_factory=dict[str, str])  # their names, by hero
+    style: Style = field(default_factory=Style)
 
     @property
     def sheet(self) -> Sheet:

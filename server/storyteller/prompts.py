@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from ..providers import Message
+from ..providers.interface import tokens_in
 from .moment import Exchange, Moment
 
 
@@ -18,8 +19,26 @@ def _templates() -> Environment:
 
 def render(role: str, block: str, **values: Any) -> str:
     """One block of a role's template. The values are only ever printed, and never read as a template."""
+    return _filled(role, block, values) if values else _fixed(role, block)
+
+
+@cache
+def _fixed(role: str, block: str) -> str:
+    return _filled(role, block, {})
+
+
+def _filled(role: str, block: str, values: dict[str, Any]) -> str:
     template = _templates().get_template(f"{role}.jinja")
     return "".join(template.blocks[block](template.new_context(values))).strip()
+
+
+def clipped(text: str, tokens: int, *, from_end: bool = False) -> str:
+    """As much of its start, or of its end, as takes that many tokens at most."""
+    size = len(text)
+    while size > 0 and (cost := tokens_in(text)) > tokens:
+        size = min(size * max(tokens, 0) // cost, size - 1)
+        text = "" if size <= 0 else f"…{text[-size:]}" if from_end else f"{text[:size]}…"
+    return text
 
 
 def recent(moment: Moment, characters: int) -> list[Exchange]:

@@ -1,194 +1,248 @@
-"""The narrator's tools. Each only proposes a command, on which the engine rules like any other."""
+"""The narrator's tools. Each only proposes a command, on which the engine rules like any other, or a note."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from ...engine import commands
 from ...engine.field.muster import budget, worth
 from ...engine.rules.adventure import Exit
-from ...engine.rulings import Arrived
+from ...engine.rulings import Arrived, Hurt, TimePassed
 from ...engine.story.options import open_options
 from ...engine.words.names import called
 from ..providers import Tool
 from ..views import RulingView
-from .calls import choice, parameters
-from .moment import Moment
+from .calls import BadCall, choice, parameters
+from .claims import Claims
+from .memory.notes import FIRST_SIGHT, MAX_ABOUT, MAX_TEXT, Note, tidied
+from .memory.noting import notes_in, notes_schema
+from .moment import HISTORY_STEP, Moment
 from .prompts import render
+from .prose import without
 
-MAX_KINDS = 40
+MAX_KINDS = 30
+REMEMBER = "remember"
+# A small context has room only for the first few.
+_BY_NEED = (
+    "move_scene", REMEMBER, "give_item", "award_money", "harm", "bring_in", "start_fight", "take_item", "take_money",
+    "pass_time", "set_condition", "award_experience", "rest", "learn_ability",
+)  # fmt: skip
+
+Found = Mapping[str, Any]
+Proposals = Sequence[commands.Command | Note]
+_say = partial(render, "narrator")
 
 
 @dataclass(frozen=True)
 class NarratorTool:
     tool: Tool
     title: str
-    commands: Callable[[Mapping[str, Any]], Sequence[commands.Command]]
+    commands: Callable[[Found], Proposals]
+    usable: bool = True  # one that is not is still listed, as any change to the list empties a provider's cache
+    choices: Mapping[str, str] = field(default_factory=dict[str, str])  # those of its words that are open now
+    times: int = 1  # in one reply
 
 
 def narrator_tools(moment: Moment, rulings: Sequence[RulingView]) -> list[NarratorTool]:
-    """Those that make sense now. What has happened, or been refused, in a turn is not offered again."""
+    """None in a fight or after a refusal. What has happened in a turn cannot be done again in it."""
     state = moment.situation.state
     if moment.sheet.stopped_by or state.conflicts or state.story.defeat or any(ruling.refusal for ruling in rulings):
         return []
-    moved = any(isinstance(step, Arrived) for ruling in rulings for step in ruling.steps)
-    rested = any(ruling.kind == "rest" for ruling in rulings)
-    fought = any(ruling.kind == "fight" for ruling in rulings)
-    tools = (
-        None if moved else _move_scene(moment),
-        None if rested else _rest(moment),
-        None if fought else _start_fight(moment),
-    )
-    return [*(tool for tool in tools if tool is not None), *_gift_tools(moment, rulings)]
+    kit = _Kit(moment, rulings)
+    tools = (*kit.places(), *kit.rests(), *kit.fights(), *kit.gifts(), *kit.mishaps(), *kit.notes())
+    return sorted(tools, key=lambda each: _BY_NEED.index(each.tool.name))
 
 
-def _move_scene(moment: Moment) -> NarratorTool | None:
-    who, adventure = moment.hero, moment.situation.adventure
-    if moment.is_free or adventure is None:
-        place = {"type": "string", "pattern": r"\S", "maxLength": 80, "description": render("narrator", "place")}
-        schema = parameters(
-            {"place": place, "safety": choice(("safe", "unsafe"), render("narrator", "safety"))}, "place", "safety"
-        )
-        return NarratorTool(
-            Tool("move_scene", render("narrator", "move_scene"), schema),
-            "Moving on",
-            lambda found: [
-                commands.Wander(who=who, title=" ".join(found["place"].split()), safe=found["safety"] == "safe")
-            ],
-        )
-    # An exit that commits the hero to something is the player's alone to take.
-    exits = {
-        option.id: option.label
-        for option in open_options(moment.situation, who)
-        if isinstance(option, Exit) and not option.effects and not adventure.scene[option.to].ending
-    }
-    if not exits:
-        return None
-    schema = parameters({"exit": choice(exits, render("narrator", "exit", exits=exits))}, "exit")
-    return NarratorTool(
-        Tool("move_scene", render("narrator", "move_scene"), schema),
-        "Moving on",
-        lambda found: [commands.Choose(who=who, option=found["exit"])],
-    )
+def _text(block: str, most: int = 80) -> dict[str, Any]:
+    return {"type": "string", "pattern": r"\w", "maxLength": most, "description": _say(block)}
 
 
-def _rest(moment: Moment) -> NarratorTool | None:
-    rests = moment.situation.system.rest
-    if not rests:
-        return None
-    schema = parameters({"kind": choice(rests, render("narrator", "kind", rests=rests.values()))}, "kind")
-    return NarratorTool(
-        Tool("rest", render("narrator", "rest"), schema),
-        "Rest",
-        lambda found: [commands.TakeRest(who=moment.hero, rest=found["kind"])],
-    )
+def _tool(
+    name: str, title: str, own: dict[str, Any], needed: int, make: Callable[[Found], Proposals], **more: Any
+) -> NarratorTool:
+    """The first so many of its parameters are `needed`."""
+    return NarratorTool(Tool(name, _say(name), parameters(own, *list(own)[:needed])), title, make, **more)
 
 
-def _start_fight(moment: Moment) -> NarratorTool | None:
-    """A written adventure has its own foes, and nothing breaks in on a place that it calls safe."""
-    situation, rules = moment.situation, moment.situation.system.fights
-    if not (rules.can_start and rules.perils) or (not moment.is_free and (situation.state.story.safe or moment.foes)):
-        return None
-    most = max(budget(situation, peril.id) for peril in rules.perils)
-    kinds = _likely_foes(moment, most)
-    if not kinds:
-        return None
-    name = {"type": "string", "maxLength": 40, "description": render("narrator", "foe_name")}
-    foe = parameters({"creature": choice(kinds, render("narrator", "creature")), "name": name}, "creature")
-    foes = {"type": "array", "items": foe, "minItems": 1, "maxItems": 3}
-    peril = choice([peril.id for peril in rules.perils], render("narrator", "peril"))
-    return NarratorTool(
-        Tool(
-            "start_fight",
-            render("narrator", "start_fight"),
-            parameters({"foes": foes, "peril": peril}, "foes", "peril"),
-        ),
-        "A fight",
-        lambda found: [
-            commands.Ambush(
-                who=moment.hero,
-                foes=tuple(
-                    commands.Foe(creature=f["creature"], name=" ".join(f.get("name", "").split()))
-                    for f in found["foes"]
-                ),
-                peril=found["peril"],
+class _Kit:
+    def __init__(self, moment: Moment, rulings: Sequence[RulingView]) -> None:
+        self.moment, self.situation, self.system = moment, moment.situation, moment.situation.system
+        self.kinds = {ruling.kind for ruling in rulings}
+        self.done = {ruling.subject for ruling in rulings if ruling.kind in ("gear", "growth", "story")}
+        self.steps = [step for ruling in rulings for step in ruling.steps]
+        self.heroes = self.situation.heroes()
+
+    def for_a_hero(
+        self, name: str, title: str, own: dict[str, Any], make: Callable[[str, Found], Proposals], usable: bool
+    ) -> NarratorTool:
+        whom = {"hero": choice(self.heroes, _say("hero"))} if len(self.heroes) > 1 else {}
+        return _tool(name, title, own | whom, 1, lambda f: make(f.get("hero", self.moment.hero), f), usable=usable)
+
+    def places(self) -> Iterator[NarratorTool]:
+        who, adventure = self.moment.hero, self.situation.adventure
+        may_move = not any(isinstance(step, Arrived) for step in self.steps)
+        if self.moment.is_free or adventure is None:
+            own = {"place": _text("place"), "safety": choice(("safe", "unsafe"), _say("safety"))}
+
+            def wander(found: Found) -> Proposals:
+                return [commands.Wander(who=who, title=tidied(found["place"], 80), safe=found["safety"] == "safe")]
+
+            yield _tool("move_scene", "Moving on", own, 2, wander, usable=may_move)
+            return
+
+        # An exit that commits the hero to something is the player's alone to take.
+        def is_plain(option: object) -> bool:
+            return isinstance(option, Exit) and not option.effects and not adventure.scene[option.to].ending
+
+        here = {option.id: option.label for option in open_options(self.situation, who) if is_plain(option)}
+        anywhere = dict.fromkeys(way.id for scene in adventure.scenes for way in scene.exits if is_plain(way))
+
+        def choose(found: Found) -> Proposals:
+            if found["exit"] not in here:
+                raise BadCall("that way is not open")
+            return [commands.Choose(who=who, option=found["exit"])]
+
+        if anywhere:
+            own = {"exit": choice(anywhere, _say("exit"))}
+            yield _tool("move_scene", "Moving on", own, 1, choose, usable=may_move and bool(here), choices=here)
+
+    def rests(self) -> Iterator[NarratorTool]:
+        who, rests, spans = self.moment.hero, self.system.rest, self.system.telling.spans
+        if rests:
+            own = {"kind": choice(rests, _say("kind", rests=rests.values()))}
+            usable = "rest" not in self.kinds
+            yield _tool("rest", "Rest", own, 1, lambda f: [commands.TakeRest(who=who, rest=f["kind"])], usable=usable)
+        if spans:
+
+            def wait(found: Found) -> Proposals:
+                return [commands.Befall(who=who, what="time", word=found["span"])]
+
+            usable = not any(isinstance(step, TimePassed) for step in self.steps)
+            yield _tool(
+                "pass_time", "Waiting", {"span": choice(spans, _say("span", spans=spans))}, 1, wait, usable=usable
             )
-        ],
-    )
+
+    def fights(self) -> Iterator[NarratorTool]:
+        """A written adventure has its own foes, and nothing breaks in on a place that it calls safe."""
+        moment, rules = self.moment, self.system.fights
+        if not (rules.can_start and rules.perils):
+            return
+        kinds = _likely_foes(moment, max(budget(self.situation, peril.id) for peril in rules.perils))
+        name = {"type": "string", "maxLength": 40, "description": _say("foe_name")}
+        foe = parameters({"creature": choice(kinds, _say("creature")), "name": name}, "creature")
+        own = {
+            "foes": {"type": "array", "items": foe, "minItems": 1, "maxItems": 3},
+            "peril": choice([peril.id for peril in rules.perils], _say("peril")),
+        }
+
+        def ambush(found: Found) -> Proposals:
+            foes = (commands.Foe(creature=f["creature"], name=tidied(f.get("name", ""), 40)) for f in found["foes"])
+            return [commands.Ambush(who=moment.hero, foes=tuple(foes), peril=found["peril"])]
+
+        usable = "fight" not in self.kinds and (moment.is_free or not (self.situation.state.story.safe or moment.foes))
+        if kinds:
+            yield _tool("start_fight", "A fight", own, 2, ambush, usable=usable)
+
+    def gifts(self) -> Iterator[NarratorTool]:
+        """Each works once in a turn, so that an award which is sent twice counts once."""
+        world, system, done = self.situation.world, self.system, self.done
+        money, experience = (
+            [size.id for size in system.goods.gifts if getattr(size, k)] for k in ("money", "experience")
+        )
+
+        def items(who: str, found: Found, take: bool) -> Proposals:
+            names = dict.fromkeys(tidied(name, 80) for name in found["items"])
+            return [commands.Gift(who=who, what="item", word=name, take=take) for name in names]
+
+        def pay(who: str, found: Found, take: bool) -> Proposals:
+            return [commands.Gift(who=who, what="money", word=found["size"], take=take)]
+
+        def lesson(who: str, found: Found) -> Proposals:
+            ability, teacher = called(found["ability"], world.abilities), tidied(found.get("teacher", ""), 80)
+            name = ability.id if ability else tidied(found["ability"], 80)
+            return [commands.Learn(who=who, ability=name, source="story", teacher=teacher)]
+
+        def award(who: str, found: Found) -> Proposals:
+            size = found["size"]
+            return [commands.Gift(who=who, what="milestone" if size == "milestone" else "experience", word=size)]
+
+        if not system.goods.gifts:
+            return
+        named = {"items": {"type": "array", "items": _text("item"), "minItems": 1, "maxItems": 3}}
+        yield self.for_a_hero("give_item", "A gift", named, partial(items, take=False), "give_item" not in done)
+        yield self.for_a_hero("take_item", "A loss", named, partial(items, take=True), "take_item" not in done)
+        for name, title, take in (
+            (("award_money", "A reward", False), ("take_money", "A payment", True)) if money else ()
+        ):
+            usable = not done & {"take_money" if take else "give_money", "trade"}
+            yield self.for_a_hero(name, title, {"size": choice(money, _say("size"))}, partial(pay, take=take), usable)
+        if system.growth.top > 1:
+            sizes = {
+                "size": choice([*([] if self.situation.state.by_milestones else experience), "milestone"], _say("feat"))
+            }
+            yield self.for_a_hero("award_experience", "An award", sizes, award, "award" not in done)
+        if system.growth.teaching:
+            own = {"ability": _text("ability"), "teacher": _text("teacher")}
+            yield self.for_a_hero("learn_ability", "A lesson", own, lesson, not done & world.ability.keys())
+
+    def mishaps(self) -> Iterator[NarratorTool]:
+        """A hero who has paid what the dice asked is not made to pay again."""
+        rules = self.system.telling
+        has_paid = "risk" in self.kinds or any(isinstance(s, Hurt) and s.who.id in self.heroes for s in self.steps)
+
+        def harm(who: str, found: Found) -> Proposals:
+            return [commands.Befall(who=who, what="harm", word=found["severity"])]
+
+        def afflict(who: str, found: Found) -> Proposals:
+            what = "relief" if found.get("change") == "ends" else "condition"
+            return [commands.Befall(who=who, what=what, word=found["condition"])]
+
+        if rules.harms:
+            own = {"severity": choice([each.id for each in rules.harms], _say("severity", harms=rules.harms))}
+            yield self.for_a_hero("harm", "Harm", own, harm, not has_paid and "harm" not in self.done)
+        if rules.conditions:
+            own = {
+                "condition": choice(rules.conditions, _say("condition")),
+                "change": choice(("begins", "ends"), _say("change")),
+            }
+            yield self.for_a_hero("set_condition", "A condition", own, afflict, not self.done & {"condition", "relief"})
+
+    def notes(self) -> Iterator[NarratorTool]:
+        def bring_in(found: Found) -> Proposals:
+            name = tidied(found["name"], MAX_ABOUT)
+            description = without(tidied(found["description"], MAX_TEXT), Claims(self.system, ()))
+            if found["kind"] == "place":
+                return [Note("place", name, description, topic=FIRST_SIGHT["place"])] if description else []
+            return [commands.Introduce(who=self.moment.hero, name=name, description=description)]
+
+        own = {
+            "kind": choice(("person", "place"), _say("new_kind")),
+            "name": _text("new_name", MAX_ABOUT),
+            "description": {"type": "string", "description": _say("new_description")},
+        }
+        yield _tool("bring_in", "A newcomer", own, 3, bring_in, times=3)
+        yield _tool(
+            REMEMBER, "A note", {"notes": notes_schema(4)}, 1, lambda f: notes_in(f["notes"], self.system), times=3
+        )
 
 
 def _likely_foes(moment: Moment, most: int) -> list[str]:
-    """A whole bestiary would crowd the prompt: those that the story has named, and a spread of the rest."""
+    """A whole bestiary would crowd the prompt: a spread of it, and those that the story has lately named."""
     situation, worth_of = moment.situation, moment.situation.system.fights.worth or ""
     costs = {
         value: worth(situation, [each])
         for value, each in {c.stats.get(worth_of): c for c in situation.world.bestiary}.items()
     }
     fitting = [each for each in situation.world.bestiary if 0 < costs[each.stats.get(worth_of)] <= most]
-    told = " ".join((moment.premise, *moment.scene.text, *(each.narration for each in moment.before[-3:]))).casefold()
-    named = [each.id for each in fitting if each.name.casefold() in told][:MAX_KINDS]
     by_worth = sorted(fitting, key=lambda each: -costs[each.stats.get(worth_of)])
     spread = (each.id for each in by_worth[:: math.ceil(len(fitting) / MAX_KINDS) or 1])
-    return list(dict.fromkeys((*named, *spread)))
-
-
-def _gift_tools(moment: Moment, rulings: Sequence[RulingView]) -> Iterator[NarratorTool]:
-    """Each is offered once in a turn, so that an award which is sent twice counts once."""
-    situation, system = moment.situation, moment.situation.system
-    heroes, done = situation.heroes(), {ruling.subject for ruling in rulings if ruling.kind in ("gear", "growth")}
-    whom = {"hero": choice(heroes, render("narrator", "hero"))} if len(heroes) > 1 else {}
-    money, experience = (
-        [size.id for size in system.goods.gifts if getattr(size, key)] for key in ("money", "experience")
-    )
-
-    def tool(
-        name: str, title: str, own: dict[str, Any], make: Callable[[str, Mapping[str, Any]], Sequence[commands.Command]]
-    ) -> NarratorTool:
-        schema = parameters({**own, **whom}, next(iter(own)))
-        return NarratorTool(
-            Tool(name, render("narrator", name), schema),
-            title,
-            lambda found: make(found.get("hero", moment.hero), found),
-        )
-
-    def text(block: str) -> dict[str, Any]:
-        return {"type": "string", "pattern": r"\w", "maxLength": 80, "description": render("narrator", block)}
-
-    def items(who: str, found: Mapping[str, Any], take: bool) -> list[commands.Command]:
-        return [commands.Gift(who=who, what="item", word=name, take=take) for name in dict.fromkeys(found["items"])]
-
-    def lesson(who: str, found: Mapping[str, Any]) -> list[commands.Command]:
-        ability = called(found["ability"], situation.world.abilities)
-        name = ability.id if ability else found["ability"]
-        return [commands.Learn(who=who, ability=name, source="story", teacher=found.get("teacher", ""))]
-
-    def award(who: str, found: Mapping[str, Any]) -> list[commands.Command]:
-        return [
-            commands.Gift(
-                who=who, what="milestone" if found["size"] == "milestone" else "experience", word=found["size"]
-            )
-        ]
-
-    if not system.goods.gifts:
-        return
-    named = {"items": {"type": "array", "items": text("item"), "minItems": 1, "maxItems": 3}}
-    if "give_item" not in done:
-        yield tool("give_item", "A gift", named, partial(items, take=False))
-    if "take_item" not in done:
-        yield tool("take_item", "A loss", named, partial(items, take=True))
-    for name, title, take in (("award_money", "A reward", False), ("take_money", "A payment", True)) if money else ():
-        if f"{'take' if take else 'give'}_money" not in done and "trade" not in done:
-            size = {"size": choice(money, render("narrator", "size"))}
-            yield tool(
-                name,
-                title,
-                size,
-                lambda who, found, take=take: [commands.Gift(who=who, what="money", word=found["size"], take=take)],
-            )
-    if system.growth.top > 1 and "award" not in done:
-        sizes = [*([] if situation.state.by_milestones else experience), "milestone"]
-        yield tool("award_experience", "An award", {"size": choice(sizes, render("narrator", "feat"))}, award)
-    if system.growth.teaching and not done & situation.world.ability.keys():
-        yield tool("learn_ability", "A lesson", {"ability": text("ability"), "teacher": text("teacher")}, lesson)
+    # These leave with the history that named them, when the cache is broken anyway.
+    since = (moment.before[-1].number // HISTORY_STEP - 1) * HISTORY_STEP if moment.before else 0
+    lately = (each.narration for each in moment.before if each.number >= since)
+    heard = set(re.findall(r"\w+", " ".join((moment.premise, *lately)).casefold()))
+    heard |= {word[:-3] + "f" if word.endswith("ves") else word.removesuffix("s") for word in heard}
+    named = [each.id for each in fitting if heard.issuperset(each.name.casefold().split())]
+    return list(dict.fromkeys((*spread, *named[: MAX_KINDS // 2])))

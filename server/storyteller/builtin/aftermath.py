@@ -38,7 +38,7 @@ class Aftermath(Speech):
                         yield self.does(step.who, "{who} lose(s) ground.")
                 case TrackMoved(role="health") if step.before == step.after == step.max and ruling.kind == "ability":
                     yield self.does(step.who, "{who} has|have no wound for it to mend.")
-                case TrackMoved(role="other") if ruling.kind in ("check", "risk"):
+                case TrackMoved(role="other") if ruling.kind in ("check", "risk") or ruling.subject == "harm":
                     yield from self.track(step)
                 case ClockMoved():
                     yield from self.clock(step)
@@ -99,7 +99,7 @@ class Aftermath(Speech):
         is_a_mark = track is not None and track.starts == "empty" and step.max is not None
         if change < 0 and not is_a_mark and not self.ruling.story:
             yield self.does(step.who, "It costs {who} {count} {name}.", count=-change, name=step.name)
-        elif change > 0 and self.ruling.kind == "risk":
+        elif change > 0 and (self.ruling.kind == "risk" or self.ruling.subject == "harm"):
             yield self.does(step.who, "{who} take(s) {what}.", what=name if change == 1 else f"{change} {name}")
         elif change > 0 and is_a_mark and not self.ruling.story:
             yield self.does(step.who, "{who} has|have {count} {name}.", count=step.after, name=step.name)

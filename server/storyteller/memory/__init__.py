@@ -1,0 +1,1 @@
+"""What a game remembers: notes, finding those that bear on a line, and the scribe who summarises."""
