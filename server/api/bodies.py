@@ -59,6 +59,14 @@ class Narration(LastTurn):
     text: str | None = Field(default=None, description="In place of the storyteller's; theirs stands if left out.")
 
 
+class Retelling(LastTurn):
+    note: str = Field(default="", description="How a model is to tell it this time.")
+
+
+class GoOn(Once, LastTurn):
+    pass
+
+
 class NewInvite(Body):
     role: Role = "player"
 

@@ -15,7 +15,7 @@ from ..play.tables import PAGE_TURNS, OptionsChange
 from ..play.turns import Made
 from ..play.views import Log, TableView, TurnView
 from ..store import SeatRow
-from .bodies import LastTurn, Narration, NewAnswer, NewOrder, NewTurn
+from .bodies import GoOn, LastTurn, Narration, NewAnswer, NewOrder, NewTurn, Retelling
 
 router = APIRouter(prefix="/tables/{table}")
 
@@ -124,9 +124,19 @@ async def rethink(house: TheHouse, seat: TheSeat, response: Response, body: Last
 
 
 @router.post("/retell")
-async def retell(house: TheHouse, seat: TheSeat, body: LastTurn | None = None, wait: Wait = True) -> TurnView:
+async def retell(house: TheHouse, seat: TheSeat, body: Retelling | None = None, wait: Wait = True) -> TurnView:
     """Narrates the last turn again, with no new roll."""
-    return await house.turns.view(seat, await house.turns.retell(seat, body and body.turn), wait=wait)
+    body = body or Retelling()
+    return await house.turns.view(seat, await house.directing.retell(seat, body.turn, body.note), wait=wait)
+
+
+@router.post("/continue", response_model=None, responses={200: _OUTCOMES[200]})
+async def carry_on(
+    house: TheHouse, seat: TheSeat, response: Response, body: GoOn | None = None, wait: Wait = True
+) -> Outcome:
+    """Has the model go on with the story, as a turn in which no hero acts."""
+    body = body or GoOn()
+    return await _outcome(house, seat, await house.directing.carry_on(seat, body.request_id, body.turn), wait, response)
 
 
 @router.post("/orders", response_model=None, responses={code: _OUTCOMES[code] for code in (200, 202)})
@@ -137,9 +147,9 @@ async def give_order(house: TheHouse, seat: TheSeat, new: NewOrder, response: Re
 
 @router.post("/narration")
 async def show_narration(house: TheHouse, seat: TheSeat, body: Narration | None = None) -> TurnView:
-    """For the GM: shows the last turn's story to the table, or rewrites it."""
+    """Rewrites the last turn's story. For the GM it also shows one that was held for them."""
     body = body or Narration()
-    return await house.turns.view(seat, await house.gm.publish(seat, body.text, body.turn))
+    return await house.turns.view(seat, await house.directing.reword(seat, body.text, body.turn))
 
 
 @router.get("/digest")

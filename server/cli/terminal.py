@@ -72,7 +72,7 @@ class Terminal:
         elif isinstance(made, MessageView) and made.ruling:
             _show_chip(made.ruling, None)
         elif isinstance(made, MessageView):
-            say(f"{made.name}: {made.text}\n", "dim")
+            say(f"{made.text}\n" if made.kind == "note" else f"{made.name}: {made.text}\n", "dim")
         else:
             say("Others have joined this game, so that is declared. Carry on in the browser.\n", "yellow")
 

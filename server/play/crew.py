@@ -8,11 +8,11 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from ..store import Stale, StoreError, TurnRow
+from ..storyteller.moment import HISTORY_STEP
 from .errors import PlayError
 from .game import Game
-from .ledger import Ledger
-from .storytellers import Storytellers
-from .turn import LEASE_SECONDS, Turn, fresh_lease
+from .summaries import write_up
+from .turn import LEASE_SECONDS, Backstage, Turn, fresh_lease
 
 log = logging.getLogger(__name__)
 
@@ -39,14 +39,12 @@ def keeping_lease(renew: Callable[[float], None]) -> Generator[None]:
 
 
 class Crew:
-    def __init__(
-        self, ledger: Ledger, storytellers: Storytellers, after_turn: Callable[[str], Awaitable[object]]
-    ) -> None:
-        self._ledger, self._storytellers, self._after_turn = ledger, storytellers, after_turn
+    def __init__(self, backstage: Backstage, after_turn: Callable[[str], Awaitable[object]]) -> None:
+        self._backstage, self._ledger, self._after_turn = backstage, backstage.ledger, after_turn
         self._tasks: dict[asyncio.Task[None], tuple[str, Job]] = {}
 
     def turn(self, game: Game, row: TurnRow) -> Turn:
-        return Turn(self._ledger, self._storytellers, game, row)
+        return Turn(self._backstage, game, row)
 
     def start(self, turn: Turn, work: Coroutine[Any, Any, None]) -> None:
         self.spawn(turn.row.table_id, turn.row.number, self._work(turn, work))
@@ -55,6 +53,12 @@ class Crew:
         task = asyncio.create_task(work)
         self._tasks[task] = table_id, job
         task.add_done_callback(self._tasks.pop)
+
+    def summarise_if_due(self, turn: TurnRow) -> None:
+        """Call it when a turn has been told."""
+        job, stage = (turn.table_id, "scribe"), self._backstage
+        if turn.number % HISTORY_STEP == 0 and job not in self._tasks.values():
+            self.spawn(*job, write_up(stage.ledger, stage.storytellers, stage.recall, turn.table_id, turn.number))
 
     def stop(self, table_id: str, job: Job | None = None) -> None:
         """Saves a model's effort on what is gone. Its writes would be dropped anyway."""
@@ -99,6 +103,7 @@ class Crew:
             with suppress(StoreError):  # then its lease runs out, and the next reader ends it
                 await self._end(turn.row, "The server hit a fault (its log has the cause)")
             return
+        self.summarise_if_due(turn.row)
         if len(turn.game.snapshot.seats) > 1 or turn.game.is_group:
             await self._after_turn(turn.row.table_id)
 

@@ -122,6 +122,10 @@ class Game:
     def undo_policy(self) -> UndoPolicy:
         return self.options.undo or ("host" if self.is_group else "free")
 
+    def may_direct(self, seat: SeatRow) -> bool:
+        """Whether they can have the story reworded, or carried on."""
+        return is_in_charge(seat) or (seat.role == "player" and not self.is_group)
+
     def is_absent(self, who: str) -> bool:
         """Whether nobody is there to speak for them."""
         seat = self.players.get(who)
@@ -146,12 +150,15 @@ class Game:
             return " ".join(each.line for each in said)
         return "\n".join(f"{each.name}: «{each.line}»" for each in said if each.line)
 
+    def exchange(self, turn: TurnRow) -> Exchange:
+        return Exchange(self.line(said_in(turn)), turn.narration, turn.number)
+
     def moment(self, who: str | None = None, state: State | None = None, *, before: int | None = None) -> Moment:
         """For a storyteller, who is reminded of the turns `before` a turn's number."""
         situation = self.situation if state is None or state is self.state else Situation(self.world, state)
         actors = situation.state.actors
         hero = who if who and who in actors else next(name for name, actor in actors.items() if actor.is_hero)
         told = (turn for turn in self.turns if turn.narration and (before is None or turn.number < before))
-        exchanges = [Exchange(self.line(said_in(turn)), turn.narration) for turn in told]
+        exchanges = [self.exchange(turn) for turn in told]
         players = {hero: seat.name for hero, seat in self.players.items()} if self.is_group else {}
-        return Moment(situation, hero, self.table.premise, exchanges, self.is_group, players)
+        return Moment(situation, hero, self.table.premise, exchanges, self.is_group, players, self.options.style)

@@ -2,9 +2,9 @@
 
 from ..store import Busy, SeatRow, Stale
 from .conductor import Conductor, new_turn
-from .crew import is_running
 from .declaring import Declaring
-from .errors import PlayError, dropping_late_writes, not_yours, tidy
+from .directing import checked_narration
+from .errors import not_yours
 from .game import is_host
 from .ledger import Ledger
 from .orders import Order, Tell, carried_out
@@ -14,8 +14,6 @@ from .storytellers import GM
 from .talk import scoped
 from .turn import ALLOWED
 from .turns import Declared, Made, Turns, busy
-
-MAX_NARRATION = 6000
 
 
 class Gm:
@@ -48,42 +46,22 @@ class Gm:
             request_id,
         )
         if isinstance(order, Tell):
-            row.sqlmodel_update({"status": "done", "narration": _narration(order.text), "teller": GM})
+            row.sqlmodel_update({"status": "done", "narration": checked_narration(order.text), "teller": GM})
         try:
             await self._ledger.write(seat.table_id, self._ledger.store.turns.open, row, game.table.head)
         except (Busy, Stale):
             if (done := await self._turns.already_made(seat, request_id)) is not None:
                 return done
             raise busy(game) from None
-        if not isinstance(order, Tell):
+        if isinstance(order, Tell):
+            self._conductor.crew.summarise_if_due(row)
+        else:
             turn = self._conductor.crew.turn(game, row)
             allowed = ALLOWED if seat.role == "gm" else ALLOWED.but(title="The host allows it")
             self._conductor.crew.start(turn, turn.resolve(declarations, [allowed] if order.do == "allow" else []))
         return row.number
 
-    async def publish(self, seat: SeatRow, text: str | None, number: int | None = None) -> int:
-        """Shows the last turn's narration to the table: as it is, or with `text` in its place."""
-        _need_gm(seat)
-        game = await self._turns.current(seat, number)
-        last = game.turns[-1]
-        if is_running(last) or last.asking or game.state.pending:
-            raise busy(game)
-        edited = None if text is None else _narration(text)
-        changes = {} if edited in (None, last.narration) else {"narration": edited, "teller": GM}
-        with dropping_late_writes():
-            write = self._ledger.store.turns.write
-            await self._ledger.write(seat.table_id, write, last, {**changes, "status": "done", "held": False})
-        await self._conductor.advance(seat.table_id)
-        return last.number
-
 
 def _need_gm(seat: SeatRow) -> None:
     if seat.role != "gm":
         raise not_yours("That is for the one in the GM's seat.")
-
-
-def _narration(text: str) -> str:
-    text = tidy(text, "narration", MAX_NARRATION)
-    if not text:
-        raise PlayError("invalid", "empty", "Write what happens.")
-    return text

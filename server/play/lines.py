@@ -2,7 +2,9 @@
 
 from ..actions import Action
 from ..store import SeatRow
+from .directing import Directing
 from .errors import tidy
+from .journal import Memory
 from .slash import HELP
 from .talk import Talk
 from .turns import Made, Turns
@@ -10,8 +12,9 @@ from .undoing import Undoing
 
 
 class Lines:
-    def __init__(self, turns: Turns, undoing: Undoing, talk: Talk) -> None:
+    def __init__(self, turns: Turns, undoing: Undoing, talk: Talk, directing: Directing, memory: Memory) -> None:
         self._turns, self._undoing, self._talk = turns, undoing, talk
+        self._directing, self._memory = directing, memory
 
     async def act(self, seat: SeatRow, action: Action, request_id: str | None, who: str | None, waived: bool) -> Made:
         if action.do == "roll" and await self._rolls_aside(seat):
@@ -25,8 +28,14 @@ class Lines:
         match command.lower():
             case "/undo" | "/wrong" if not rest:
                 return await self._undoing.undo(seat, rethink=command.lower() == "/wrong")
-            case "/again" if not rest:
-                return await self._turns.retell(seat)
+            case "/again":
+                return await self._directing.retell(seat, wish=rest)
+            case "/edit":
+                return await self._directing.reword(seat, rest)
+            case "/continue" if not rest:
+                return await self._directing.carry_on(seat, request_id)
+            case "/recap" if not rest:
+                return await self._talk.note(seat, "\n".join((await self._memory.recap(seat)).lines), request_id)
             case "/help":
                 lines = (f"{usage}: {meaning}" for usage, meaning in HELP.items())
                 return await self._talk.note(seat, "\n".join(lines), request_id)

@@ -9,6 +9,9 @@ from ...engine import Ruling
 from ...engine.commands import Command, Habit
 from ...engine.record import Record
 from ..actions import Action
+from ..storyteller.style import Style
+
+EDITED = "edited"  # as a turn's teller: someone who is not the GM has rewritten it
 
 UndoPolicy = Literal["free", "host", "off"]
 Timer = Annotated[int, Field(ge=10, le=30 * 24 * 3600)]
@@ -24,6 +27,7 @@ class Options(Record):
     review: bool = False  # the GM reads each narration before it is shown
     milestones: bool = False  # levels come by them alone, and not by experience
     webhook: str = ""
+    style: Style = Style()
 
 
 class Choices(Record):

@@ -17,11 +17,14 @@ from ...engine.state import Actor
 from ...engine.words.plain import listed, sentence, span
 from ..library import FileProblems, Shelf
 from ..store import Entry, SeatRow, Stale, TableRow, TurnRow
+from ..store.memory import STORY
 from ..store.rows import HOST_SEAT
 from ..storyteller.builtin.narrator import tell
 from ..storyteller.moment import Moment
+from ..storyteller.style import LIMITS, Length
 from ..views import view_ruling
 from .address import checked_url
+from .chronicle import chronicle
 from .conductor import Conductor
 from .digest import MAX_TURNS, Digest, digest
 from .errors import PlayError, no_such_table, not_yours, tidy
@@ -30,6 +33,7 @@ from .game import Game, is_host, is_in_charge, need_host
 from .heroes import make_hero
 from .ledger import Ledger
 from .party_views import view_message
+from .recall import row_for
 from .records import RULINGS, Choices, Options, Timer, UndoPolicy
 from .storytellers import BUILT_IN, Storytellers
 from .talk import event
@@ -69,6 +73,10 @@ class OptionsChange(BaseModel, extra="forbid"):
     webhook: Annotated[str, Field(max_length=1000)] | None = Field(
         default=None, description="Never shown again; empty for none."
     )
+    tone: str | None = Field(default=None, description="How a model tells the story, in a few words.")
+    length: Length | None = None
+    language: str | None = Field(default=None, description="Empty for that of the world and the players.")
+    avoid: str | None = Field(default=None, description="Subjects that a model is to keep out of the story.")
 
 
 class Tables:
@@ -124,13 +132,17 @@ class Tables:
         seat.choices, seat.read_to = Choices(by_hand=new.by_hand).model_dump_json(), 1
         # A written opening is read as it stands. Only a story without one asks the model.
         opening = TurnRow(table_id=table.id, number=1, request_id="", status="narrating", lease=fresh_lease())
+        rulings, situation = (
+            [view_ruling(ruling, (hero.id,)) for ruling in start.rulings],
+            Situation(world, start.state),
+        )
         if adventure or not asks_model:
-            rulings = [view_ruling(ruling, (hero.id,)) for ruling in start.rulings]
-            text = premise or tell(Moment(Situation(world, start.state), hero.id), "", rulings, look=not adventure)
+            text = premise or tell(Moment(situation, hero.id), "", rulings, look=not adventure)
             status = "waiting" if start.state.pending else "done"
             opening.sqlmodel_update({"status": status, "narration": text, "teller": BUILT_IN})
         entry = Entry(RULINGS.dump_json(start.rulings).decode(), start.state.model_dump_json(), start.state.story.title)
-        await asyncio.to_thread(self._store.create_table, table, catalog, seat, opening, entry)
+        notes = [row_for(table.id, note, STORY, 1) for note in chronicle(None, situation, rulings, quoting=True)]
+        await asyncio.to_thread(self._store.create_table, table, catalog, seat, opening, entry, notes)
         if opening.status == "narrating":
             turn = self._crew.turn(await self._ledger.recent(table.id), opening)
             self._crew.start(turn, turn.tell())
@@ -170,8 +182,12 @@ class Tables:
             given["webhook"] = str(checked_url(change.webhook.strip(), "https://chat.example.org/hooks/abc"))
         elif change.webhook is not None:
             given["webhook"] = ""
+        style = {key: given.pop(key) for key in ("length", *LIMITS) if key in given}
+        for key in style.keys() & LIMITS.keys():
+            what = "list of subjects" if key == "avoid" else key
+            style[key] = " ".join(tidy(str(style[key]), what, LIMITS[key]).split())
         game = await self._ledger.recent(seat.table_id)
-        old, new = game.options, game.options.but(**given)
+        old, new = game.options, game.options.but(**given, style=game.options.style.but(**style))
         said = " ".join(_news(old.but(undo=game.undo_policy), new)) if len(game.seats) > 1 else ""
         try:
             news, text = event(seat.table_id, said) if said else None, new.model_dump_json()

@@ -2,20 +2,26 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from ...engine import Declaration, Deed, Ruling, State, declare, play_on
 from ...engine.commands import Answer, Command
 from ..actions import Read
 from ..providers import Provider, ProviderError
-from ..store import Entry, TurnRow
+from ..store import Entry, NoteRow, TurnRow
+from ..store.memory import NARRATOR, STORY
+from ..storyteller.briefing import Cue
 from ..storyteller.builtin.narrator import tell
+from ..storyteller.memory.notes import Note
 from ..storyteller.moment import Moment
 from ..storyteller.narrator import narrate
 from ..views import RulingView
+from .chronicle import chronicle
 from .game import Game, said_in
 from .ledger import Ledger
 from .reading import read_line
+from .recall import Recall, row_for
 from .records import COMMANDS, RULINGS, SAID, Said
 from .rounds import WAIVABLE, by_the_rules, declaration, hand_run_turn, is_a_gift, refusal_of
 from .storytellers import BUILT_IN, GM, Charge, Storytellers
@@ -32,11 +38,22 @@ def fresh_lease() -> float:
     return time.time() + LEASE_SECONDS
 
 
+@dataclass(frozen=True)
+class Backstage:
+    """What every turn works with."""
+
+    ledger: Ledger
+    storytellers: Storytellers
+    recall: Recall
+    thinks_unmarked: dict[str, bool] = field(default_factory=dict[str, bool])
+
+
 class Turn:
     """Each write expects the row as this last left it, so any write after an undo raises `Stale`."""
 
-    def __init__(self, ledger: Ledger, storytellers: Storytellers, game: Game, row: TurnRow) -> None:
-        self.ledger, self.storytellers, self.game, self.row = ledger, storytellers, game, row
+    def __init__(self, backstage: Backstage, game: Game, row: TurnRow) -> None:
+        self.ledger, self.storytellers, self.game, self.row = backstage.ledger, backstage.storytellers, game, row
+        self.thinks_unmarked, self._recall = backstage.thinks_unmarked, backstage.recall
         self.said: Sequence[Said] = said_in(row)
         # A round's narration is the table's, and no one seat's.
         self.charge = Charge(row.table_id, self.said[0].seat if len(self.said) == 1 else None, row.number)
@@ -49,6 +66,8 @@ class Turn:
         self._uncommitted: list[Ruling] = []
         self._refused = list(COMMANDS.validate_json(row.refused or "[]"))
         self._shown_at = 0.0
+        self._chronicled = game.situation
+        self._notes: list[Note] = []
 
     @property
     def is_waiting(self) -> bool:
@@ -81,10 +100,10 @@ class Turn:
         self._play_on([], answer)
         await self._conclude()
 
-    async def tell(self, *, again_after: TurnRow | None = None) -> None:
+    async def tell(self, *, again_after: TurnRow | None = None, wish: str = "") -> None:
         """Narrates what is already committed. Told again, it gets no tools, and a failure keeps the old telling."""
         self._provider = await self.storytellers.provider("narrator", self.charge)
-        await self._narrate(again_after)
+        await self._narrate(again_after, wish)
 
     async def end_plainly(self, cause: str) -> None:
         """Closes a turn that nobody is working on any more."""
@@ -110,6 +129,9 @@ class Turn:
         self._play_on([Declaration(who=self.moment.hero, deeds=(Deed(command=command, title=title),))])
         await self._commit()
         return not any(ruling.refusal for ruling in self.rulings[told : told + 1])
+
+    def remember(self, notes: Sequence[Note]) -> None:
+        self._notes += notes
 
     def _play_on(self, declarations: Sequence[Declaration], answer: Answer | None = None) -> None:
         """Until someone who is there must speak. For anyone who is not, the rules carry on by default."""
@@ -156,22 +178,25 @@ class Turn:
     def _is_reviewed(self) -> bool:
         return self.game.options.review and self.game.gm is not None
 
-    async def _narrate(self, again_after: TurnRow | None) -> None:
-        provider = self._provider
+    async def _narrate(self, again_after: TurnRow | None, wish: str = "") -> None:
+        provider, notes, reworded = self._provider, list[NoteRow](), again_after is not None
         if provider is None:
             await self._write(**self._told(self._plain_telling(), BUILT_IN))
             return
         try:
             # Where a person is the GM, it is for them to move the world.
             calls = 1 if again_after or self.game.gm else MAX_MODEL_CALLS - self._calls
-            text = await narrate(provider, self, self.game.line(self.said), calls, self.row.narration)
-            telling = self._told(text, provider.name)
+            recalled = await self._recall.for_turn(self.game, self.moment, [said.line for said in self.said])
+            earlier = again_after.narration if again_after else ""
+            cue = Cue(self.game.line(self.said), recalled, self.row.narration, wish, earlier)
+            telling = self._told(await narrate(provider, self, cue, calls), provider.name)
+            notes = await self._recall.rows(self.row.table_id, self._notes, NARRATOR, self.row.number)
         except ProviderError as error:
             kept = "The earlier telling is kept." if again_after else "The turn stands, told plainly."
             self.notices.append(f"The story could not be told: {error}. {kept}")
             plain = (again_after.narration, again_after.teller) if again_after else (self._plain_telling(), BUILT_IN)
-            telling = self._told(*plain)
-        await self._write(**telling)
+            telling, reworded = self._told(*plain), False
+        await self._write(None, notes, reworded, **telling)
 
     def _told(self, narration: str, teller: str) -> dict[str, Any]:
         held = bool(narration) and self._is_reviewed() and (teller != GM or self.row.held)
@@ -193,10 +218,21 @@ class Turn:
         if self._uncommitted or self.state != self.game.stored_state:
             rulings = RULINGS.dump_json(tuple(self._uncommitted)).decode()
             entry = Entry(rulings, self.state.model_dump_json(), self.state.story.title)
+        notes = self._chronicle() if entry else []
         self._uncommitted = []
         refused = COMMANDS.dump_json(tuple(self._refused)).decode() if self._refused else None
-        await self._write(entry, said=SAID.dump_json(tuple(self.said)).decode(), refused=refused, **changes)
+        await self._write(entry, notes, said=SAID.dump_json(tuple(self.said)).decode(), refused=refused, **changes)
 
-    async def _write(self, entry: Entry | None = None, /, **changes: Any) -> None:
+    def _chronicle(self) -> list[NoteRow]:
+        before, self._chronicled = self._chronicled, self.moment.situation
+        fresh = self.rulings[len(self.rulings) - len(self._uncommitted) :]
+        has_gm = any(seat.role == "gm" for seat in self.game.seats.values())
+        notes = chronicle(before, self._chronicled, fresh, quoting=not has_gm)
+        return [row_for(self.row.table_id, note, STORY, self.row.number) for note in notes]
+
+    async def _write(
+        self, entry: Entry | None = None, notes: Sequence[NoteRow] = (), reworded: bool = False, /, **changes: Any
+    ) -> None:
         changes |= {"notice": " ".join(self.notices), "lease": fresh_lease()}
-        self.row = await self.ledger.write(self.row.table_id, self.ledger.store.turns.write, self.row, changes, entry)
+        write = self.ledger.store.turns.write
+        self.row = await self.ledger.write(self.row.table_id, write, self.row, changes, entry, notes, reworded=reworded)

@@ -1,4 +1,4 @@
-"""What someone does at a table: take a turn, answer a question, and have a turn told again."""
+"""What someone does at a table: take a turn, or answer a question."""
 
 import asyncio
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from .conductor import Conductor, new_turn
 from .crew import is_running
 from .declaring import Declaring
 from .errors import PlayError, dropping_late_writes, moved_on, not_yours, still_running, tidy
-from .game import Game, choices_of, is_in_charge, said_in
+from .game import Game, choices_of, said_in
 from .ledger import Ledger
 from .party_views import DeclarationView, MessageView
 from .questions import choice_from, may_answer, no_such_answer
@@ -22,7 +22,6 @@ from .records import Said
 from .rounds import round_of
 from .slash import read_command
 from .talk import event, scoped
-from .turn import fresh_lease
 from .views import TurnView, view_turn
 
 
@@ -138,26 +137,6 @@ class Turns:
         if seat.role == "spectator" or (game.state.pending and declaration is None):
             raise not_yours("That question is for someone else to answer.")
         raise PlayError("conflict", "nothing_asked", "No question is waiting for an answer.")
-
-    async def retell(self, seat: SeatRow, number: int | None = None) -> int:
-        """Narrates the last turn afresh. Nothing is rolled again."""
-        game = await self.current(seat, number)
-        last = game.turns[-1]
-        if not (is_in_charge(seat) or (seat.role == "player" and not game.is_group)):
-            raise not_yours("In a group, only the host or the GM can have a turn told again.")
-        if last.status != "done" and not (
-            last.held and seat.role == "gm" and not is_running(last) and not game.state.pending
-        ):
-            raise busy(game)
-        if not last.narration:
-            raise PlayError("conflict", "nothing_told", "The last turn has no story to tell again.")
-        claim = {"status": "narrating", "narration": "", "notice": "", "tellings": last.tellings + 1}
-        claim |= {"held": game.options.review and game.gm is not None, "lease": fresh_lease()}
-        with dropping_late_writes():
-            row = await self._ledger.write(seat.table_id, self._store.turns.write, last, claim)
-        turn = self._crew.turn(game, row)
-        self._crew.start(turn, turn.tell(again_after=last))
-        return last.number
 
     async def outcome(self, seat: SeatRow, made: Made, *, wait: bool) -> TurnView | DeclarationView | MessageView:
         """With `wait`, once it is done or waits for a person. A declaration that has been played gives its turn."""

@@ -10,12 +10,13 @@ from ..actions import Asking
 from ..store import SeatRow, TableRow, TurnRow
 from ..store.rows import Role, TurnStatus
 from ..storyteller.builtin.narrator import has_wordings
+from ..storyteller.style import Style
 from ..views import DeskView, RulingView, SceneView, SheetView, view_desk, view_scene, view_sheet
 from .game import Game, choices_of, is_host, is_in_charge, said_in
 from .party_views import MessageView, RoundView, SeatView, view_round, view_seats
 from .questions import QuestionView, may_answer, view_asking, view_pending
 from .records import Choices, Options, UndoAsked, UndoPolicy
-from .rounds import awaits_the_host, hand_run_turn, overrulable, round_of
+from .rounds import awaits_the_host, hand_run_turn, is_at_ease, overrulable, round_of
 from .storytellers import GM
 
 
@@ -69,6 +70,7 @@ class OptionsView(Record):
     review: bool
     milestones: bool
     has_webhook: bool
+    style: Style | None  # the host's alone: someone may have asked in private for a subject to be avoided
 
 
 class Standing(Record):
@@ -86,6 +88,8 @@ class Standing(Record):
     can_undo: bool
     can_rethink: bool
     can_retell: bool
+    editable: str  # the last turn's story, if this seat can rewrite it
+    can_continue: bool
     can_allow: bool  # the last turn or the round has a refusal that this seat can overrule
     undo_asked_by: str | None
     sheet: SheetView | None
@@ -162,13 +166,13 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
     own = next((said for said in said_in(last) if said.seat == seat.number), None)
     can_undo = last.number > 1 and game.undo_policy != "off" and (hero is not None or is_in_charge(seat))
     is_told = bool(last.narration) and (last.status == "done" or (last.held and last.status == "waiting"))
-    may_retell = is_gm if last.held else is_in_charge(seat) or (hero is not None and not game.is_group)
+    may_retell = is_gm if last.held else game.may_direct(seat)
     unfinished = last.status != "done" and not last.asking
     asked = UndoAsked.model_validate_json(last.undo_asked) if last.undo_asked else None
     return Standing(
         revision=game.table.revision,
         model=model,
-        options=_view_options(options, game.undo_policy),
+        options=_view_options(options, game.undo_policy, is_host(seat)),
         is_group=game.is_group,
         seat=OwnSeat(
             number=seat.number,
@@ -188,6 +192,8 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
         and may_retell
         and last.teller != GM
         and (model is not None or has_wordings(game.rulings(last))),
+        editable=last.narration if is_told and may_retell else "",
+        can_continue=model is not None and game.may_direct(seat) and last.status == "done" and is_at_ease(game),
         can_allow=(is_gm and (bool(overrulable(game)) or (last.refused is not None and last.status == "done")))
         or (is_host(seat) and awaits_the_host(game)),
         undo_asked_by=game.seats[asked.seat].name if asked and asked.seat in game.seats else None,
@@ -197,5 +203,6 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
     )
 
 
-def _view_options(options: Options, undo: UndoPolicy) -> OptionsView:
-    return OptionsView(**options.model_dump(exclude={"undo", "webhook"}), undo=undo, has_webhook=bool(options.webhook))
+def _view_options(options: Options, undo: UndoPolicy, to_host: bool) -> OptionsView:
+    plain, style = options.model_dump(exclude={"undo", "webhook", "style"}), options.style if to_host else None
+    return OptionsView(**plain, undo=undo, has_webhook=bool(options.webhook), style=style)

@@ -13,8 +13,9 @@ from ..access import TheHouse, TheSeat
 from ..actions import Action, UseAction, Word
 from ..parameters import MAX_NUMBER, Faces, Number, RequestId, ResumeAfter
 from ..play import House, PlayError
+from ..play.directing import MAX_NARRATION
 from ..play.errors import MAX_TEXT
-from ..play.gm import MAX_NARRATION
+from ..play.journal import is_after_a_break
 from ..play.orders import Tell
 from ..play.slash import HELP
 from ..play.turns import Made
@@ -44,6 +45,10 @@ class UseForm(BaseModel):
 
 class LastTurnForm(BaseModel):
     turn: Number
+
+
+class RetellForm(LastTurnForm):
+    note: str = ""
 
 
 class AnswerForm(BaseModel):
@@ -99,8 +104,13 @@ async def rethink(request: Request, house: TheHouse, seat: TheSeat, form: Annota
 
 
 @router.post("/retell")
-async def retell(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[LastTurnForm, Form()]) -> Response:
-    return await act(request, house, seat, house.turns.retell(seat, form.turn))
+async def retell(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[RetellForm, Form()]) -> Response:
+    return await act(request, house, seat, house.directing.retell(seat, form.turn, form.note))
+
+
+@router.post("/continue")
+async def carry_on(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[LastTurnForm, Form()]) -> Response:
+    return await act(request, house, seat, house.directing.carry_on(seat, None, form.turn))
 
 
 @router.post("/withdraw")
@@ -178,6 +188,7 @@ async def _table(
         STATUS[error.kind] if error else 200,
         now=view,
         missed=await house.tables.missed(seat) if len(view.seats) > 1 else None,
+        recap=await house.memory.recap(seat) if is_after_a_break(view.played_at.timestamp()) else None,
         catalog=await house.heroes.catalog(seat) if seat.role == "gm" else None,
         draft=draft,
         voice=voice,

@@ -44,7 +44,7 @@ export function followStory(onConnection, onChange) {
   for (const gesture of ["wheel", "touchmove"]) addEventListener(gesture, () => (followed = null), { passive: true });
   log.addEventListener("click", loadEarlier);
   for (const change of ["scroll", "resize"]) addEventListener(change, pointToOptions, { passive: true });
-  reveal(document.getElementById("missed") ?? lastTurn(), "instant");
+  reveal(document.getElementById("recap") ?? document.getElementById("missed") ?? lastTurn(), "instant");
   pointToOptions();
 }
 
