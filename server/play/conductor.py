@@ -14,11 +14,9 @@ from ..store import Busy, SeatRow, Stale, StoreError, TurnRow
 from .crew import Crew, is_running
 from .errors import PlayError, not_yours, still_running
 from .game import Game, is_in_charge
-from .ledger import Ledger
 from .records import SAID, Said
 from .rounds import Round, by_the_rules, declaration, hand_run_turn, line_up, round_of
-from .storytellers import Storytellers
-from .turn import ALLOWED, fresh_lease
+from .turn import ALLOWED, Backstage, fresh_lease
 from .webhook import Webhook
 
 log = logging.getLogger(__name__)
@@ -35,9 +33,9 @@ def new_turn(table_id: str, said: Sequence[Said], request_id: str | None = None)
 
 
 class Conductor:
-    def __init__(self, ledger: Ledger, storytellers: Storytellers, webhook: Webhook) -> None:
-        self.crew = Crew(ledger, storytellers, self.advance)
-        self._ledger, self._store, self._webhook = ledger, ledger.store, webhook
+    def __init__(self, backstage: Backstage, webhook: Webhook) -> None:
+        self.crew = Crew(backstage, self.advance)
+        self._ledger, self._store, self._webhook = backstage.ledger, backstage.ledger.store, webhook
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def advance(self, table_id: str, *, now: bool = False) -> int | None:

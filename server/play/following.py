@@ -114,6 +114,7 @@ def _signature(game: Game) -> object:
     return (
         (table.head, table.options, table.deadline),
         (last.number, last.status, last.asking, last.held, last.undo_asked, last.teller),
+        None if is_running(last) else last.narration,
         [(s.number, s.name, s.role, s.hero, s.choices, s.here_until > now) for s in game.seats.values()],
         [(row.number, row.revision) for row in game.snapshot.declarations],
     )

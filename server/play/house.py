@@ -11,16 +11,20 @@ from ..storyteller.builtin.encoder import Encoder
 from .address import Address
 from .conductor import Conductor
 from .declaring import Declaring
+from .directing import Directing
 from .following import Following
 from .gm import Gm
 from .heroes import Heroes
 from .invites import Invites
+from .journal import Memory
 from .ledger import Ledger
 from .lines import Lines
+from .recall import Recall
 from .seats import Seats
 from .storytellers import Storytellers
 from .tables import Tables
 from .talk import Talk
+from .turn import Backstage
 from .turns import Turns
 from .undoing import Undoing
 from .webhook import Webhook
@@ -36,7 +40,8 @@ class House:
         self.storytellers = Storytellers(settings, self.store, self.encoder)
         self.address = Address(self.store)
         ledger, tellers = Ledger(self.store), self.storytellers
-        self.conductor = conductor = Conductor(ledger, tellers, Webhook(ledger, self.address))
+        backstage = Backstage(ledger, tellers, Recall(self.store, self.encoder))
+        self.conductor = conductor = Conductor(backstage, Webhook(ledger, self.address))
         self.following = Following(ledger, tellers, conductor.crew)
         self.tables = Tables(ledger, self.shelf, tellers, conductor, self.following)
         self.seats = Seats(ledger, conductor)
@@ -46,7 +51,9 @@ class House:
         self.declaring = Declaring(ledger, tellers, conductor)
         self.turns = Turns(ledger, conductor, self.declaring)
         self.undoing = Undoing(ledger, tellers, conductor, self.turns)
-        self.lines = Lines(self.turns, self.undoing, self.talk)
+        self.memory = Memory(ledger)
+        self.directing = Directing(ledger, tellers, conductor, self.turns)
+        self.lines = Lines(self.turns, self.undoing, self.talk, self.directing, self.memory)
         self.gm = Gm(ledger, conductor, self.turns, self.declaring)
 
     @cached_property

@@ -55,8 +55,13 @@ def overrulable(game: Game) -> list[DeclarationRow]:
     ]
 
 
+def is_at_ease(game: Game) -> bool:
+    """Whether the story can go on with no hero doing anything."""
+    return not (game.state.conflicts or game.state.pending or game.state.story.defeat)
+
+
 def is_a_gift(command: Command) -> bool:
-    return command.do == "gift" or (command.do == "learn" and command.source == "story")
+    return command.do in ("gift", "befall") or (command.do == "learn" and command.source == "story")
 
 
 def awaits_the_host(game: Game) -> bool:

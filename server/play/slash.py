@@ -45,7 +45,10 @@ HELP = {
     "/secret DICE": "roll where only you and the GM can see",
     "/undo": "take back the last turn",
     "/wrong": "that's not what I meant: undo, then choose",
-    "/again": "tell the last turn again",
+    "/again [NOTE]": "tell the last turn again, as in /again with less talk",
+    "/edit TEXT": "put your own words in place of the last turn's story",
+    "/continue": "have the storyteller go on",
+    "/recap": "read the story so far",
 }
 
 

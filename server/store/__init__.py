@@ -1,6 +1,7 @@
 """Games on disk: SQLModel tables, kept current by Alembic."""
 
 from .database import Stale, StoreError
+from .memory_rows import NoteRow
 from .reads import Snapshot
 from .rows import DeclarationRow, EntryRow, InviteRow, MessageRow, SeatRow, TableRow, TurnRow
 from .store import Store
@@ -13,6 +14,7 @@ __all__ = [
     "EntryRow",
     "InviteRow",
     "MessageRow",
+    "NoteRow",
     "SeatRow",
     "Snapshot",
     "Stale",

@@ -10,6 +10,8 @@ from sqlmodel import col, select
 from .company import Company
 from .database import Part, open_database
 from .declarations import Declarations
+from .memory import Notes, add_notes
+from .memory_rows import NoteRow
 from .reads import Reads
 from .rows import CatalogRow, EntryRow, MessageRow, SeatRow, SettingRow, TableRow, TurnRow
 from .turns import Entry, Turns
@@ -22,6 +24,7 @@ class Store(Part):
         self.turns = Turns(self.engine)
         self.declarations = Declarations(self.engine)
         self.company = Company(self.engine)
+        self.notes = Notes(self.engine)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -46,7 +49,9 @@ class Store(Part):
         with self._session() as session:
             return session.get_one(CatalogRow, digest).world
 
-    def create_table(self, table: TableRow, world: str, host: SeatRow, opening: TurnRow, entry: Entry) -> None:
+    def create_table(
+        self, table: TableRow, world: str, host: SeatRow, opening: TurnRow, entry: Entry, notes: Sequence[NoteRow] = ()
+    ) -> None:
         self._add_once(CatalogRow(digest=table.catalog, world=world))
         with self._session() as session:
             table.revision = table.head = table.turns = opening.revision = opening.before = 1
@@ -55,6 +60,7 @@ class Store(Part):
             session.flush()
             first = EntryRow(table_id=table.id, revision=1, turn=1, rulings=entry.rulings, state=entry.state)
             session.add_all([host, opening, first])
+            add_notes(session, table, notes)
 
     def tables(self, ids: Sequence[str] | None = None) -> list[tuple[TableRow, list[SeatRow]]]:
         """All of them or those named, the latest played first."""

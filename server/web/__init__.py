@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter
 
-from . import desk, entrance, hero, lobby, party, table
+from . import desk, entrance, hero, lobby, memory, party, table
 from .render import STATUS, page, wants_page
 
 router = APIRouter(include_in_schema=False)
-for _part in (entrance, lobby, table, desk, party, hero):
+for _part in (entrance, lobby, table, desk, party, hero, memory):
     router.include_router(_part.router)
 
 __all__ = ["STATUS", "page", "router", "wants_page"]

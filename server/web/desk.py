@@ -63,7 +63,7 @@ async def give_order(request: Request, house: TheHouse, seat: TheSeat, form: Ann
 
 @router.post("/narration")
 async def narrate(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[NarrationForm, Form()]) -> Response:
-    return await act(request, house, seat, house.gm.publish(seat, form.text, form.turn), form.text)
+    return await act(request, house, seat, house.directing.reword(seat, form.text, form.turn), form.text)
 
 
 def _by_id(world: World, form: OrderForm) -> OrderForm:
