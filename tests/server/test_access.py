@@ -23,6 +23,7 @@ MAY = {
 OUTSIDERS = ("nobody", "a wrong token", "an invite's token", "one who left", "another table's player", "another GM")
 MODEL, LAST = {"model": "m", "base_url": MODEL_URL}, {"turn": 3}
 PLAN = {"name": "Wren", "hero_class": "wizard", "people": "elf"}
+NOTE = {"about": "Bram", "text": "He cuts reeds."}
 API, PAGE = "/api/tables/{table}", "/tables/{table}"
 
 ROUTES = {
@@ -55,7 +56,14 @@ ROUTES = {
     f"POST {API}/rethink": ("players", LAST),
     f"POST {API}/retell": ("in charge", LAST),
     f"POST {API}/orders": ("gm", {"order": {"do": "tell", "text": "Rain."}}),
-    f"POST {API}/narration": ("gm", {"text": "Rain."}),
+    f"POST {API}/narration": ("in charge", {"text": "Rain."}),
+    f"POST {API}/continue": ("in charge", LAST),
+    f"GET {API}/journal": ("seated", None),
+    f"GET {API}/recap": ("seated", None),
+    f"GET {API}/notes": ("in charge", None),
+    f"POST {API}/notes": ("in charge", NOTE),
+    f"PATCH {API}/notes/{{number}}": ("in charge", {"pinned": True}),
+    f"DELETE {API}/notes/{{number}}": ("in charge", None),
     f"GET {API}/invites": ("host", None),
     f"POST {API}/invites": ("host", {"role": "gm"}),
     f"DELETE {API}/invites/{{token}}": ("host", None),
@@ -101,7 +109,13 @@ ROUTES = {
     f"POST {PAGE}/withdraw": ("players", None),
     f"POST {PAGE}/resolve": ("in charge", None),
     f"POST {PAGE}/orders": ("gm", {"do": "damage", "who": "wizard", "amount": "3"}),
-    f"POST {PAGE}/narration": ("gm", {**LAST, "text": "Rain."}),
+    f"POST {PAGE}/narration": ("in charge", {**LAST, "text": "Rain."}),
+    f"POST {PAGE}/continue": ("in charge", LAST),
+    f"GET {PAGE}/journal": ("seated", None),
+    f"GET {PAGE}/notes": ("in charge", None),
+    f"POST {PAGE}/notes": ("in charge", NOTE),
+    f"POST {PAGE}/notes/{{number}}": ("in charge", {"do": "pin"}),
+    f"POST {PAGE}/style": ("host", {"tone": "grim"}),
     f"POST {PAGE}/invites": ("host", {"role": "gm"}),
     f"POST {PAGE}/address": ("owner", {"address": "game.example.org"}),
     f"POST {PAGE}/options": ("host", {"undo": "free"}),

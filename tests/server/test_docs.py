@@ -40,6 +40,13 @@ def test_the_adventure():
     assert audit(changed(classic(), lambda world: world["adventures"].append(adventure))) == []
 
 
+def test_the_narrators_words_and_the_lore():
+    def add(world):
+        world["system"]["telling"], world["lore"] = map(json.loads, (*examples("narrator.md"), *examples("memory.md")))
+
+    assert audit(changed(classic(), add)) == []
+
+
 def test_the_scenario():
     ((scenario,),) = map(json.loads, examples("scenarios.md"))
     assert rehearse(classic(), Scenario.model_validate(scenario)).failures == []
