@@ -316,7 +316,7 @@ def test_chips_are_stored_before_any_prose_and_undo_drops_a_late_narration(game,
 
 def test_the_prompt_starts_the_same_from_turn_to_turn_and_stays_bounded(game, model):
     for turn in range(18):
-        model.will(story(" ".join(f"Wisp {chr(97 + turn)}{n} of the fog rolls by." for n in range(3))))
+        model.will(story(" ".join(f"Wisp {turn + 10}{n} of the fog rolls by." for n in range(3))))
         game.say("/look")
     assert model.requests[0]["messages"][0] == model.requests[-1]["messages"][0]
     assert len(model.prompt()) == len(model.prompt(-6)) < 12_000
