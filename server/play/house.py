@@ -15,6 +15,7 @@ from .directing import Directing
 from .following import Following
 from .gm import Gm
 from .heroes import Heroes
+from .inspector import Inspector
 from .invites import Invites
 from .journal import Memory
 from .ledger import Ledger
@@ -38,6 +39,7 @@ class House:
         self.shelf = Shelf(settings.worlds_folder)
         self.encoder = encoder or Encoder()
         self.storytellers = Storytellers(settings, self.store, self.encoder)
+        self.inspector = Inspector(self.store, self.storytellers)
         self.address = Address(self.store)
         ledger, tellers = Ledger(self.store), self.storytellers
         backstage = Backstage(ledger, tellers, Recall(self.store, self.encoder))

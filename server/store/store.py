@@ -7,6 +7,7 @@ from sqlalchemy import delete, update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, select
 
+from .calls import Calls
 from .company import Company
 from .database import Part, open_database
 from .declarations import Declarations
@@ -25,6 +26,7 @@ class Store(Part):
         self.declarations = Declarations(self.engine)
         self.company = Company(self.engine)
         self.notes = Notes(self.engine)
+        self.calls = Calls(self.engine)
 
     def close(self) -> None:
         self.engine.dispose()

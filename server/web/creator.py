@@ -9,10 +9,11 @@ from pydantic import ValidationError
 
 from ...engine import Plan, World
 from ...engine.growth.creation import Written
-from ...engine.words.names import called
+from ...engine.words.names import called, counted, hinted
 from ..play import House, PlayError
 from ..play.errors import MAX_NAME
 from ..play.heroes import MAX_DESCRIPTION, Drafting
+from ..play.metering import Charge
 from .render import STATUS, page
 
 OWN_HERO = "-"  # no ready hero has this id
@@ -21,7 +22,13 @@ Fields = Mapping[str, list[str]]
 
 
 async def ask_for_plan(
-    request: Request, house: House, world: World, *, may_write: bool, error: PlayError | None = None
+    request: Request,
+    house: House,
+    world: World,
+    *,
+    may_write: bool,
+    error: PlayError | None = None,
+    charge: Charge | None = None,
 ) -> Plan | Response:
     """The plan, once it is sent in and holds. Until then, the page."""
     posted = [(name, str(value)) for name, value in (await request.form()).multi_items()]
@@ -35,7 +42,7 @@ async def ask_for_plan(
         drafting = Drafting(plan=plan, describe=_one(fields, "description") if step == "describe" else "")
         if step == "describe" and not drafting.describe:
             raise PlayError("invalid", "empty", "Write a line or two about your hero first.")
-        drafted = await house.heroes.draft(world, drafting, may_write=may_write)
+        drafted = await house.heroes.draft(world, drafting, may_write=may_write, charge=charge)
     except PlayError as fault:
         error = fault
         drafted = await house.heroes.draft(world, Drafting(plan=plan.but(description="")), may_write=may_write)
@@ -91,8 +98,7 @@ def _plan(world: World, fields: Fields, may_write: bool) -> Plan:
 
 
 def _written(world: World, fields: Fields) -> Written:
-    lines = (line.strip() for line in _one(fields, "gear").splitlines())
-    gear = [found.id if (found := called(line, world.item.values())) else line for line in lines if line]
+    gear = [name for line in _one(fields, "gear").splitlines() if line.strip() for name in _things(world, line.strip())]
     further = ((_one(fields, f"also_{n}"), _one(fields, f"also_level_{n}") or "1") for n in (1, 2))
     money, coin = world.system.goods.money, max((coin.value for coin in world.system.goods.coins), default=1)
     purse = _one(fields, "money")
@@ -105,6 +111,15 @@ def _written(world: World, fields: Fields) -> Written:
             "tracks": {money: int(purse) * coin if purse.isdecimal() else purse} if money and purse else {},
         }
     )
+
+
+def _things(world: World, line: str) -> list[str]:
+    """What is not found is left as typed, for the creator to name as the problem."""
+    if found := called(line, world.item.values()):
+        return [found.id]
+    count, name = counted(line)
+    meant = hinted(name, world.item.values())
+    return [min(meant, key=lambda gear: len(gear.name)).id] * count if meant else [line]
 
 
 def _one(fields: Fields, name: str) -> str:
