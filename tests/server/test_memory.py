@@ -294,7 +294,14 @@ def test_a_scribe_that_fails_is_tried_again_later_and_one_without_tools_writes_p
     table.until_the_scribe_is_due(httpx.Response(401))
     table.settle()
     assert (table.host.last_turn()["notice"], table.host.get("recap")["summary"]) == ("", "")
-    table.until_the_scribe_is_due(httpx.Response(400), answer(text="<think>Hm.</think>Fog came.", finish="stop"))
+
+    def only_prose(request):
+        if request.get("tools") or request.get("response_format"):
+            table.model.will(only_prose)
+            return httpx.Response(400)
+        return answer(text="<think>Hm.</think>Fog came.", finish="stop")
+
+    table.until_the_scribe_is_due(only_prose)
     table.settle()
     assert table.host.get("recap")["summary"] == "Fog came." and "Wisp 2-" in table.model.prompt()
 
