@@ -83,6 +83,9 @@ def _as_said(name: str, is_spoken: bool, chance: random.Random) -> str:
         return chance.choice(
             (name.replace(" ", ""), name[:6].strip(), "".join(word[0] for word in name.split()) * (" " in name) or name)
         )
+    if " " not in name and len(name) > 7 and chance.random() < 0.15:  # “thunder wave”
+        at = chance.randrange(4, len(name) - 3)
+        return f"{name[:at]} {name[at:]}"
     if not is_spoken and len(name) > 5 and chance.random() < 0.25:
         at = chance.randrange(1, len(name) - 1)
         return (

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from corpus import HERE, Line, read_lines, read_scenes, texts_of
+from aiming import fit_aiming
+from corpus import HERE, Line, read_lines, texts_of
 from fitting import common_words, described, draw, fit_lens, fit_rarity, net
 from heroes import Heroes
 from lessons import line_lessons
@@ -20,7 +21,7 @@ from tuning import Student, tune
 
 from rulebard.engine import World
 from rulebard.server.library import load_world
-from rulebard.server.storyteller.builtin import learned, pointing
+from rulebard.server.storyteller.builtin import learned
 from rulebard.server.storyteller.builtin.encoder import Encoder, Vector, load_tokenizer
 from rulebard.server.storyteller.builtin.learned import Learned, Lens, Net, Portrait
 from rulebard.server.storyteller.builtin.likeness import COLUMNS, Text
@@ -84,19 +85,12 @@ def sense_of(line: Line, offer: Offer, naming: Naming, evidence: Evidence) -> st
     return {"wild": "unowned", "check": "check", "attack": "attack"}.get(line.kind, "none")
 
 
-def fit_target(encoder: Encoder) -> Net:
-    rows, labels = list[Vector](), list[bool]()
-    for each in read_scenes():
-        rows += [*pointing.figures(encoder, each.text, each.told, each.people, each.aim)]
-        labels += (person.name in each.targets for person in each.people if person.is_friend == (each.aim == "ally"))
-    return net(np.array(rows), labels, alpha=0.5, count=8)
-
-
 def weigh_up(encoder: Encoder, worlds: Sequence[World], lines: Sequence[Line], tuning: Tuning, lens: Lens) -> Learned:
     """The last step learns how sure the rest is of lines that are new to it: those of the first fold."""
     drawn = portraits(encoder, lens, worlds, [each for each in lines if each.fold])
     rarity, blank = fit_rarity([each for each in drawn.values() if each.from_lines]), np.zeros(COLUMNS, np.float32)
-    model = Learned(common_words(lines), rarity, drawn, lens, blank, tuning, *[Net(blank, blank, blank, blank)] * 2)
+    no_net = Net(blank, blank, blank, blank)
+    model = Learned(common_words(lines), rarity, drawn, lens, blank, tuning, no_net, *fit_aiming(encoder))
     seen, unseen = Senses(encoder, model), Senses(encoder, replace(model, portraits={}))
     held_out, heroes = [each for each in lines if not each.fold], Heroes(worlds, lines, random.Random(2))
     tried = list(trials(held_out, heroes, seen, unseen))
@@ -104,7 +98,7 @@ def weigh_up(encoder: Encoder, worlds: Sequence[World], lines: Sequence[Line], t
     found = [senses.evidence(line.text, offer, naming) for line, senses, offer, naming in tried]
     labels = [sense_of(line, offer, naming, each) for (line, _, offer, naming), each in zip(tried, found, strict=True)]
     sense = net(np.array([each.figures for each in found]), [SENSES.index(each) for each in labels], alpha=0.3)
-    return replace(model, portraits=portraits(encoder, lens, worlds, lines), sense=sense, target=fit_target(encoder))
+    return replace(model, portraits=portraits(encoder, lens, worlds, lines), sense=sense)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Tunes the encoder, by low-rank changes to its matrices (LoRA), to tell a name's use, a line's kind and its subject."""
+"""Tunes the encoder, by low-rank changes (LoRA), to tell a name's use, a line's kind and its subject."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence

@@ -20,7 +20,7 @@ from .reading import read_line
 from .storytellers import Charge, Storytellers
 
 NONE, UNOWNED, UNCLEAR = "none", "unowned", "unclear"
-HERO = "hero"
+HERO, SELF = "hero", "self"
 Names = Annotated[tuple[Annotated[str, Field(min_length=1, max_length=120)], ...], Field(max_length=50)]
 
 
@@ -99,15 +99,23 @@ def verdict_of(moment: Moment, case: Case, read: Read) -> Verdict:
     )
     check = next((action for action in actions if isinstance(action, CheckAction)), None)
     aimed = power or next(iter(blows), None)
-    targets = () if read.asking else aimed.targets if aimed else (check.target,) if check else ()
+    targets = () if read.asking else _touched(world, aimed) if aimed else (check.target,) if check else ()
+    names = {**{who: actor.name for who, actor in actors.items()}, HERO: SELF}
     return Verdict(
         id=case.id,
         ability=NONE if power is None else power.ability if power.ability in case.knows else UNOWNED,
         check=check.check if check else None,
         attack=bool(blows),
-        targets=tuple(actors[who].name for who in dict.fromkeys(targets) if who in actors and who != HERO),
+        targets=tuple(names[who] for who in dict.fromkeys(targets) if who and who in names),
         slot=power.slot if power else None,
     )
+
+
+def _touched(world: World, use: UseAction) -> Sequence[str]:
+    """As the engine has it: what is not for a foe falls on its user if nobody is named."""
+    ability = world.ability.get(use.ability or "")
+    is_their_own = ability is not None and ability.aim in ("self", "ally") and not ability.others_only
+    return use.targets or [HERO] * is_their_own
 
 
 class Score:

@@ -29,10 +29,15 @@ _ALL_OF_US = re.compile(
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _ORDINAL = rf"[1-9](?:st|nd|rd|th)|{'|'.join(_ORDINALS)}"
+# Not “at first light”, or “with a second arrow”.
+_SLOT_ENDS = (
+    r"(?=$| (?:on|at|to|for|into|all|every\w*|and|but|so|because|right|please|this|that|now|which|i|im|its?)\b)"
+)
 _SLOT = re.compile(
     rf"\b({_ORDINAL}|[1-9]) (?:level|lvl|lv|slot|circle)\b"
-    rf"|\b(?:level|lvl|lv|slot|upcast(?: it)?(?: to| at)?) ?({_ORDINAL}|[1-9]|{'|'.join(_NUMBERS)})\b"
-    rf"|\b(?:at|w a|with a|using a|burn a|burning a) ({_ORDINAL})(?= on | at | to |$| (?:all|every|and|right))"
+    rf"|\b(?:level|lvl|lv|l(?=[1-9])|slot|upcast\w*(?: it)?(?: to| at)?) ?({_ORDINAL}|[1-9]|{'|'.join(_NUMBERS)})\b"
+    rf"|\b(?:at|as an?|w an?|with (?:an?|my)|(?:us|burn|spend|blow)\w* (?:an?|my)(?: last| only)?|(?:up|it|upcast\w*) to)"
+    rf" ({_ORDINAL}){_SLOT_ENDS}"
 )
 
 
@@ -228,7 +233,8 @@ def _ask_whom(moment: Moment, actions: Mapping[str, Action]) -> Read:
 
 
 def _slot(ability: Ability, line: str) -> int | None:
-    found = _SLOT.finditer(" ".join(words(line))) if ability.base_slot else ()
+    clauses = (" ".join(words(clause)) for clause in re.split(r"[,.;:!?()]", line))
+    found = (match for clause in clauses for match in _SLOT.finditer(clause)) if ability.base_slot else ()
     said = (match[1] or match[2] or match[3] for match in found)
     levels = (int(each[0]) if each[0].isdigit() else (_ORDINALS + _NUMBERS).index(each) % 9 + 1 for each in said)
     return max(levels, default=None)

@@ -63,6 +63,7 @@ class Learned:
     tuning: Tuning
     sense: Net
     target: Net
+    counting: Vector  # the weights of `counting.figures`: for several, and for the speaker
 
     def save(self, path: Path) -> None:
         parts = {"lens": vars(self.lens), "sense": vars(self.sense), "target": vars(self.target), **vars(self.tuning)}
@@ -75,6 +76,7 @@ class Learned:
             "portraits": {key: (each.counts, each.from_lines) for key, each in self.portraits.items()},
         }
         arrays["portraits"] = np.array([np.round(each.vector * _STEPS) for each in self.portraits.values()], np.int8)
+        arrays["counting"] = self.counting.astype(np.float16)
         np.savez_compressed(path, words=np.frombuffer(json.dumps(words).encode(), np.uint8), blend=self.blend, **arrays)
 
 
@@ -97,4 +99,5 @@ def learned() -> Learned:
         tuning=Tuning(part("changes"), part("heads")),
         sense=Net(**part("sense")),
         target=Net(**part("target")),
+        counting=arrays["counting"],
     )

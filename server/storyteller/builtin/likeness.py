@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .encoder import Encoder, Vector
 from .learned import Learned, Portrait
@@ -29,7 +30,8 @@ class Text(NamedTuple):
         return hashlib.blake2b(self.when.encode(), digest_size=6).hexdigest()
 
     def embedding(self, encoder: Encoder) -> Vector:
-        return encoder.embed(self.when) + (encoder.embed(self.name) + encoder.embed(self.description or self.when)) / 2
+        rest = encoder.embed(self.name) + encoder.embed(self.description or self.when)
+        return encoder.embed(self.when) + rest / np.float32(2)
 
     def counts(self) -> Counter[str]:
         return Counter(
@@ -37,8 +39,9 @@ class Text(NamedTuple):
         )
 
 
-def unit(vector: Vector) -> Vector:
-    return vector / np.float32(np.linalg.norm(vector) or 1)
+def unit(vector: ArrayLike) -> Vector:
+    whole = np.asarray(vector, np.float32)
+    return whole / np.float32(np.linalg.norm(whole) or 1)
 
 
 class Likeness:

@@ -40,7 +40,8 @@ def find(line: str, own: Sequence[str], others: tuple[str, ...], common: Collect
         joined, strange = "".join(said), any(word not in common for word in said)
         names = {**spellings.get(joined[0], {}), **mine.get(joined[0], {})}
         exact = next((names[key] for key in _plain_forms(joined) if key in names), None)
-        if name := exact or _misspelt(said, strange, names) or (strange and len(said) == 1 and short.get(joined)):
+        may_be_short = len(said) == 1 and (strange or words(line[:start])[-1:] in (["cast"], ["casts"], ["casting"]))
+        if name := exact or _misspelt(said, strange, names) or (may_be_short and short.get(joined)):
             found.append((start, end, name, exact is not None))
     kept: list[tuple[int, int, str, bool]] = []
     for each in sorted(found, key=lambda each: (-len(each[2]), not each[3], each[1] - each[0])):
@@ -85,6 +86,8 @@ def _misspelt(said: Sequence[str], strange: bool, spellings: Mapping[str, str]) 
     if not slips or len(said) > 4:
         return None
     best = process.extractOne(joined, spellings.keys(), scorer=OSA.distance, score_cutoff=slips)
-    name = spellings[best[0]] if best else None
-    fits = name and len(said) <= len(words(name)) + (best[1] == 1) and (stems(said[-1]) or said[-1] == words(name)[-1])
+    if best is None:
+        return None
+    name = spellings[best[0]]
+    fits = len(said) <= len(words(name)) + (best[1] == 1) and bool(stems(said[-1]) or said[-1] == words(name)[-1])
     return name if fits else None

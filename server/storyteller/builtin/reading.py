@@ -13,7 +13,7 @@ from .blows import Blows
 from .likeness import Text
 from .nudge import is_about_the_game
 from .sense import Evidence, Naming, Offer, Senses
-from .targets import take_aim
+from .targets import aim_in_vain, take_aim
 
 # What a scene offers is matched by cosine similarity, plus a little for the words shared.
 CLEAR = 0.6
@@ -192,7 +192,7 @@ class Reading:
         )
         likely = [each for each in self.likeliest() if each.ability][:2] if theirs >= POSSIBLE else []
         if not likely and (casting or sense == "unowned") and not (offered and not casting):
-            return reach_for(self.moment, UseAction(ability=None), self.line)
+            return self.reach_for(UseAction(ability=None))
         likely = [*filter(None, [blow]), *likely, *(each for each in offered)][:LIKELY]
         return self.ask([*likely, *(self.working if casting else ())]) if likely else Read()
 
@@ -234,7 +234,7 @@ class Reading:
         if isinstance(action, UseAction) and entry.ability is not None:
             return take_aim(self.senses, self.moment, action, entry.ability, self.line)
         if isinstance(action, UseAction):
-            return reach_for(self.moment, action, self.line)
+            return self.reach_for(action)
         if isinstance(action, CheckAction):
             # Saying it in other words is still the same attempt.
             failed = [f.aim for f in self.moment.situation.state.story.failures if f.check == action.check]
@@ -242,6 +242,12 @@ class Reading:
             action = action.but(aim=next((was for was, score in scores if score >= SAME_AIM), action.aim))
             return face(self.moment, action, self.line)
         return Read(actions=(action,))
+
+    def reach_for(self, action: UseAction) -> Read:
+        if self.working:
+            return reach_for(self.moment, action, self.line)
+        like = self.moment.situation.world.ability.get(action.ability or "")
+        return aim_in_vain(self.senses, self.moment, action, like, self.line)
 
     def ask(self, likely: list[Entry]) -> Read:
         return Read(asking=self.asking(_WHAT, list({entry.key: entry for entry in likely}.values())))

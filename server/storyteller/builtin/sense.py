@@ -76,7 +76,8 @@ class Senses:
         for row, score, order in zip(rows, scores, orders, strict=True):
             best = [*score[order[:2]], 0, 0]
             figures += [*(row[order[0]] if len(order) else [0] * COLUMNS), best[0], best[0] - best[1]]
-        own, unowned, checks = ([texts[at] for at in order[:20]] for texts, order in zip(groups, orders, strict=True))
+        likest = zip(groups, orders, strict=True)
+        own, unowned, checks = ([texts[int(at)] for at in order[:20]] for texts, order in likest)
         if mention is None:
             figures += [0] * 8
         else:

@@ -64,8 +64,8 @@ class Tuned:
         for name, (weights, scale) in matrices(model.graph).items():
             change = tuning.changes[f"{name} down"] @ tuning.changes[f"{name} up"]
             whole: Vector = to_array(weights) * to_array(scale) + change
-            steps = np.abs(whole).max(axis=0) / np.float32(_LEVELS)
-            weights.CopyFrom(from_array(np.round(whole / steps).astype(np.int8), weights.name))
+            steps: Vector = np.abs(whole).max(axis=0) / np.float32(_LEVELS)
+            weights.CopyFrom(from_array(np.array(np.rint(whole / steps), np.int8), weights.name))
             scale.CopyFrom(from_array(steps, scale.name))
         self.tuning, self.tokenize, self._run = tuning, load_tokenizer(), load_session(model.SerializeToString())
 

@@ -1,0 +1,29 @@
+"""Whether a line is aimed at one or at several, and whether the speaker is among them."""
+
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+
+from ..aiming import words
+from .encoder import Encoder, Vector
+from .pointing import NAMING, WHOLE, Person
+
+_BUCKETS = 4096  # for words and pairs of words
+
+
+def figures(encoder: Encoder, line: str, people: Sequence[Person], table: Vector) -> Vector:
+    """`table` is from `pointing.figures`, with two rows or more. The last figure is for the bias."""
+    names = {word for person in people if not person.is_hero for word in words(person.name)} - {"the", "of"}
+    said = ["N" if word in names else "Ns" if word[:-1] in names else word for word in words(line)]
+    grams = np.zeros(_BUCKETS, np.float32)
+    grams[[crc32(" ".join(said[at : at + n]).encode()) % _BUCKETS for n in (1, 2) for at in range(len(said))]] = 1
+    best_named = np.sort(table[:, :NAMING], axis=0)[-2:].ravel()
+    return np.hstack([grams, 3 * encoder.embed(line), best_named, table[0, -WHOLE:], 1]).astype(np.float32)
+
+
+def given(table: Vector, side: Sequence[Person], *, is_several: bool, own_odds: float) -> Vector:
+    """The table with what was counted beside each row."""
+    odds = min(max(own_odds, -4), 4)
+    counted = [(is_several, odds * person.is_hero, odds * person.is_friend) for person in side]
+    return np.hstack([table, counted]).astype(np.float32)
