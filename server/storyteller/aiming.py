@@ -36,7 +36,7 @@ _SLOT_ENDS = (
 _SLOT = re.compile(
     rf"\b({_ORDINAL}|[1-9]) (?:level|lvl|lv|slot|circle)\b"
     rf"|\b(?:level|lvl|lv|l(?=[1-9])|slot|upcast\w*(?: it)?(?: to| at)?) ?({_ORDINAL}|[1-9]|{'|'.join(_NUMBERS)})\b"
-    rf"|\b(?:at|as an?|w an?|with (?:an?|my)|(?:us|burn|spend|blow)\w* (?:an?|my)(?: last| only)?|(?:up|it|upcast\w*) to)"
+    rf"|\b(?:at|(?:as|w|with|(?:us|burn|spend|blow)\w*) (?:an?|my)(?: last| only)?|(?:up|it|upcast\w*) to)"
     rf" ({_ORDINAL}){_SLOT_ENDS}"
 )
 

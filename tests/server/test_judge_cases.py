@@ -29,6 +29,13 @@ def cases(*lines):
     return [{"id": f"c{n}", "text": text, **SCENE, **more} for n, (text, more) in enumerate(lines)]
 
 
+def test_the_hero_is_the_target_called_self(tmp_path):
+    known = {"knows": ["mage_armor", "misty_step", "cure_wounds"], "allies": ["Orla"]}
+    texts = ("I cast mage armor on myself", "I cast misty step", "cure wounds on Orla")
+    result = run(tmp_path, cases(*((text, known) for text in texts)), "--json")
+    assert [json.loads(line)["targets"] for line in result.stdout.splitlines()] == [["self"], ["self"], ["Orla"]]
+
+
 def test_json_has_a_line_for_each_case(tmp_path):
     texts = ("magic missle at 2nd lvl on the archer", "I cast Fireball", "I stab the ogre", "I roll stealth", "Hello!")
     result = run(tmp_path, cases(*((text, {}) for text in texts)), "--json")
@@ -37,7 +44,7 @@ def test_json_has_a_line_for_each_case(tmp_path):
     nothing = {"ability": "none", "check": None, "attack": False, "targets": [], "slot": None}
     assert got == [
         {**nothing, "id": "c0", "ability": "magic_missile", "targets": ["Goblin archer"], "slot": 2},
-        {**nothing, "id": "c1", "ability": "unowned"},
+        {**nothing, "id": "c1", "ability": "unowned", "targets": ["Goblin archer", "Ogre"]},
         {**nothing, "id": "c2", "attack": True, "targets": ["Ogre"]},
         {**nothing, "id": "c3", "check": "stealth"},
         {**nothing, "id": "c4"},

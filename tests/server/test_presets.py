@@ -237,7 +237,8 @@ def test_a_model_narrator_is_told_who_struck_whom_and_who_is_beaten():
     table = in_scene("forged", "stairs", "bruiser", fight=True)
     rulings = played(table, SKIRMISH.but(target="mudge"), d6=4)
     moment = Moment(table.situation, "bruiser")
-    prompt = render("narrator", "turn", moment=moment, rulings=rulings, line="I swing", told="", tools=[])
+    plain = {"tools": [], "wish": "", "in_brief": False, "clip": str}
+    prompt = render("narrator", "turn", moment=moment, rulings=rulings, line="I swing", told="", **plain)
     assert "check_result: Skirmish, aimed at Mudge" in prompt
     assert "Mudge: clock 0 → 3 of 3, beaten" in prompt
     assert "check_result: Harm, a consequence dealt by Mudge (Lesser)" in prompt

@@ -31,7 +31,7 @@ class Text(NamedTuple):
 
     def embedding(self, encoder: Encoder) -> Vector:
         rest = encoder.embed(self.name) + encoder.embed(self.description or self.when)
-        return encoder.embed(self.when) + rest / np.float32(2)
+        return np.add(encoder.embed(self.when), rest / 2, dtype=np.float32)
 
     def counts(self) -> Counter[str]:
         return Counter(

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from ....engine.abilities.access import grants
 from ....engine.rules.ability import Ability
 from ....engine.rules.adventure import Challenge
 from ...actions import Asking, CheckAction, Choice, ChooseAction, Read, StoryAction, UseAction
@@ -147,6 +148,10 @@ class Reading:
         ):
             return self.take(power)
         only_talk = wording.is_question(line) or wording.supposes(line)
+        if (things := self.things_meant()) and not only_talk:
+            return self.take(things[0]) if len(things) == 1 else self.ask(things)
+        if named is None and not only_talk and wording.casts_a_name(line) and not (power in own and chance >= SURE):
+            return self.reach_for(UseAction(ability=None))
         if self.plain_name and not only_talk and (chance < SURE or self.plain_name.kind != "weapon"):
             return self.take(self.plain_name)
         if clauses and all(wording.refuses(clause[:4]) for clause in clauses) and chance < SURE:
@@ -174,7 +179,12 @@ class Reading:
         if is_offered and (chance < SURE or (entry.kind == "scene" and power not in self.own)):
             return self.take(entry)
         offered = [e for score, e in ranked if score >= max(WORTH_ASKING, best - 0.2) and e.kind in ("scene", "fight")]
-        if power and chance >= (SURE if offered else ENOUGH) and self.has_a_use(power):
+        # A power that they lack is refused at no cost, so it need not be as sure.
+        if (
+            power
+            and chance >= (SURE if offered and (power in self.own or self.working) else ENOUGH)
+            and self.has_a_use(power)
+        ):
             return self.take(power)
         chances = self.senses.chances(self.evidence)
         sense = max(chances, key=chances.__getitem__)
@@ -204,6 +214,11 @@ class Reading:
         first = powers if chances["own"] + chances["unsure"] + chances["named"] >= POSSIBLE else ranked[:2] + powers[:1]
         entries = (*([named] if named in self.own else []), *first, *ranked)
         return list({entry.key: entry for entry in entries if entry}.values())
+
+    def things_meant(self) -> list[Entry]:
+        """What they carry that goes by one word of its name: a potion, a scroll."""
+        thing, lent = wording.consumed(self.line), grants(self.moment.sheet)
+        return [e for e in self.own if e.key in lent and lent[e.key].consumes and thing in words(e.name)]
 
     def fits_the_scene(self) -> bool:
         """“How much does it pay?” is for the person here, and not about the sheet."""
@@ -244,9 +259,10 @@ class Reading:
         return Read(actions=(action,))
 
     def reach_for(self, action: UseAction) -> Read:
-        if self.working:
-            return reach_for(self.moment, action, self.line)
-        like = self.moment.situation.world.ability.get(action.ability or "")
+        like, mention = self.moment.situation.world.ability.get(action.ability or ""), self.found.mention
+        if self.working:  # it takes another power's name only if the line gave it that
+            is_named = like is not None and mention is not None and mention.name == like.name
+            return reach_for(self.moment, action if is_named else action.but(ability=None), self.line)
         return aim_in_vain(self.senses, self.moment, action, like, self.line)
 
     def ask(self, likely: list[Entry]) -> Read:

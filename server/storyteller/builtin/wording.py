@@ -27,6 +27,10 @@ _CASTING = re.compile(
     r"(?:i (?:will |now )?)?(?:cast|conjure|summon|teleport)\b"
     r"(?! (?:off|about|around|aside|my|an? (?:eye|glance|look|line|net))\b)"
 )
+_CAST_BY_NAME = re.compile(r"(?:i )?cast (\w+)(?: \w+)?(?:$| (?:on|at|and)\b)")
+_CONSUMING = re.compile(
+    r"(?:i |ill )?(?:\w+ly )?(?:drink|quaff|chug|down|swig|gulp|eat|read|use) (?:an?|my|the) (\w+)$"
+)
 _APPROACHING = re.compile(r"(?:i )?(?:talk|speak|chat|greet|approach|ask|question)(?: to| with)? them$")
 _ATTACKING = re.compile(
     r"(?:i )?(?:attack|hit|strike|fight|kill|charge|finish)(?: at)?(?: (?:them|it|him|her))?(?: (?:again|off))?$"
@@ -136,6 +140,17 @@ def declares(before: Sequence[str]) -> bool:
 
 def is_casting(line: str) -> bool:
     return any(_CASTING.match(said) or _MAGIC.search(said) for said in map(" ".join, clauses(line)))
+
+
+def casts_a_name(line: str) -> bool:
+    """“I cast zorblat”, which is no description of anything."""
+    found = (_CAST_BY_NAME.match(" ".join(clause)) for clause in clauses(line))
+    return is_casting(line) and any(match and match[1] not in _COMMON for match in found)
+
+
+def consumed(line: str) -> str | None:
+    """The thing in “I drink my potion”."""
+    return next((match[1] for clause in clauses(line) if (match := _CONSUMING.match(" ".join(clause)))), None)
 
 
 def only_approaches(anonymous_line: str) -> bool:
