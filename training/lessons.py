@@ -12,6 +12,7 @@ from rulebard.server.storyteller.builtin.tuned import Tokenize, line_passage
 
 # There are far more described powers than the encoder needs in one pass.
 SHARES = {"power": 0.4, "knack": 0.7, "check": 0.7}
+TERSE = 40  # characters. Such lines are few, and most of what players type
 CHATTER = 0.12  # how often something else is said before a line, or after it
 
 
@@ -21,7 +22,7 @@ def line_lessons(
     """A name that turns up by chance in a line about something else is a lesson too."""
     places, names = {text: at for at, text in enumerate(texts)}, tuple(text.name for text in texts)
     chatter = [line.text for line in lines if line.kind in ("talk", "deed") and len(line.text) < 70]
-    for line in (each for each in lines if chance.random() < SHARES.get(each.kind, 1)):
+    for line in (each for each in lines if chance.random() < SHARES.get(each.kind, 1) or len(each.text) < TERSE):
         if line.span:
             text, (start, end) = line.text, line.span
             before = f"{chance.choice(chatter)} " * (chance.random() < CHATTER) + text[:start]

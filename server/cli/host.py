@@ -47,5 +47,5 @@ def serve(
         say("Rulebard is ready. This link makes whoever opens it the host:")
         say(f"\n  http://{name}:{listener.getsockname()[1]}/host?token={house.host_token}\n", "bold")
         say("Ctrl+C stops the server. Every turn is saved as it is played.", "dim")
-        threading.Thread(target=house.encoder.load, daemon=True).start()
+        threading.Thread(target=house.storytellers.built_in.load, daemon=True).start()
         HouseServer(house).run([listener])

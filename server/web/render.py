@@ -61,6 +61,7 @@ cast("dict[str, Any]", _templates.filters).update(
     until=_until,
     span=plain.span,
     listed=plain.listed,
+    mid_sentence=plain.mid_sentence,
     qr_code=_qr_code,
     in_order=in_order,
     indented=partial(json.dumps, indent=1, ensure_ascii=False),

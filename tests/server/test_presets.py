@@ -5,7 +5,7 @@ import secrets
 from collections import Counter
 
 import pytest
-from fighting import in_scene, shipped
+from fighting import in_scene, play, shipped
 
 from rulebard.engine.commands import Answer, Attempt, Choose, Decree, Use
 from rulebard.server.storyteller.builtin.narrator import tell
@@ -166,6 +166,14 @@ def told(table, command, *answers, **dice):
 
 
 SKIRMISH = Attempt(who="bruiser", check="skirmish", target="gorse")
+
+
+def test_a_foe_is_told_to_close_in_before_it_strikes():
+    table = in_scene("classic-d20", "staithe", "wizard", fight=True)
+    rulings = [view_ruling(each, ["wizard"]) for each in play(table, d20=5)]
+    story = tell(Moment(table.situation, "wizard"), "", rulings)
+    assert "The giant crab moves to the open quay and goes for you." in story
+    assert story.count("The giant crab moves") == 1
 
 
 def test_a_foe_is_beaten_when_their_clock_is_full_and_after_their_last_blow():

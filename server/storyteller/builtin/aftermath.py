@@ -1,8 +1,9 @@
 """What a ruling's steps did to people, tracks and clocks, in plain sentences."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
-from ....engine.rulings import ClockMoved, ConditionMoved, Hurt, ItemMoved, Moved, Told, TrackMoved, Who
+from ....engine.rulings import ClockMoved, ConditionMoved, Hurt, ItemMoved, Moved, Roll, Told, TrackMoved, Who
 from ....engine.words.plain import listed, mid_sentence
 from ...views import RulingView
 from ..moment import Moment
@@ -46,8 +47,8 @@ class Aftermath(Speech):
                     yield self.condition(step)
                 case ItemMoved() if step.change > 0 and not ruling.story:
                     yield self.does(step.who, "{who} gain(s) {item}.", item=step.name)
-                case Moved():
-                    yield self.does(step.who, "{who} move(s) to {zone}.", zone=mid_sentence(step.zone))
+                case Moved() if step not in self.approach():
+                    yield self.move(step)
                 case Told(voice="show" | "note") if ruling.subject != "start" and not self.is_filler(step):
                     yield step.text
                 case _:
@@ -57,6 +58,15 @@ class Aftermath(Speech):
             clocks = [clock for earlier in self.earlier if (clock := self.clock_of(earlier, foe))]
             if clocks and clocks[-1].after == 0 and not self.strikes_back(foe):
                 yield self.does(foe, "But {who} has|have nothing left, and is|are beaten.")
+
+    def approach(self) -> list[Moved]:
+        """How they got within reach, which is told before the blow."""
+        ruling, before = self.ruling, takewhile(lambda step: not isinstance(step, Roll | Hurt), self.ruling.steps)
+        moves = [step for step in before if isinstance(step, Moved) and step.who == ruling.who]
+        return moves if ruling.kind in ("ability", "weapon") and {*ruling.targets} - {ruling.who} else []
+
+    def move(self, step: Moved) -> str:
+        return self.does(step.who, "{who} move(s) to {zone}.", zone=mid_sentence(step.zone))
 
     @staticmethod
     def clock_of(ruling: RulingView, who: Who) -> TrackMoved | None:

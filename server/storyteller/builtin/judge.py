@@ -1,5 +1,6 @@
 """The built-in judge, which needs no key. When in doubt it asks."""
 
+import threading
 from collections.abc import Collection
 
 from ....engine.rules.adventure import Topic
@@ -19,10 +20,16 @@ class BuiltInJudge:
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
         self._senses: Senses | None = None
+        self._loading = threading.Lock()
+
+    def load(self) -> Senses:
+        """It takes a second or two, so a server does it as it starts."""
+        with self._loading:
+            self._senses = self._senses or Senses(self.encoder, learned())
+            return self._senses
 
     def reading(self, moment: Moment, line: str) -> Reading:
-        self._senses = self._senses or Senses(self.encoder, learned())
-        return Reading(self._senses, moment, line)
+        return Reading(self.load(), moment, line)
 
     def read(self, moment: Moment, line: str) -> Read:
         whole = self.reading(moment, line)

@@ -94,7 +94,7 @@ class _Teller(Aftermath):
         if ruling.refusal is not None:
             return [sentence(f"{self.saying('refused')}: {self.refusal(ruling.refusal.sentence)}")]
         if ruling.kind in ("ability", "weapon"):
-            return [" ".join((self.opening(), *self.rolled(), *self.sentences())), *ruling.story]
+            return [" ".join((self.after_moving(self.opening()), *self.rolled(), *self.sentences())), *ruling.story]
         if ruling.kind == "fight":
             return [*ruling.story, " ".join(filter(None, (self.turn_of_the_fight(), *self.sentences())))]
         if ruling.story:
@@ -128,6 +128,12 @@ class _Teller(Aftermath):
         if ruling.subject == "surrender":
             return self.does(ruling.who, "{who} give(s) up the fight.")
         return _FIGHT.get(ruling.subject or "", "")
+
+    def after_moving(self, deed: str) -> str:
+        moves, subject = [self.move(step) for step in self.approach()[-1:]], self.does(self.ruling.who, "{who} ")
+        if moves and deed.startswith(subject):
+            return f"{moves[0].removesuffix('.')} and {deed.removeprefix(subject)}"
+        return " ".join((*moves, deed))
 
     def opening(self) -> str:
         ruling = self.ruling

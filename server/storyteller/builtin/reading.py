@@ -167,6 +167,7 @@ class Reading:
         if blow:
             # To the encoder, “I shoot them” is much like “I sneak past them”.
             said = wording.stems(self.nameless)
+            said = said - wording.stems(wording.violence(self.nameless) or "") or said
             entries = [e for e in entries if e.kind != "scene" or said & wording.stems(" ".join(_phrases(e)))]
         ranked = self.ranked(entries)
         (best, entry), second = ranked[0], ranked[1][0] if len(ranked) > 1 else 0
