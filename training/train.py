@@ -13,7 +13,7 @@ from aiming import fit_aiming
 from corpus import HERE, Line, read_lines, texts_of
 from fitting import common_words, described, draw, fit_lens, fit_rarity, net
 from heroes import Heroes
-from lessons import line_lessons
+from lessons import fit_phrasing, line_lessons
 from rich.progress import Progress
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
@@ -89,8 +89,9 @@ def weigh_up(encoder: Encoder, worlds: Sequence[World], lines: Sequence[Line], t
     """The last step learns how sure the rest is of lines that are new to it: those of the first fold."""
     drawn = portraits(encoder, lens, worlds, [each for each in lines if each.fold])
     rarity, blank = fit_rarity([each for each in drawn.values() if each.from_lines]), np.zeros(COLUMNS, np.float32)
-    no_net = Net(blank, blank, blank, blank)
-    model = Learned(common_words(lines), rarity, drawn, lens, blank, tuning, no_net, *fit_aiming(encoder))
+    no_net, common = Net(blank, blank, blank, blank), common_words(lines)
+    phrasing = fit_phrasing([each for each in lines if each.fold], common)
+    model = Learned(common, rarity, drawn, lens, blank, tuning, phrasing, no_net, *fit_aiming(encoder))
     seen, unseen = Senses(encoder, model), Senses(encoder, replace(model, portraits={}))
     held_out, heroes = [each for each in lines if not each.fold], Heroes(worlds, lines, random.Random(2))
     tried = list(trials(held_out, heroes, seen, unseen))
@@ -98,7 +99,8 @@ def weigh_up(encoder: Encoder, worlds: Sequence[World], lines: Sequence[Line], t
     found = [senses.evidence(line.text, offer, naming) for line, senses, offer, naming in tried]
     labels = [sense_of(line, offer, naming, each) for (line, _, offer, naming), each in zip(tried, found, strict=True)]
     sense = net(np.array([each.figures for each in found]), [SENSES.index(each) for each in labels], alpha=0.3)
-    return replace(model, portraits=portraits(encoder, lens, worlds, lines), sense=sense)
+    drawn = portraits(encoder, lens, worlds, lines)
+    return replace(model, portraits=drawn, phrasing=fit_phrasing(lines, common), sense=sense)
 
 
 def main() -> None:

@@ -61,6 +61,7 @@ class Learned:
     lens: Lens
     blend: Vector  # the weights of `Likeness.figures`
     tuning: Tuning
+    phrasing: Vector  # the weight of each of its buckets
     sense: Net
     target: Net
     counting: Vector  # the weights of `counting.figures`: for several, and for the speaker
@@ -76,7 +77,7 @@ class Learned:
             "portraits": {key: (each.counts, each.from_lines) for key, each in self.portraits.items()},
         }
         arrays["portraits"] = np.array([np.round(each.vector * _STEPS) for each in self.portraits.values()], np.int8)
-        arrays["counting"] = self.counting.astype(np.float16)
+        arrays |= {"counting": self.counting.astype(np.float16), "phrasing": self.phrasing.astype(np.float16)}
         np.savez_compressed(path, words=np.frombuffer(json.dumps(words).encode(), np.uint8), blend=self.blend, **arrays)
 
 
@@ -97,6 +98,7 @@ def learned() -> Learned:
         lens=Lens(**part("lens")),
         blend=arrays["blend"],
         tuning=Tuning(part("changes"), part("heads")),
+        phrasing=arrays["phrasing"],
         sense=Net(**part("sense")),
         target=Net(**part("target")),
         counting=arrays["counting"],

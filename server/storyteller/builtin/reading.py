@@ -109,7 +109,7 @@ class Reading:
         """The likeliest power, theirs or not, and its chance."""
         chances, found = self.senses.chances(self.evidence), self.evidence
         (named, use), tally = self.naming, dict[str, tuple[Entry, float]]()
-        if named is not None and use >= CERTAIN:
+        if named is not None and use >= (ENOUGH if self.names_plainly else CERTAIN):
             return named, use
         unowned = self.entry_for(found.unowned) if found.unowned else None
         likest = self.entry_for(found.own[0]) if found.own else None
@@ -118,7 +118,15 @@ class Reading:
                 key = entry.key if entry in self.own else ""
                 first, so_far = tally.get(key, (entry, 0))
                 tally[key] = first if so_far > chances[sense] else entry, so_far + chances[sense]
-        return max(tally.values(), key=lambda pair: pair[1], default=(None, 0))
+        power, chance = max(tally.values(), key=lambda pair: pair[1], default=(None, 0))
+        # Talk of one power sounds like the use of it, or of its neighbours.
+        return (None, 0) if self.names_plainly and (power == named or chance < CERTAIN) else (power, chance)
+
+    @cached_property
+    def names_plainly(self) -> bool:
+        """Whether the line has a name that cannot be there by chance, so that its phrasing alone tells a use."""
+        mention = self.found.mention
+        return mention is not None and not mention.is_everyday(self.senses.model.common)
 
     def entry_for(self, text: Text) -> Entry:
         if text not in self.powers and text not in self._lacked:
@@ -139,14 +147,8 @@ class Reading:
             topics = [entry for entry in own if entry.who in self.named.sure]
             return Read(asking=self.asking("What about?", topics)) if topics else Read()
         (power, chance), (named, use) = self.power, self.naming
-        if (
-            power
-            and chance >= ENOUGH
-            and power == named
-            and use >= ENOUGH
-            and (use >= CERTAIN or self.has_a_use(power))
-        ):
-            return self.take(power)
+        if named and power == named and min(chance, use) >= ENOUGH and (use >= CERTAIN or self.has_a_use(named)):
+            return self.take(named)
         only_talk = wording.is_question(line) or wording.supposes(line)
         if (things := self.things_meant()) and not only_talk:
             return self.take(things[0]) if len(things) == 1 else self.ask(things)
@@ -181,11 +183,8 @@ class Reading:
             return self.take(entry)
         offered = [e for score, e in ranked if score >= max(WORTH_ASKING, best - 0.2) and e.kind in ("scene", "fight")]
         # A power that they lack is refused at no cost, so it need not be as sure.
-        if (
-            power
-            and chance >= (SURE if offered and (power in self.own or self.working) else ENOUGH)
-            and self.has_a_use(power)
-        ):
+        needed = SURE if offered and (power in self.own or self.working) else ENOUGH
+        if power and chance >= needed and self.has_a_use(power):
             return self.take(power)
         chances = self.senses.chances(self.evidence)
         sense = max(chances, key=chances.__getitem__)
@@ -198,11 +197,11 @@ class Reading:
             written = [each for _, each in ranked if (found := self.challenge(each)) and found.check == rolled]
             rivals = written or ([] if check is entry else offered)
             return self.ask([*rivals[:2], check]) if rivals else self.take(check)
-        theirs = (
-            chances.get("own", 0) + chances.get("unsure", 0) + (chances.get("named", 0) * (self.naming[0] in self.own))
-        )
+        theirs = chances["own"] + chances["unsure"] + chances["named"] * (self.naming[0] in self.own)
+        theirs = self.naming[1] if self.names_plainly else theirs
+        is_lacking = not self.names_plainly and (casting or sense == "unowned")
         likely = [each for each in self.likeliest() if each.ability][:2] if theirs >= POSSIBLE else []
-        if not likely and (casting or sense == "unowned") and not (offered and not casting):
+        if not likely and is_lacking and not (offered and not casting):
             return self.reach_for(UseAction(ability=None))
         likely = [*filter(None, [blow]), *likely, *(each for each in offered)][:LIKELY]
         return self.ask([*likely, *(self.working if casting else ())]) if likely else Read()

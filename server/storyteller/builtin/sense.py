@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..aiming import words
-from . import mentions
+from . import mentions, phrasing
 from .encoder import WIDTH, Encoder, Vector
 from .learned import Learned, softmax
 from .likeness import COLUMNS, Likeness, Text
@@ -65,7 +65,10 @@ class Senses:
             is_used = declares(before) and not holds_back(before) and not is_question(line)
             return Naming(mention, float(is_used), np.zeros(WIDTH, np.float32))
         whole, name = self.tuned.read(line_passage(self.tuned.tokenize, line, mention))
-        return Naming(mention, chance_of(self.model.tuning.head("use", name)[0]) if mention else 0, whole)
+        if mention is None:
+            return Naming(None, 0, whole)
+        odds = self.model.tuning.head("use", name)[0] + self.model.phrasing[phrasing.figures(mention)].sum()
+        return Naming(mention, chance_of(odds / 2), whole)
 
     def evidence(self, line: str, offer: Offer, naming: Naming) -> Evidence:
         groups, mention, use = (offer.own, offer.unowned, offer.checks), naming.mention, naming.use
