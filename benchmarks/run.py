@@ -31,7 +31,7 @@ DICE = SecretDice(b"benchmark")
 TURNS, WARM_UP = 200, 10
 PARTY, ROUNDS, JUDGE_SECONDS = 5, 20, 0.3
 # It names no ability and is never the same twice, so that the judge does all of its work.
-LINE = "I fling a single small spark of fire at object {}"
+LINE = "I fling a mote of fire at object {}"
 LOAD = """
 import sys, time
 from rulebard.server.library import Shelf

@@ -14,7 +14,7 @@ from rulebard.server.storyteller.builtin import counting, pointing
 from rulebard.server.storyteller.builtin.encoder import Encoder, Vector
 from rulebard.server.storyteller.builtin.learned import Net
 
-SWAPPED = 0.1  # an area can be meant for one foe, and darts or rays for several
+SWAPPED = 0.25  # an area can be meant for one foe, and darts or rays for several
 
 
 def side_of(scene: Aiming) -> list[pointing.Person]:

@@ -38,7 +38,10 @@ def meaning_of(encoder, moment, line):
         (CRAB, "fire blot the crab", "Use Fire Bolt on the giant crab"),
         (CRAB, "magic missile at 2nd level", "Use Magic Missile on the giant crab with a 2nd-level slot"),
         (CRAB, "I freeze the crab with a beam of cold", "Use Ray of Frost on the giant crab"),
-        (CRAB, "I throw a huge ball of fire", "Use Fireball"),
+        (CRAB, "I throw a huge ball of fire", "Use Fireball on the giant crab"),
+        (CRAB, "I fling a mote of fire at the crab", "Use Fire Bolt on the giant crab"),
+        (CRAB, "I hurl ice at the crab", "Use Ray of Frost on the giant crab"),
+        (CRAB, "I throw a rock at the crab", "Use Dagger on the giant crab"),
         (CRAB, "attack the Alderman", "Use Fire Bolt on the giant crab"),
         (CRAB, "I sneak past", "Slip past it to the steps"),
         (CRAB, "I drink my potion", "Use Potion of healing"),
@@ -69,6 +72,10 @@ def test_a_clear_line_is_read(encoder, path, line, meaning):
 def test_talk_of_an_ability_spends_nothing(encoder, line):
     meaning = read(encoder, line, CRAB)
     assert isinstance(meaning, list) or not meaning.startswith("Use")
+
+
+def test_a_name_as_a_plain_word_against_a_foe_is_asked_about(encoder):
+    assert read(encoder, "I put the crab to sleep", CRAB)[0] == "Use Sleep on the giant crab"
 
 
 def test_refusing_an_exit_does_not_take_it(encoder):

@@ -184,7 +184,7 @@ def test_an_errand_is_typed_as_people_speak(client, model):
     assert game.say("I buy two torches from the stall")["rulings"][0]["summary"] == "+ Torch × 2 · − 2 cp"
     assert game.say("I sell my crossbow")["rulings"][0]["summary"].startswith("− Light crossbow")
     assert game.say("I take off my armour")["rulings"][0]["lines"] == ["Armour class: 19 → 14."]
-    assert refusals(game.say("I level up")) == ["no_level"]
+    assert refusals(game.say("I level up")) == ["not_earned"]
     assert len(game.say("/buy lantern")["question"]["options"]) == 2
 
 

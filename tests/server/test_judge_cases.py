@@ -36,6 +36,20 @@ def test_the_hero_is_the_target_called_self(tmp_path):
     assert [json.loads(line)["targets"] for line in result.stdout.splitlines()] == [["self"], ["self"], ["Orla"]]
 
 
+@pytest.mark.parametrize(
+    ("text", "ability"),
+    [
+        ("I cast Enlarge on Orla", "enlarge_reduce"),
+        ("I cast blindness on the ogre", "blindness_deafness"),
+        ("I cast speak to the dead", "speak_with_dead"),
+        ("I cast Detect Good and Evil", "detect_evil_and_good"),
+    ],
+)
+def test_a_name_as_people_say_it(tmp_path, text, ability):
+    result = run(tmp_path, cases((text, {"knows": [ability], "allies": ["Orla"]})), "--json")
+    assert json.loads(result.stdout)["ability"] == ability
+
+
 def test_json_has_a_line_for_each_case(tmp_path):
     texts = ("magic missle at 2nd lvl on the archer", "I cast Fireball", "I stab the ogre", "I roll stealth", "Hello!")
     result = run(tmp_path, cases(*((text, {}) for text in texts)), "--json")

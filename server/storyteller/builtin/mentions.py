@@ -13,6 +13,7 @@ from .wording import stems
 
 MAX_WORDS = 6
 MAX_MENTIONS = 5
+_LINKS = ("with", "to", "of", "from")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 
 
@@ -68,9 +69,22 @@ def _spellings(names: tuple[str, ...]) -> dict[str, dict[str, str]]:
     """By their first letter, which a typo seldom touches."""
     found: dict[str, dict[str, str]] = {}
     for name in names:
+        for joined in _ways_to_say(name):
+            found.setdefault(joined[:1], {}).setdefault(joined, name)
+    for name in names:  # a whole name goes before a part of another
         joined = "".join(words(name))
         found.setdefault(joined[:1], {})[joined] = name
     return found
+
+
+def _ways_to_say(name: str) -> Iterator[str]:
+    """Either side of a slash, a pair the other way round, or with another small word: “speak to the dead”."""
+    yield from ("".join(words(half)) for half in name.split("/") if "/" in name)
+    said = words(name)
+    if said[-2:-1] in (["and"], ["or"]) and len(said) > 3:
+        yield from ("".join(each) for each in (said[:-2], [*said[:-3], *said[:-4:-1]]))
+    if len(said) == 3 and said[1] in _LINKS:
+        yield from (f"{said[0]}{link}{article}{said[2]}" for link in _LINKS for article in ("", "the"))
 
 
 def _plain_forms(joined: str) -> list[str]:

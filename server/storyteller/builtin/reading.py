@@ -1,5 +1,6 @@
 """One line, read against what this hero can do in this scene."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 from ....engine.abilities.access import grants
@@ -30,6 +31,7 @@ CERTAIN = 0.9
 SURE = 0.75  # enough to pass over what the scene offers
 ENOUGH = 0.5
 POSSIBLE = 0.4
+RIVAL = 0.25  # the chance that it is another of theirs, at which a free one is asked about
 
 _LOOKING = ("I look around", "Where am I?", "What do I see here?", "Look")
 _LOOK = Entry("look", "look", "Look around", _LOOKING, StoryAction(do="look"))
@@ -120,7 +122,8 @@ class Reading:
                 tally[key] = first if so_far > chances[sense] else entry, so_far + chances[sense]
         power, chance = max(tally.values(), key=lambda pair: pair[1], default=(None, 0))
         # Talk of one power sounds like the use of it, or of its neighbours.
-        return (None, 0) if self.names_plainly and (power == named or chance < CERTAIN) else (power, chance)
+        is_echo = power == named or chance < CERTAIN if power in self.own else chance < SURE
+        return (None, 0) if self.names_plainly and is_echo else (power, chance)
 
     @cached_property
     def names_plainly(self) -> bool:
@@ -182,11 +185,9 @@ class Reading:
         if is_offered and (chance < SURE or (entry.kind == "scene" and power not in self.own)):
             return self.take(entry)
         offered = [e for score, e in ranked if score >= max(WORTH_ASKING, best - 0.2) and e.kind in ("scene", "fight")]
-        # A power that they lack is refused at no cost, so it need not be as sure.
-        needed = SURE if offered and (power in self.own or self.working) else ENOUGH
-        if power and chance >= needed and self.has_a_use(power):
-            return self.take(power)
         chances = self.senses.chances(self.evidence)
+        if power and chance >= self.needed_for(power, chances, offered) and self.has_a_use(power):
+            return self.take(power)
         sense = max(chances, key=chances.__getitem__)
         if sense == "attack" and not only_talk and (attack := self.blows.any()):
             return self.take(attack) if chances[sense] >= SURE or not offered else self.ask([*offered[:2], attack])
@@ -201,10 +202,23 @@ class Reading:
         theirs = self.naming[1] if self.names_plainly else theirs
         is_lacking = not self.names_plainly and (casting or sense == "unowned")
         likely = [each for each in self.likeliest() if each.ability][:2] if theirs >= POSSIBLE else []
+        # “I put the ogre to sleep” has the name only as a word, and may mean it all the same.
+        named, at_a_foe = self.naming[0], not {*self.named.sure}.isdisjoint(self.moment.foes)
+        if named and at_a_foe and not (likely or only_talk or self.names_plainly):
+            likely = [named] if named in [self.powers[text] for text in self.evidence.own[:1]] else []
         if not likely and is_lacking and not (offered and not casting):
             return self.reach_for(UseAction(ability=None))
         likely = [*filter(None, [blow]), *likely, *(each for each in offered)][:LIKELY]
         return self.ask([*likely, *(self.working if casting else ())]) if likely else Read()
+
+    def needed_for(self, power: Entry, chances: Mapping[str, float], offered: list[Entry]) -> float:
+        """How sure it must be, which goes by what a mistake would cost."""
+        if power not in self.own:
+            return SURE if offered and self.working else ENOUGH
+        if not power.costly:
+            return SURE if offered and chances["own"] + chances["unsure"] < SURE else ENOUGH
+        has_a_free_rival = any(not self.powers[text].costly for text in self.evidence.own[:2])
+        return SURE if offered or (has_a_free_rival and chances["unsure"] >= RIVAL) else ENOUGH
 
     def likeliest(self) -> list[Entry]:
         """All that the hero could do."""

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from ....engine.rules.ability import Ability
 from ...actions import Read, UseAction
 from ..aiming import aim, people_named, which, with_slot_and_size, words
@@ -13,9 +15,12 @@ from .wording import stems
 
 CLOSE = 0.93  # a rival with this share of the best chance is asked about
 ALIKE = 0.25  # of a phrase and a name, for it to be them and not the furniture
+SURE = 0.8
+SELDOM = 1  # in log odds
 MAX_PEOPLE = 12
 _SOMEONE = re.compile(
-    r"\b(?:he|she|it|him|her|his|hes|shes|its|them|their|em|us|both|all|each|every\w+|ones?|guy|thing|who\w*|which\w*)\b"
+    r"\b(?:he|she|it|him|her|his|hes|shes|its|them|their|em|us|both|all|each|every\w+|ones?|guy|thing|who\w*|which\w*"
+    r"|pair|the (?:two|three|lot|group))\b"
 )
 
 
@@ -32,20 +37,21 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
     if any(not stems(line) & stems(everyone[who].name) for who in mentioned):
         return plain
     told = moment.before[-1].narration if moment.before else ""
-    # Help with nobody named is likelier to be for oneself, but may be for whoever was just hurt.
-    if len(side) > 1 and not (mentioned or ability.aim == "ally" or _points_at_someone(senses, line, told, names)):
-        return plain
     action = with_slot_and_size(action, ability, line)
+    is_pointed = bool(mentioned & {*side}) or _points_at_someone(senses, line, told, names)
     if len(side) == 1:
-        is_meant = {*side} <= mentioned or _points_at_someone(senses, line, told, names)
-        return Read(actions=(action.but(targets=tuple(side)),)) if is_meant else plain
-    if mentioned and mentioned.isdisjoint(side) and not _points_at_someone(senses, line, told, names):
+        return Read(actions=(action.but(targets=tuple(side)),)) if is_pointed else plain
+    # Help with nobody named is likelier to be for oneself, but may be for whoever was just hurt.
+    is_pointed = is_pointed or (ability.aim == "ally" and not mentioned)
+    if not is_pointed and (mentioned or ability.aim != "one" or not pointing.phrases(line)):
         return plain
     people = [person for who, person in everyone.items() if who != moment.hero or who in side or ability.aim != "ally"]
     can_share = ability.aim == "area" or bool(ability.reach or ability.strikes)
     is_several, odds = _odds(senses, line, told, people, ability.aim, can_share=can_share)
     chances = dict(zip(side, map(chance_of, odds), strict=True))
     ranked = sorted(side, key=lambda who: -chances[who])
+    if not is_pointed and (is_several or chances[ranked[0]] < SURE):  # it may be the furniture
+        return plain
     if is_several:
         return Read(actions=(action.but(targets=tuple(w for w in side if chances[w] > 0.5 or w in ranked[:2])),))
     is_close = chances[ranked[1]] > chances[ranked[0]] * CLOSE
@@ -60,9 +66,14 @@ def _odds(
     """Whether several are meant, and the odds of each on the side that is aimed at."""
     table = pointing.figures(senses.encoder, line, told, people, aim)
     several, own = counting.figures(senses.encoder, line, people, table) @ senses.model.counting
-    is_several, side = can_share and bool(several > 0), [each for each in people if each.is_friend == (aim == "ally")]
-    rows = counting.given(table, side, is_several=is_several, own_odds=own)
-    return is_several, senses.model.target.logits(rows)[:, 0]
+    side = [each for each in people if each.is_friend == (aim == "ally")]
+    alone, shared = (
+        senses.model.target.logits(counting.given(table, side, is_several=each, own_odds=own))[:, 0]
+        for each in (False, True)
+    )
+    # Several are not meant if there is no likely second. What strikes one foe is seldom shared out.
+    is_several = can_share and bool(several + min(np.sort(shared)[-2], 0) > SELDOM if aim == "one" else several > 0)
+    return is_several, shared if is_several else alone
 
 
 def aim_in_vain(senses: Senses, moment: Moment, action: UseAction, like: Ability | None, line: str) -> Read:
