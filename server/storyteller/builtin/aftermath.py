@@ -63,7 +63,8 @@ class Aftermath(Speech):
         """How they got within reach, which is told before the blow."""
         ruling, before = self.ruling, takewhile(lambda step: not isinstance(step, Roll | Hurt), self.ruling.steps)
         moves = [step for step in before if isinstance(step, Moved) and step.who == ruling.who]
-        return moves if ruling.kind in ("ability", "weapon") and {*ruling.targets} - {ruling.who} else []
+        is_at_another = any(target != ruling.who for target in ruling.targets)
+        return moves if ruling.kind in ("ability", "weapon") and is_at_another else []
 
     def move(self, step: Moved) -> str:
         return self.does(step.who, "{who} move(s) to {zone}.", zone=mid_sentence(step.zone))
