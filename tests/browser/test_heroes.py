@@ -9,7 +9,7 @@ def choose(page, control):
     """Waits for the form to be redrawn around the choice."""
     with page.expect_response(lambda response: response.request.method == "POST"):
         control.check()
-    expect(page.locator("[aria-busy]")).to_have_count(0)
+    expect(page.locator("[data-redrawing]")).to_have_count(0)
 
 
 def test_a_hero_is_made_levelled_taught_a_pick_and_refused_a_gated_one(phone):

@@ -27,7 +27,7 @@ def test_a_phone_picks_a_preset_pairs_the_built_in_judge_and_inspects_a_turn(pho
     phone.get_by_role("button", name="Begin").click()
     endpoint.will(story("Darts fly."))
     phone.get_by_role("textbox").fill("I cast magic missile at the fog")
-    phone.keyboard.press("Enter")
+    phone.get_by_role("button", name="Send").click()
     expect(phone.locator("#turn-2 .story")).to_have_text("Darts fly.")
     phone.get_by_role("button", name="Sheet", exact=True).click()
     expect(phone.locator(".token-use").first).to_contain_text(re.compile(r"\d,\d{3}"))

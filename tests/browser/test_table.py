@@ -137,7 +137,7 @@ def test_a_model_is_tested_connected_and_streamed_across_a_reload(page, endpoint
     begin(page)
 
     first, rest = threading.Event(), threading.Event()
-    endpoint.will(verdict("magic_missile"), story(first, "Bright darts", rest, " fly <b>true</b>."))
+    endpoint.will(verdict("magic_missile"), story(first, "Bright darts", rest, " fly &amp; strike."))
     say(page, "Darts!")
     page.locator(".chip summary").click()
     expect(page.locator("#turn-2 .story")).to_have_text("")
@@ -147,7 +147,7 @@ def test_a_model_is_tested_connected_and_streamed_across_a_reload(page, endpoint
     page.reload()
     expect(page.locator("#turn-2 .story")).to_have_text("Bright darts")
     rest.set()
-    expect(page.locator("#turn-2 .story")).to_have_text("Bright darts fly <b>true</b>.")
+    expect(page.locator("#turn-2 .story")).to_have_text("Bright darts fly &amp; strike.")
     slots(page, 3)
     assert endpoint.headers[-1]["authorization"] == "Bearer sk-typed"
 

@@ -67,6 +67,7 @@ def test_a_clear_line_is_read(encoder, path, line, meaning):
         '"Stay back or you get a magic missile!"',
         "I knock on the barrel",
         "I shield my eyes",
+        "I ask the boatman about the gull that follows him",
     ],
 )
 def test_talk_of_an_ability_spends_nothing(encoder, line):

@@ -296,14 +296,15 @@ def test_a_scribe_that_fails_is_tried_again_later_and_one_without_tools_writes_p
     assert (table.host.last_turn()["notice"], table.host.get("recap")["summary"]) == ("", "")
 
     def only_prose(request):
+        table.model.will(only_prose)
         if request.get("tools") or request.get("response_format"):
-            table.model.will(only_prose)
             return httpx.Response(400)
         return answer(text="<think>Hm.</think>Fog came.", finish="stop")
 
     table.until_the_scribe_is_due(only_prose)
     table.settle()
     assert table.host.get("recap")["summary"] == "Fog came." and "Wisp 2-" in table.model.prompt()
+    table.model.replies.clear()
 
 
 def test_the_pages_add_change_and_escape_a_note_and_set_the_style(client):

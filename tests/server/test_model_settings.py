@@ -135,8 +135,8 @@ def test_the_environment_sets_the_preset_the_roles_and_the_limits(serve, monkeyp
 
 
 def test_the_judge_and_the_narrator_share_one_deadline(client, game, model):
-    model.will(story("It glows."))
-    game.say("/use light")  # so that opening the connection is not on the clock
+    model.will(verdict("light"), story("It glows."))
+    game.say("I cast light")  # so that opening the connection and loading the judge are not on the clock
     client.patch(f"{TELLER}/limits", json={"turn_deadline": 2})
     model.will(verdict("magic_missile"), story("Darts", threading.Event()))
     turn = game.say("I cast magic missile")

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Collection
+from functools import lru_cache
 
 from ....engine.rules.adventure import Topic
 from ...actions import Asking, CheckAction, ChooseAction, Read, UseAction
@@ -14,19 +15,22 @@ from .reading import LIKELY, Reading
 from .sense import Senses
 
 PLAINLY = 0.9  # how sure it must be of a name's use, or that it is none, to question a model
+_loading = threading.Lock()
+
+
+@lru_cache(maxsize=2)
+def _senses(encoder: Encoder) -> Senses:
+    return Senses(encoder, learned())
 
 
 class BuiltInJudge:
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
-        self._senses: Senses | None = None
-        self._loading = threading.Lock()
 
     def load(self) -> Senses:
         """It takes a second or two, so a server does it as it starts."""
-        with self._loading:
-            self._senses = self._senses or Senses(self.encoder, learned())
-            return self._senses
+        with _loading:
+            return _senses(self.encoder)
 
     def reading(self, moment: Moment, line: str) -> Reading:
         return Reading(self.load(), moment, line)

@@ -20,6 +20,7 @@ from .targets import aim_in_vain, take_aim
 # What a scene offers is matched by cosine similarity, plus a little for the words shared.
 CLEAR = 0.6
 CLEAR_IF_COSTLY = 0.68
+ITS_OWN_WORDS = 0.9
 LEAD = 0.06  # over the runner-up
 WORTH_ASKING = 0.44
 SHARED_WORDS = 0.2
@@ -182,7 +183,7 @@ class Reading:
         if blow and not is_particular and (wording.is_bare(self.nameless) or (blow.kind == "check" and chance < SURE)):
             return self.take(blow)
         is_offered = is_clear and entry.kind not in ("ability", "weapon", "check") and self.has_a_use(entry)
-        if is_offered and (chance < SURE or (entry.kind == "scene" and power not in self.own)):
+        if is_offered and (chance < SURE or best >= ITS_OWN_WORDS or (entry.kind == "scene" and power not in self.own)):
             return self.take(entry)
         offered = [e for score, e in ranked if score >= max(WORTH_ASKING, best - 0.2) and e.kind in ("scene", "fight")]
         chances = self.senses.chances(self.evidence)
@@ -200,7 +201,8 @@ class Reading:
             return self.ask([*rivals[:2], check]) if rivals else self.take(check)
         theirs = chances["own"] + chances["unsure"] + chances["named"] * (self.naming[0] in self.own)
         theirs = self.naming[1] if self.names_plainly else theirs
-        is_lacking = not self.names_plainly and (casting or sense == "unowned")
+        is_speech = wording.addresses_someone(self.line)
+        is_lacking = not self.names_plainly and (casting or (sense == "unowned" and not is_speech))
         likely = [each for each in self.likeliest() if each.ability][:2] if theirs >= POSSIBLE else []
         # “I put the ogre to sleep” has the name only as a word, and may mean it all the same.
         named, at_a_foe = self.naming[0], not {*self.named.sure}.isdisjoint(self.moment.foes)
@@ -213,6 +215,8 @@ class Reading:
 
     def needed_for(self, power: Entry, chances: Mapping[str, float], offered: list[Entry]) -> float:
         """How sure it must be, which goes by what a mistake would cost."""
+        if wording.addresses_someone(self.line):
+            return CERTAIN
         if power not in self.own:
             return SURE if offered and self.working else ENOUGH
         if not power.costly:

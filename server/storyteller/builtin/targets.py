@@ -55,7 +55,8 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
     if is_several:
         return Read(actions=(action.but(targets=tuple(w for w in side if chances[w] > 0.5 or w in ranked[:2])),))
     is_close = chances[ranked[1]] > chances[ranked[0]] * CLOSE
-    if (named.either and not told) or (is_close and ability.aim == "area"):
+    is_shared_name = named.either and (not told or ability.aim == "ally" or chances[ranked[1]] > 1 - SURE)
+    if is_shared_name or (is_close and ability.aim == "area"):
         return plain
     return which(moment, action, ranked) if is_close else Read(actions=(action.but(targets=(ranked[0],)),))
 

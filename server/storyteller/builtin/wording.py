@@ -31,6 +31,7 @@ _CAST_BY_NAME = re.compile(r"(?:i )?cast (\w+)(?: \w+)?(?:$| (?:on|at|and)\b)")
 _CONSUMING = re.compile(
     r"(?:i |ill )?(?:\w+ly )?(?:drink|quaff|chug|down|swig|gulp|eat|read|use) (?:an?|my|the) (\w+)$"
 )
+_ADDRESSING = re.compile(r"(?:i )?(?:\w+ly )?(?:ask|tell|say|thank|greet|answer|reply|explain|mention|remind|admit)\b")
 _APPROACHING = re.compile(r"(?:i )?(?:talk|speak|chat|greet|approach|ask|question)(?: to| with)? them$")
 _ATTACKING = re.compile(
     r"(?:i )?(?:attack|hit|strike|fight|kill|charge|finish)(?: at)?(?: (?:them|it|him|her))?(?: (?:again|off))?$"
@@ -151,6 +152,11 @@ def casts_a_name(line: str) -> bool:
 def consumed(line: str) -> str | None:
     """The thing in “I drink my potion”."""
     return next((match[1] for clause in clauses(line) if (match := _CONSUMING.match(" ".join(clause)))), None)
+
+
+def addresses_someone(line: str) -> bool:
+    """Whether the line reports speech, whose subject may sound like any power: “I ask her about the hawk”."""
+    return bool(_ADDRESSING.match(" ".join(deeds(line))))
 
 
 def only_approaches(anonymous_line: str) -> bool:

@@ -13,6 +13,7 @@ async function send(button) {
   const slow = "slow" in button.dataset;
   sending = button.id !== "redraw";
   button.toggleAttribute("aria-busy", slow);
+  document.body.toggleAttribute("data-redrawing", true);
   try {
     const response = await post(form, button, "text/html");
     if (response.redirected) return location.assign(response.url);
@@ -31,6 +32,7 @@ async function send(button) {
   } finally {
     sending = false;
     button.removeAttribute("aria-busy");
+    if (number === latest) document.body.removeAttribute("data-redrawing");
   }
 }
 
