@@ -6,8 +6,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from .record import Record
+from .rules.ability import Ability
 from .rules.base import Count, Duration
 from .rules.effects import Effects
+from .rules.invention import Draft
 
 Habit = Literal["ask", "always", "never"]
 
@@ -213,6 +215,38 @@ class Learn(Record):
     waived: bool = False  # the host lifts the storyteller's limits, and no gate
 
 
+class Invent(Record):
+    """Add an ability to the table's world as this hero's own, and learn it. It must have been appraised."""
+
+    do: Literal["invent"] = "invent"
+    who: str
+    ability: Ability
+    pool: str
+    waived: bool = False  # the host lets them keep the pick
+
+
+class KeepDraft(Record):
+    """Keep an invention until someone says yes to it. It takes the place of any other that the hero has waiting."""
+
+    do: Literal["keep_draft"] = "keep_draft"
+    who: str
+    draft: Draft
+
+
+class DropDraft(Record):
+    do: Literal["drop_draft"] = "drop_draft"
+    who: str
+    declined: bool = False  # by the host
+
+
+class Share(Record):
+    """The world's builder opens an invention to every hero, or closes it to those who have yet to learn it."""
+
+    do: Literal["share"] = "share"
+    ability: str
+    shared: bool = True
+
+
 class Improve(Record):
     do: Literal["improve"] = "improve"
     who: str
@@ -317,6 +351,10 @@ Command = Annotated[
     | GoOn
     | SetHabit
     | Learn
+    | Invent
+    | KeepDraft
+    | DropDraft
+    | Share
     | Improve
     | LevelUp
     | Equip

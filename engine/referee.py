@@ -72,6 +72,8 @@ class Referee(Situation):
 
     def change(self, **changes: Any) -> None:
         self.state = self.state.but(**changes)
+        if "inventions" in changes:
+            self.world = self.world.with_inventions(self.state.inventions)
         self._sheets.clear()
 
     def change_story(self, **changes: Any) -> None:

@@ -12,7 +12,7 @@ from .field import muster
 from .fights import consequences, ending, initiative
 from .formula import FormulaError, split_comment
 from .goods import gifts, trade
-from .growth import learning, levels
+from .growth import inventing, learning, levels
 from .referee import Referee, Waiting
 from .rules.world import World
 from .rulings import Refusal, Refused, Roll, Ruling
@@ -138,6 +138,14 @@ def _run(referee: Referee, command: Command) -> None:
             set_habit(referee, command)
         case commands.Learn():
             learning.learn(referee, command)
+        case commands.Invent():
+            inventing.invent(referee, command)
+        case commands.KeepDraft():
+            inventing.keep_draft(referee, command)
+        case commands.DropDraft():
+            inventing.drop_draft(referee, command)
+        case commands.Share():
+            inventing.share(referee, command)
         case commands.Improve():
             levels.improve(referee, command)
         case commands.LevelUp():

@@ -7,6 +7,7 @@ from .commands import Command, Habit
 from .record import Record
 from .rules.base import Happening
 from .rules.fighting import Ground, Rhythm
+from .rules.invention import Draft, Invention
 from .rulings import Ruling
 
 Side = Literal["party", "foe", "neutral"]
@@ -181,4 +182,6 @@ class State(Record):
     benched: Mapping[str, Actor] = {}  # heroes whom nobody plays for now
     heirs: Mapping[str, str] = {}  # who is played now, by the hero that a player began with
     by_milestones: bool = False  # experience buys no level
+    inventions: tuple[Invention, ...] = ()  # the table's overlay on its world
+    drafts: Mapping[str, Draft] = {}  # by hero
     rolls: Mapping[str, int] = {}  # how often each has rolled for each purpose

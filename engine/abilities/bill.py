@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..apply import Cause, Hit, roll_amount
 from ..effects import tracks
+from ..growth.gates import check_own
 from ..referee import Referee, check_able
 from ..rules.ability import Ability, Size
 from ..rulings import Refused, Told, UseSpent
@@ -36,6 +37,7 @@ def draw_up(
 ) -> Bill:
     """Raises `Refused` with the first reason why it cannot be used."""
     ability = grant.ability
+    check_own(sheet, ability)
     if ability.use.mode == "passive":
         raise Refused("passive", f"{ability.name} is always on, and is not something to use")
     if (

@@ -27,6 +27,7 @@ def check_ability(sheet: Sheet, ability: Ability, source: Source) -> None:
     name, rank, growth = ability.name, sheet.actor.knows.get(ability.id, 0), sheet.system.growth
     if rank >= ability.ranks or ability.id in sheet.system.powers.common:
         raise Refused("known", f"{name} is already {'at its highest rank' if ability.ranks > 1 else 'theirs'}")
+    check_own(sheet, ability)
     if rank and source == "teacher":
         raise Refused("known", f"{name} is already theirs, and no teacher raises a rank")
     if source == "teacher" and not growth.teaching:
@@ -43,6 +44,13 @@ def check_ability(sheet: Sheet, ability: Ability, source: Source) -> None:
             raise Refused("gate", f"{name} needs: {written(sheet.world, needs)}")
     if not rank:
         check_change(sheet, sheet.but(knows={**sheet.actor.knows, ability.id: 1}))
+
+
+def check_own(sheet: Sheet, ability: Ability) -> None:
+    """An invention is closed to all but its maker, and whoever learned it while it was shared."""
+    made = sheet.world.invention.get(ability.id)
+    if made and not (made.shared or made.owner == sheet.actor.id or ability.id in sheet.actor.knows):
+        raise Refused("not_shared", f"{ability.name} is {made.maker}'s own, until the host shares it")
 
 
 def pool_for(sheet: Sheet, ability: Ability, key: str | None = None) -> PickPool:

@@ -8,6 +8,7 @@ from ..effects.conditions import fit_tracks, track_step
 from ..referee import Referee
 from ..rules.ability import Ability
 from ..rulings import Refused, Told
+from ..sheet.sheet import Sheet
 from ..words.plain import sentence
 from . import allowance, gates
 
@@ -45,14 +46,18 @@ def learn(referee: Referee, command: Learn) -> None:
     gates.check_ability(sheet, ability, "teacher" if command.source == "story" else command.source)
     if command.source == "pick":
         check_at_leisure(referee, who)
-        key, picked = gates.pool_for(sheet, ability, command.pool).key, sheet.actor.picked
-        referee.change_actor(who, picked={**picked, key: picked.get(key, 0) + 1})
+        spend_pick(referee, sheet, ability, command.pool)
     elif command.source == "story" and not command.waived:
         allowance.draw_on(referee, who, "lessons", 1, f"teaching {ability.name}")
     teacher = f"Taught by {command.teacher}." if command.teacher else ""
     referee.open("growth", f"Learns {ability.name}", who, subject=ability.id, description=teacher)
     with growing(referee, who):
         gain(referee, who, ability)
+
+
+def spend_pick(referee: Referee, sheet: Sheet, ability: Ability, pool: str | None) -> None:
+    key, picked = gates.pool_for(sheet, ability, pool).key, sheet.actor.picked
+    referee.change_actor(sheet.actor.id, picked={**picked, key: picked.get(key, 0) + 1})
 
 
 def offer(referee: Referee, who: str, name: str) -> None:

@@ -64,6 +64,7 @@ class Growth(Definition):
     tracks: Mapping[Id, Count] = Field(default={})  # what a new hero starts with, such as money
     several_classes: bool = False
     teaching: bool = True
+    invention: bool = True  # heroes can make up abilities of their own
     class_word: Title = "Class"
     people_word: Title = "People"
     level_word: Title = "Level"

@@ -1,17 +1,18 @@
 """A world: a system and its catalog."""
 
 import math
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints
 
 from .ability import Ability
 from .adventure import Adventure
 from .base import Definition, Prose, Title, by_id
 from .cast import Charges, Condition, Creature, Gear, Hero, HeroClass, People
 from .effects import Card
+from .invention import Invention
 from .system import System
 from .telling import Lore
 
@@ -46,7 +47,7 @@ class World(Definition):
     @cached_property
     def item(self) -> Mapping[str, Gear]:
         """With the carriers of each ability. Gear that is written out takes the place of one."""
-        return by_id((*self._carriers(), *self.gear))
+        return by_id((*self._carriers(self.abilities), *self.gear))
 
     @cached_property
     def people(self) -> Mapping[str, People]:
@@ -73,10 +74,33 @@ class World(Definition):
         lent = (action for holder in (*self.conditions, *self.bestiary) for action in holder.actions)
         return frozenset(ability.trigger for ability in (*self.abilities, *lent))
 
-    def _carriers(self) -> Iterator[Gear]:
+    @property
+    def catalog(self) -> "World":
+        """Without any table's inventions."""
+        return self
+
+    @cached_property
+    def invention(self) -> Mapping[str, Invention]:
+        return {}
+
+    def with_inventions(self, inventions: tuple[Invention, ...]) -> "World":
+        """Its catalog under these and no others. Each such world is put together once, and nothing is validated."""
+        return self.catalog._overlay(inventions) if inventions else self.catalog
+
+    @cached_property
+    def _overlay(self) -> Callable[[tuple[Invention, ...]], "World"]:
+        @lru_cache(maxsize=256)
+        def overlay(inventions: tuple[Invention, ...]) -> World:
+            fields: dict[str, Any] = {name: getattr(self, name) for name in World.model_fields}
+            fields["abilities"] = (*self.abilities, *(each.ability for each in inventions))
+            return _Overlaid.model_construct(**fields, under=self, inventions=inventions)
+
+        return overlay
+
+    def _carriers(self, abilities: Iterable[Ability]) -> Iterator[Gear]:
         for carrier in self.system.goods.carriers:
             charges = Charges(count=carrier.charges, back=carrier.back) if carrier.charges else None
-            for ability in self.abilities:
+            for ability in abilities:
                 if ability.kind in carrier.kinds and ability.use.mode != "passive":
                     price = carrier.price and math.floor(carrier.price.value(lambda _, level=ability.level: level))
                     yield Gear.model_construct(
@@ -96,3 +120,26 @@ class World(Definition):
         fields: dict[str, Any] = {name: getattr(self, name) for name in World.model_fields}
         fields["abilities"] = tuple({**self.ability, **by_id(extra)}.values())
         return World(**fields)
+
+
+class _Overlaid(World):
+    under: World = Field(exclude=True)
+    inventions: tuple[Invention, ...] = Field(exclude=True)
+
+    @property
+    def catalog(self) -> World:
+        return self.under
+
+    @cached_property
+    def invention(self) -> Mapping[str, Invention]:
+        return {each.ability.id: each for each in self.inventions}
+
+    @cached_property
+    def item(self) -> Mapping[str, Gear]:
+        """What carries an invention has no price until that is shared, so nobody sells it."""
+        carriers = (
+            gear if each.shared else gear.model_copy(update={"price": None})
+            for each in self.inventions
+            for gear in self._carriers([each.ability])
+        )
+        return {**by_id(carriers), **self.under.item}

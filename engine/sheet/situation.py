@@ -14,7 +14,7 @@ from .sheet import Sheet
 
 class Situation:
     def __init__(self, world: World, state: State) -> None:
-        self.world = world
+        self.world = world.with_inventions(state.inventions)
         self.system = world.system
         self.state = state
         self._sheets: dict[str, Sheet] = {}

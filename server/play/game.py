@@ -39,8 +39,13 @@ def said_in(turn: TurnRow) -> tuple[Said, ...]:
 
 @dataclass(frozen=True)
 class Game:
-    world: World
+    catalog: World  # as the table pinned it
     snapshot: Snapshot
+
+    @cached_property
+    def world(self) -> World:
+        """With the table's inventions."""
+        return self.catalog.with_inventions(self.stored_state.inventions)
 
     @property
     def table(self) -> TableRow:
@@ -92,7 +97,7 @@ class Game:
             )
             for s in playing
         ]
-        state = with_party(self.world, state, members)
+        state = with_party(self.catalog, state, members)
         if state.by_milestones != self.options.milestones:
             state = state.but(by_milestones=self.options.milestones)
         for seat in playing:

@@ -53,20 +53,24 @@ class Heroes:
         return Drafted(**dict(await asyncio.to_thread(view_creator, world, plan)), notice=notice)
 
     async def world_of(self, table_id: str) -> World:
+        """For a new hero. They are kept with their seat, where undo does not reach, so they know no invention."""
+        return (await self._game(table_id)).catalog
+
+    async def world_in_play(self, table_id: str) -> World:
         return (await self._game(table_id)).world
 
     async def growth(self, seat: SeatRow, who: str | None = None) -> GrowthView:
         game = await self._game(seat.table_id)
-        return await asyncio.to_thread(view_growth, game.situation, _own(game, seat, who))
+        return await asyncio.to_thread(view_growth, game.situation, own_hero(game, seat, who))
 
     async def pack(self, seat: SeatRow, who: str | None = None) -> PackView:
         game = await self._game(seat.table_id)
-        return await asyncio.to_thread(view_pack, game.situation, _own(game, seat, who))
+        return await asyncio.to_thread(view_pack, game.situation, own_hero(game, seat, who))
 
     async def catalog(self, seat: SeatRow) -> CatalogView:
         if not is_in_charge(seat):
             raise not_yours("That is for the host and the GM.")
-        return view_catalog(await self.world_of(seat.table_id))
+        return view_catalog(await self.world_in_play(seat.table_id))
 
     async def _game(self, table_id: str) -> Game:
         return await self._ledger.read(self._ledger.store.reads.snapshot, table_id, last=1)
@@ -93,7 +97,7 @@ def _tidied(plan: Plan, may_write: bool) -> Plan:
     )
 
 
-def _own(game: Game, seat: SeatRow, who: str | None) -> str:
+def own_hero(game: Game, seat: SeatRow, who: str | None) -> str:
     hero = who if seat.role == "gm" else game.hero_of(seat)
     if hero not in game.heroes or who not in (None, hero):
         raise not_yours(

@@ -82,7 +82,7 @@ class Seats:
         news = event(invite.table_id, f"{name} joins {_AS[invite.role]}.")
 
         plan = joining.plan if invite.role == "player" else None
-        made = plan and await asyncio.to_thread(make_hero, game.world, plan, party_level(game), may_write=False)
+        made = plan and await asyncio.to_thread(make_hero, game.catalog, plan, party_level(game), may_write=False)
 
         def add(seats: list[SeatRow]) -> SeatRow:
             if sum(not seat.left for seat in seats) >= MAX_SEATS:
@@ -141,7 +141,7 @@ class Seats:
         game, news = await self._game(caller.table_id), event(caller.table_id, "")
         if game.state.conflicts or game.state.pending:
             raise PlayError("conflict", "in_fight", "A new hero must wait until no fight or question is under way.")
-        made = await asyncio.to_thread(make_hero, game.world, plan, party_level(game), may_write=True)
+        made = await asyncio.to_thread(make_hero, game.catalog, plan, party_level(game), may_write=True)
 
         def replace(seats: list[SeatRow]) -> SeatRow:
             seat = _seat(seats, number)

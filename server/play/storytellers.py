@@ -28,8 +28,8 @@ __all__ = ["BUILT_IN", "GM", "SIDE_ROLES", "Charge", "Role", "SideRole", "Storyt
 BUILT_IN, GM = "built-in", "the GM"  # tellers that are no model
 _NARRATOR, _LIMITS = "connection", "limits"  # the keys of stored settings; a side role's is its name
 
-Role = Literal["judge", "narrator", "scribe"]  # the scribe summarises, off a turn's path
-SideRole = Literal["judge", "scribe"]
+Role = Literal["judge", "narrator", "scribe", "inventor"]  # the scribe summarises, off a turn's path
+SideRole = Literal["judge", "scribe", "inventor"]
 SIDE_ROLES: tuple[SideRole, ...] = get_args(SideRole)
 
 
@@ -63,6 +63,7 @@ class StorytellerView(ModelView):
     source: Literal["built-in", "page", "environment", "local"]
     judge: RoleView
     scribe: RoleView
+    inventor: RoleView
     warnings: list[str]
 
 
@@ -78,7 +79,7 @@ class Storytellers:
         self._environment = from_environment(settings)
         if settings.model:
             checked(self._environment)
-        named: dict[SideRole, str | None] = {"judge": settings.judge_model, "scribe": settings.scribe_model}
+        named: dict[SideRole, str | None] = {role: getattr(settings, f"{role}_model") for role in SIDE_ROLES}
         self._fixed = {role: self._named(name.strip()) for role, name in named.items() if name}
         self.fixed_limits = settings.model_dump(include=set(Limits.model_fields), exclude_none=True)
 
@@ -221,17 +222,18 @@ class Storytellers:
         narrator = self._connection("narrator")
         castings = {role: self._casting(role) for role in SIDE_ROLES}
         cast = {role: casting.resolved(narrator) for role, casting in castings.items()}
-        judge, scribe = (
-            RoleView(**dict(self._model_view(cast[role])), use=casting.use, set_by_environment=role in self._fixed)
+        roles = {
+            role: RoleView(
+                **dict(self._model_view(cast[role])), use=casting.use, set_by_environment=role in self._fixed
+            )
             for role, casting in castings.items()
-        )
+        }
         source = "local" if self._local else "environment" if self._environment.model else "page"
         lessons = (self._lessons.get(each) for each in dict.fromkeys((narrator, *cast.values())) if each)
         return StorytellerView(
             **dict(self._model_view(narrator)),
             source=source if narrator else "built-in",
-            judge=judge,
-            scribe=scribe,
+            **roles,
             warnings=[each.warning for each in lessons if each and each.warning],
         )
 

@@ -60,7 +60,7 @@ class Undoing:
     async def _take_back(self, game: Game, seat: SeatRow, wish: UndoAsked) -> Made:
         last, table_id = game.turns[-1], seat.table_id
         state = await asyncio.to_thread(self._store.reads.state_before, last)
-        before = Game(game.world, replace(game.snapshot, state=state, turns=game.turns[:-1], declarations=()))
+        before = Game(game.catalog, replace(game.snapshot, state=state, turns=game.turns[:-1], declarations=()))
         own = next((said for said in said_in(last) if said.seat == wish.seat), None)
         again: list[DeclarationRow] = []
         instead: TurnRow | list[DeclarationRow] = again

@@ -56,7 +56,7 @@ class NarrationForm(BaseModel):
 @router.post("/orders")
 async def give_order(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[OrderForm, Form()]) -> Response:
     async def order() -> Made:
-        named = _by_id(await house.heroes.world_of(seat.table_id), form)
+        named = _by_id(await house.heroes.world_in_play(seat.table_id), form)
         return await house.gm.order(seat, _order(named), form.request_id, form.turn)
 
     return await act(request, house, seat, order())
