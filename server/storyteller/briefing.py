@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple, cast
 
+from ...engine.sentences import ability_sentence
 from ...engine.words.plain import in_coins
 from ..providers import Message, ProviderError, Request, Tool
 from ..providers.interface import tokens_in
@@ -122,6 +123,9 @@ def _turn(
     moment: Moment, rulings: Sequence[RulingView], cue: Cue, tools: Sequence[NarratorTool], left: int, room: int
 ) -> str | None:
     """In full if that leaves some room. Otherwise the workings go, then written passages, and last the lines' ends."""
+    world = moment.situation.world
+    used = (world.invention.get(ruling.subject or "") for ruling in rulings)
+    invented = {each.ability.id: ability_sentence(world, each.ability) for each in used if each}
 
     def worded(in_brief: bool, passage: int, line: int) -> str:
         lines = cue.line.splitlines() if moment.for_party else [cue.line]
@@ -129,6 +133,7 @@ def _turn(
             "turn",
             moment=moment,
             rulings=rulings,
+            invented=invented,
             line="\n".join(clipped(each, line) for each in lines),
             told=clipped(cue.told, passage, from_end=True),
             wish=cue.wish,

@@ -13,6 +13,7 @@ from ..views import RulingView
 from .briefing import Cue, brief
 from .calls import BadCall, arguments_of, calls_in
 from .claims import Claims
+from .inventor import Idea
 from .memory.notes import Note, gives_away
 from .moment import Moment
 from .prose import MAX_CHARACTERS, Prose, Voices
@@ -48,6 +49,10 @@ class Stage(Protocol):
 
     async def rule(self, command: Command, title: str) -> bool:
         """Has the engine rule on a command, and says whether it was allowed."""
+        ...
+
+    async def invent(self, idea: Idea) -> bool:
+        """Has it drafted for its player to look over, and says whether a draft came of it."""
         ...
 
     def remember(self, notes: Sequence[Note]) -> None:
@@ -134,6 +139,7 @@ async def _run(stage: Stage, cue: Cue, calls: Sequence[Call], tools: Sequence[Na
     told = [cue.told, *stage.moment.scene.text, *(each.narration for each in stage.moment.before)]
     wanted: list[tuple[NarratorTool, Command]] = []
     notes: list[Note] = []
+    ideas: list[Idea] = []
     allowed, read = True, list[Call]()
     for call in calls:
         tool, earlier = offered.get(call.name), [each.arguments for each in read if each.name == call.name]
@@ -146,6 +152,8 @@ async def _run(stage: Stage, cue: Cue, calls: Sequence[Call], tools: Sequence[Na
             for each in tool.commands(arguments_of(call, tool.tool)[0]):
                 if isinstance(each, Note):
                     notes.append(replace(each, secret=each.secret or gives_away(each.text, secrets, told)))
+                elif isinstance(each, Idea):
+                    ideas.append(replace(each, wish=each.name) if gives_away(each.wish, secrets, told) else each)
                 else:
                     leaks = each.do == "introduce" and gives_away(each.description, secrets, told)
                     wanted.append((tool, each.but(description="") if leaks else each))
@@ -162,6 +170,8 @@ async def _run(stage: Stage, cue: Cue, calls: Sequence[Call], tools: Sequence[Na
             allowed &= await stage.rule(command, tool.title)
         else:
             allowed = False
+    for idea in ideas:
+        allowed = allowed and not stage.is_waiting and await stage.invent(idea)
     if allowed:
         stage.remember(notes)
     return allowed

@@ -17,13 +17,14 @@ from ..providers import Tool
 from ..views import RulingView
 from .calls import BadCall, choice, parameters
 from .claims import Claims
+from .inventor import Idea
 from .memory.notes import FIRST_SIGHT, MAX_ABOUT, MAX_TEXT, Note, tidied
 from .memory.noting import notes_in, notes_schema
 from .moment import HISTORY_STEP, Moment
 from .prompts import render
 from .prose import without
 
-MAX_KINDS = 30
+MAX_KINDS, MAX_IDEA = 30, 400
 REMEMBER = "remember"
 # A small context has room only for the first few.
 _BY_NEED = (
@@ -32,7 +33,7 @@ _BY_NEED = (
 )  # fmt: skip
 
 Found = Mapping[str, Any]
-Proposals = Sequence[commands.Command | Note]
+Proposals = Sequence[commands.Command | Note | Idea]
 _say = partial(render, "narrator")
 
 
@@ -162,6 +163,8 @@ class _Kit:
 
         def lesson(who: str, found: Found) -> Proposals:
             ability, teacher = called(found["ability"], world.abilities), tidied(found.get("teacher", ""), 80)
+            if ability is None and (wish := tidied(found.get("invent", ""), MAX_IDEA)):
+                return [Idea(who, tidied(found["ability"], 40), wish)]
             name = ability.id if ability else tidied(found["ability"], 80)
             return [commands.Learn(who=who, ability=name, source="story", teacher=teacher)]
 
@@ -169,6 +172,11 @@ class _Kit:
             size = found["size"]
             return [commands.Gift(who=who, what="milestone" if size == "milestone" else "experience", word=size)]
 
+        if system.growth.invention or (system.growth.teaching and system.goods.gifts):
+            own = {"ability": _text("ability"), "teacher": _text("teacher")}
+            own |= {"invent": {"type": "string", "description": _say("invent")}} if system.growth.invention else {}
+            is_new = "draft" not in done and done.isdisjoint(world.ability)
+            yield self.for_a_hero("learn_ability", "A lesson", own, lesson, is_new)
         if not system.goods.gifts:
             return
         named = {"items": {"type": "array", "items": _text("item"), "minItems": 1, "maxItems": 3}}
@@ -184,9 +192,6 @@ class _Kit:
                 "size": choice([*([] if self.situation.state.by_milestones else experience), "milestone"], _say("feat"))
             }
             yield self.for_a_hero("award_experience", "An award", sizes, award, "award" not in done)
-        if system.growth.teaching:
-            own = {"ability": _text("ability"), "teacher": _text("teacher")}
-            yield self.for_a_hero("learn_ability", "A lesson", own, lesson, not done & world.ability.keys())
 
     def mishaps(self) -> Iterator[NarratorTool]:
         """A hero who has paid what the dice asked is not made to pay again."""
