@@ -50,7 +50,7 @@ def resolve(
     if mode == "save":
         faced = facing(ability.on_hit, cause)
         for target in targets:
-            against = _against(referee, ability, cause, target)
+            against = against_of(referee, ability, cause, target)
             trial = Trial(target, check, ability.use.stat or check.stat, against, ability.id, given=faced)
             save = roll(referee, replace(trial, **edges(referee, ability.use, cause, target)))
             _after_save(referee, ability, cause, Hit(target, save=(check.id, against or 0)), save.outcome in PASSED)
@@ -66,7 +66,7 @@ def resolve(
             cause.given = {**cause.given, "flanked": ground.flanking(referee, cause.who, target), "dealt": 0}
         # A check is rolled once for all that it touches; an attack, once for each.
         if mode == "attack" or not rolls:
-            trial = _own_trial(referee, command, ability, cause, check, target, not rolls)
+            trial = own_trial(referee, command, ability, cause, check, target, not rolls)
             if mode == "attack" and ability.use.against is None:
                 trial = replace(trial, answer=partial(guard, target))
             rolls.append(roll(referee, trial))
@@ -119,7 +119,7 @@ def _at_stake(
     use: User, referee: Referee, command: Use, ability: Ability, cause: Cause, check: Check, targets: Sequence[str]
 ) -> Roll:
     """Where the world acts only through consequences, an ability's check carries them like any other."""
-    trial = _own_trial(referee, command, ability, cause, check, targets[0], first=True)
+    trial = own_trial(referee, command, ability, cause, check, targets[0], first=True)
     made, cause.given = roll_at_stake(use, referee, trial, Stakes(command.terms, hasty=command.hasty))
     cause.foe = targets[0] if targets[0] in referee.enemies(cause.who) else cause.foe
     follow_through(referee, trial, made, cause.given, ability.use.risk, risky=True)
@@ -128,7 +128,7 @@ def _at_stake(
     return made
 
 
-def _own_trial(
+def own_trial(
     referee: Referee, command: Use, ability: Ability, cause: Cause, check: Check, target: str, first: bool
 ) -> Trial:
     edge = edges(referee, ability.use, cause, target)
@@ -136,7 +136,7 @@ def _own_trial(
         who=cause.who,
         check=check,
         stat=ability.use.stat or check.stat,
-        against=_against(referee, ability, cause, target),
+        against=against_of(referee, ability, cause, target),
         purpose=ability.id,
         target=None if target == cause.who else target,
         bonus=ability.use.bonus,
@@ -147,7 +147,7 @@ def _own_trial(
     )
 
 
-def _against(referee: Referee, ability: Ability, cause: Cause, target: str) -> int | None:
+def against_of(referee: Referee, ability: Ability, cause: Cause, target: str) -> int | None:
     user, powers, use = referee.sheet(cause.who), referee.system.powers, ability.use
     if use.against is not None:
         return user.whole(use.against, cause.given, referee.sheet(target))

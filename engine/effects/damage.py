@@ -5,8 +5,11 @@ from typing import Literal
 
 from ..referee import Event, Referee
 from ..rulings import Hurt
+from ..sheet.sheet import Sheet
 from .conditions import happen
 from .tracks import move
+
+Why = Literal["halved", "resists", "fears", "immune", "armour", "weak_spot"]
 
 
 def hurt(
@@ -26,9 +29,32 @@ def hurt(
         return 0
     if source is None and health is not None and health.sources:
         source = health.sources[0]
-    tags = {damage_type, source}
-    dealt = taken = max(amount, 0)
-    why: list[Literal["halved", "resists", "fears", "immune", "armour", "weak_spot"]] = []
+    dealt = max(amount, 0)
+    taken, why = taken_of(sheet, amount, damage_type, source, halved, pierces)
+    referee.note(Hurt(who=sheet.who, type=damage_type, dealt=dealt, taken=taken, why=tuple(why)))
+    if why == ["immune"] and dealt:
+        happen(referee, Event("shrugged", who, tuple(filter(None, (damage_type, source))), amount=dealt))
+    if taken == 0 or health is None:
+        return taken
+    before = sheet.actor.tracks.get(health.track, 0)
+    absorbed = min(sheet.actor.tracks.get(health.buffer or "", 0), taken)
+    if health.buffer and absorbed:
+        move(referee, who, health.buffer, "-", absorbed)
+    move(referee, who, health.track, "-", taken - absorbed)
+    words = tuple(filter(None, (damage_type, source)))
+    given = {"critical": int(critical), **{f"facing.{word}": 1 for word in words}}
+    happen(referee, Event("damaged", who, words, amount=taken, before=before, given=given))
+    return taken
+
+
+def taken_of(
+    sheet: Sheet, amount: int, damage_type: str | None, source: str | None, halved: bool, pierces: bool
+) -> tuple[int, list[Why]]:
+    """What is left of an amount once it has met their nature and armour, and why."""
+    health = sheet.system.health
+    tags = {damage_type, source or next(iter(health.sources if health else ()), None)}
+    taken = max(amount, 0)
+    why: list[Why] = []
     if halved:
         taken = sheet.rounded(Fraction(taken, 2))
         why.append("halved")
@@ -50,17 +76,4 @@ def hurt(
     elif taken and armour > 0 and not pierces:
         taken = max(taken - armour, 0)
         why.append("armour")
-    referee.note(Hurt(who=sheet.who, type=damage_type, dealt=dealt, taken=taken, why=tuple(why)))
-    if why == ["immune"] and dealt:
-        happen(referee, Event("shrugged", who, tuple(filter(None, (damage_type, source))), amount=dealt))
-    if taken == 0 or health is None:
-        return taken
-    before = sheet.actor.tracks.get(health.track, 0)
-    absorbed = min(sheet.actor.tracks.get(health.buffer or "", 0), taken)
-    if health.buffer and absorbed:
-        move(referee, who, health.buffer, "-", absorbed)
-    move(referee, who, health.track, "-", taken - absorbed)
-    words = tuple(filter(None, (damage_type, source)))
-    given = {"critical": int(critical), **{f"facing.{word}": 1 for word in words}}
-    happen(referee, Event("damaged", who, words, amount=taken, before=before, given=given))
-    return taken
+    return taken, why

@@ -56,7 +56,7 @@ def _at(place: Number, *table: Number) -> Number:
     return table[min(max(math.floor(place), 1), len(table)) - 1]
 
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
+OPERATIONS: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
     "/": _divide,
     ">=": operator.ge,
@@ -108,11 +108,11 @@ def _apply(operation: str, steps: list[Step]) -> Step:
         return lambda tray: bool(steps[0](tray) and steps[1](tray))
     if operation == "or":
         return lambda tray: bool(steps[0](tray) or steps[1](tray))
-    function = _OPERATIONS[operation]
+    function = OPERATIONS[operation]
     return lambda tray: function(*[step(tray) for step in steps])
 
 
-def _check_sides(sides: Number, explodes: bool) -> None:
+def check_sides(sides: Number, explodes: bool) -> None:
     if not 1 <= sides <= MAX_SIDES:
         raise FormulaError(f"a die can have from 1 to {MAX_SIDES:,} sides")
     if explodes and sides < 2:
@@ -124,7 +124,7 @@ def _dice(node: Dice) -> Step:
     explodes, keep, lowest = node.explodes, node.keep, node.keep_lowest
     # What is wrong as written is reported when the formula is read, not in the middle of a game.
     if isinstance(node.sides, Constant):
-        _check_sides(node.sides.value, explodes)
+        check_sides(node.sides.value, explodes)
     if isinstance(node.count, Constant) and node.count.value > MAX_DICE:
         raise FormulaError(f"a roll can throw at most {MAX_DICE:,} dice")
 
@@ -134,7 +134,7 @@ def _dice(node: Dice) -> Step:
             raise FormulaError("dice cannot be rolled here")
         count = max(math.floor(count_of(tray)), 0) * tray.multiplier
         sides = math.floor(sides_of(tray))
-        _check_sides(sides, explodes)
+        check_sides(sides, explodes)
         tray.take(count)
         faces = [draw(sides) for _ in range(count)]
         if explodes:

@@ -7,11 +7,12 @@ from typing import Annotated, Any, cast
 import typer
 from pydantic import ValidationError
 
+from ...engine.audit import explain, spell_out
 from ...engine.rehearsal import Rehearsal, Scenario, ScenarioError
 from ...engine.rehearsal import rehearse as run_scenario
 from ...engine.sentences import ability_sentence
 from ..library import FileProblems, Shelf
-from ..library.files import explain, read_json, spell_out
+from ..library.files import read_json
 from .output import fail, read_settings, say
 
 

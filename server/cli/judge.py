@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from pydantic import ValidationError
 
+from ...engine.audit import explain
 from ..library import FileProblems
-from ..library.files import MAX_FILE_BYTES, explain
+from ..library.files import MAX_FILE_BYTES
 from .output import fail, open_house, say
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from typing import Any, cast
 from pydantic import ValidationError
 
 from ...engine import World
-from ...engine.audit import Problem, audit
-from .files import FileProblem, FileProblems, explain, read_json, spell_out
+from ...engine.audit import Problem, audit, explain, spell_out
+from .files import FileProblem, FileProblems, read_json
 
 LIST_PARTS = (
     "conditions", "cards", "abilities", "gear", "classes", "peoples", "bestiary", "heroes", "adventures", "lore",
