@@ -231,6 +231,7 @@ class KeepDraft(Record):
     do: Literal["keep_draft"] = "keep_draft"
     who: str
     draft: Draft
+    notes: tuple[str, ...] = ()  # what its chip says of it
 
 
 class DropDraft(Record):

@@ -30,7 +30,11 @@ class Opening(NamedTuple):
 
     @property
     def key(self) -> str:
-        return f"{self.pool.key}:{self.level}:{self.kind}"
+        return opening_key(self.pool.key, self.kind, self.level)
+
+
+def opening_key(pool: str, kind: str, level: int) -> str:
+    return f"{pool}:{level}:{kind}"
 
 
 def openings(sheet: Sheet) -> list[Opening]:
@@ -66,7 +70,7 @@ def fitted(sheet: Sheet, opening: Opening, ability: Ability) -> Ability:
     slot = opening.level if opening.level in slots else None
     return ability.model_copy(
         update={
-            "id": _id_for(sheet.world, ability.name),
+            "id": id_for(sheet.world, ability.name),
             "kind": opening.kind,
             "level": opening.level,
             "lists": tuple(sorted(lists & open_lists(sheet, opening.pool))),
@@ -102,9 +106,8 @@ def invent(referee: Referee, command: Invent) -> None:
     check_open(referee.world)
     check_at_leisure(referee, who)
     check_name(referee.world, ability.name)
-    opening = next(
-        (o for o in openings(sheet) if o[1:3] == (ability.kind, ability.level) and o.pool.key == command.pool), None
-    )
+    key = opening_key(command.pool, ability.kind, ability.level)
+    opening = next((each for each in openings(sheet) if each.key == key), None)
     if opening is None or fitted(sheet, opening, ability) != ability:
         raise Refused("not_on_list", f"{ability.name} is not among what their picks can take")
     made = Invention(ability=ability, owner=who, maker=sheet.actor.name)
@@ -127,6 +130,8 @@ def keep_draft(referee: Referee, command: KeepDraft) -> None:
     check_name(referee.world, draft.ability.name)
     referee.open("growth", f"Drafts {draft.ability.name}", who, subject="draft")
     referee.change(drafts={**referee.state.drafts, who: draft})
+    for text in command.notes:
+        referee.note(Told(voice="note", text=text))
     waits = "the host allows it" if draft.asks_host else "their player accepts it"
     name = referee.sheet(who).actor.name
     referee.note(Told(voice="note", text=f"{name} cannot use {draft.ability.name} until {waits}."))
@@ -168,7 +173,7 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))
 
 
-def _id_for(world: World, name: str) -> str:
+def id_for(world: World, name: str) -> str:
     plain = "".join(each if each.isascii() and each.isalnum() else " " for each in name.lower().replace("'", ""))
     stem = OWN + ("_".join(plain.split())[:40] or "ability")
     taken = {*world.ability, *world.item, *(a.id for c in (*world.conditions, *world.bestiary) for a in c.actions)}

@@ -144,12 +144,17 @@ class _Board:
                     _number("range", USE, "Range", ability.range or 0, 0, 1000),
                     lambda n: data.update(range=int(n) or None),
                 )
-        yield from self.proviso("needs", USE, data)
+        if ability.softens is not None:
+            yield from self.amount("softens", "What it takes off a consequence", data, "softens")
+        if ability.trigger is not None:
+            untie = partial(data.update, trigger=None, offered=None, softens=None, needs=None)
+            yield _tick("trigger", "When", "It is offered at its moment", True), lambda _: untie()
+        yield from self.proviso("needs", "When", data)
 
     def proviso(self, name: str, part: str, holder: Json) -> _Knobs:
         if "needs" in holder:
             words = f"Only if {written(self.world, Formula.of(holder['needs']))}"
-            yield _tick(name, part, words, True), lambda _: holder.pop("needs")
+            yield _tick(name, part, words, True), lambda _: holder.pop("needs", None)
 
     def effect(self, name: str, part: str, effect: Json) -> _Knobs:
         palette, kind, is_save = self.palette, effect["kind"], self.ability.use.mode == "save"

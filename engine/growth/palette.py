@@ -16,6 +16,7 @@ Json = dict[str, Any]
 _T = TypeVar("_T")
 _PERIODS = {"turn": "Each turn", "fight": "Each fight", "scene": "Each scene", "rest": "Each rest", "day": "Each day"}
 _UNTIL = {"check": "Until the next roll", "fight_end": "Until the fight ends", "enter": "Until the scene changes"}
+_COMMON = 4  # so many uses of a thing make it a part of the system, and not of one ability
 _DURATIONS = ("1 round", "1 minute", "10 minutes", "1 hour", "8 hours")
 
 
@@ -60,6 +61,8 @@ class Palette:
         found = {landing_of(as_json(each.use)) for each in self.examples} | {landing_of({})}
         if any(key.startswith("save - ") for key in found):
             found |= {f"save - {stat}" for stat in self.system.save_for if stat}
+        skills = {f"check {each.id} -" for each in self.system.checks if each.kind == "skill" and each.shown}
+        found |= skills if len(found & skills) >= _COMMON else set[str]()
         return _sorted({key: self.landing(key) for key in found})
 
     def landing(self, key: str) -> str:
@@ -96,11 +99,16 @@ class Palette:
     def conditions(self) -> dict[str, str]:
         """Those that everyone knows by name, and those of the examples that do something and are not a whole power."""
         given = {effect.condition for effect in self.effects if effect.kind == "condition"}
+        everything = (*self.world.abilities, *(action for each in self.world.bestiary for action in each.actions))
+        seen = Counter(
+            name for a in everything for name in {e.condition for e in flatten(a.on_hit) if e.kind == "condition"}
+        )
         fitting = (
             each
             for each in self.world.conditions
             if not (each.final or each.actions or each.form)
-            if (each.familiar and not each.downs) or (each.id in given and (each.mods or each.stops or each.includes))
+            if (each.familiar and not each.downs and seen[each.id] >= _COMMON)
+            or (each.id in given and (each.mods or each.stops or each.includes))
         )
         return _sorted({each.id: each.name for each in fitting})
 

@@ -16,6 +16,7 @@ from .following import Following
 from .gm import Gm
 from .heroes import Heroes
 from .inspector import Inspector
+from .inventing import Inventing
 from .invites import Invites
 from .journal import Memory
 from .ledger import Ledger
@@ -55,7 +56,8 @@ class House:
         self.undoing = Undoing(ledger, tellers, conductor, self.turns)
         self.memory = Memory(ledger)
         self.directing = Directing(ledger, tellers, conductor, self.turns)
-        self.lines = Lines(self.turns, self.undoing, self.talk, self.directing, self.memory)
+        self.inventing = Inventing(ledger, tellers, conductor, self.turns)
+        self.lines = Lines(self.turns, self.undoing, self.talk, self.directing, self.memory, self.inventing)
         self.gm = Gm(ledger, conductor, self.turns, self.declaring)
 
     @cached_property

@@ -4,6 +4,7 @@ from ..actions import Action
 from ..store import SeatRow
 from .directing import Directing
 from .errors import tidy
+from .inventing import Inventing
 from .journal import Memory
 from .slash import HELP
 from .talk import Talk
@@ -12,9 +13,12 @@ from .undoing import Undoing
 
 
 class Lines:
-    def __init__(self, turns: Turns, undoing: Undoing, talk: Talk, directing: Directing, memory: Memory) -> None:
+    def __init__(
+        self, turns: Turns, undoing: Undoing, talk: Talk, directing: Directing, memory: Memory, inventing: Inventing
+    ) -> None:
         self._turns, self._undoing, self._talk = turns, undoing, talk
         self._directing, self._memory = directing, memory
+        self._inventing = inventing
 
     async def act(self, seat: SeatRow, action: Action, request_id: str | None, who: str | None, waived: bool) -> Made:
         if action.do == "roll" and await self._rolls_aside(seat):
@@ -28,6 +32,8 @@ class Lines:
         match command.lower():
             case "/undo" | "/wrong" if not rest:
                 return await self._undoing.undo(seat, rethink=command.lower() == "/wrong")
+            case "/invent":
+                return await self._inventing.command(seat, rest, request_id, who)
             case "/again":
                 return await self._directing.retell(seat, wish=rest)
             case "/edit":

@@ -40,6 +40,7 @@ HELP = {
     "/move PLACE, /end, /flee": "in a fight: change zone, end your turn, run",
     "/buy, /sell, /equip, /unequip ITEM": "as in /buy 3 torches",
     "/level [CLASS], /learn NAME, /improve NAME": "take a level that you have earned, or spend a pick",
+    "/invent NAME: WISH": "have an ability of your own drafted; then answer it with yes or no, as in /invent yes",
     "/ooc TEXT": "say something to the table, out of character",
     "/w NAME TEXT": "whisper to one person",
     "/secret DICE": "roll where only you and the GM can see",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...engine import Declaration, Deed, Ruling, State, declare, play_on
+from ...engine import Declaration, Deed, Refusal, Ruling, State, declare, play_on, rule
 from ...engine.commands import Answer, Command
 from ..actions import Read
 from ..providers import Provider, ProviderError
@@ -13,12 +13,14 @@ from ..store import Entry, NoteRow, TurnRow
 from ..store.memory import NARRATOR, STORY
 from ..storyteller.briefing import Cue
 from ..storyteller.builtin.narrator import tell
+from ..storyteller.inventor import Idea
 from ..storyteller.memory.notes import Note
 from ..storyteller.moment import Moment
 from ..storyteller.narrator import narrate
 from ..views import RulingView
 from .chronicle import chronicle
 from .game import Game, said_in
+from .ideas import drafted
 from .ledger import Ledger
 from .reading import read_line
 from .recall import Recall, row_for
@@ -100,6 +102,16 @@ class Turn:
         self._play_on([], answer)
         await self._conclude()
 
+    async def aside(self, deed: Deed) -> None:
+        """Bookkeeping, which nobody tells and no creature answers."""
+        ruled = rule(self.game.world, self.state, deed.command, self.game.dice)
+        if isinstance(ruled, Refusal):
+            self._note([Ruling(kind="refusal", title=deed.title, subject=deed.command.do, refusal=ruled)])
+        else:
+            self.state = ruled.state
+            self._note(ruled.rulings)
+        await self._conclude()
+
     async def tell(self, *, again_after: TurnRow | None = None, wish: str = "") -> None:
         """Narrates what is already committed. Told again, it gets no tools, and a failure keeps the old telling."""
         self._provider = await self.storytellers.provider("narrator", self.charge)
@@ -129,6 +141,17 @@ class Turn:
         self._play_on([Declaration(who=self.moment.hero, deeds=(Deed(command=command, title=title),))])
         await self._commit()
         return not any(ruling.refusal for ruling in self.rulings[told : told + 1])
+
+    async def invent(self, idea: Idea) -> bool:
+        situation, provider = self.moment.situation, await self.storytellers.provider("inventor", self.charge)
+        made, notice = await drafted(situation, idea, provider, self.storytellers.built_in.encoder)
+        self.notices += filter(None, [notice])
+        if not isinstance(made, Refusal):
+            return await self.rule(made, idea.name)
+        who = situation.sheet(idea.who).who
+        self._note([Ruling(kind="refusal", title=idea.name, who=who, subject="invent", refusal=made)])
+        await self._commit()
+        return False
 
     def remember(self, notes: Sequence[Note]) -> None:
         self._notes += notes

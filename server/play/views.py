@@ -12,6 +12,7 @@ from ..store.rows import Role, TurnStatus
 from ..storyteller.builtin.narrator import has_wordings
 from ..storyteller.style import Style
 from ..views import DeskView, RulingView, SceneView, SheetView, view_desk, view_scene, view_sheet
+from ..views.invention import DraftNote, view_notes
 from .game import Game, choices_of, is_host, is_in_charge, said_in
 from .party_views import MessageView, RoundView, SeatView, view_round, view_seats
 from .questions import QuestionView, may_answer, view_asking, view_pending
@@ -104,6 +105,7 @@ class Standing(Record):
     can_continue: bool
     can_allow: bool  # the last turn or the round has a refusal that this seat can overrule
     undo_asked_by: str | None
+    drafts: tuple[DraftNote, ...]  # of abilities: the seat's own hero's, and those that wait for its word
     sheet: SheetView | None
     scene: SceneView
     desk: DeskView | None
@@ -209,6 +211,9 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
         can_allow=(is_gm and (bool(overrulable(game)) or (last.refused is not None and last.status == "done")))
         or (is_host(seat) and awaits_the_host(game)),
         undo_asked_by=game.seats[asked.seat].name if asked and asked.seat in game.seats else None,
+        drafts=tuple(
+            note for note in view_notes(game.situation) if note.hero == hero or (note.asks_host and is_in_charge(seat))
+        ),
         sheet=view_sheet(game.situation, hero) if hero else None,
         scene=view_scene(game.situation, acts_for, secrets=is_gm),
         desk=view_desk(game.situation) if is_gm else None,

@@ -20,8 +20,21 @@ from .prompts import clipped, conversation, render
 TRIES = 2
 MAX_CONDITIONS, MAX_PROBLEMS = 40, 5
 # What counts for or against an ability to start from, beside its likeness to the wish, which is from 0 to 1.
-_SHARED_WORD, _LEVEL_BELOW, _OFF_THEIR_LISTS, _HARD_TO_CHANGE = 0.03, 0.06, 0.02, 0.12
-_FIXED = ("id", "name", "kind", "group", "level", "lists", "learned", "who", "excludes", "opens", "ranks", "scalesWith")
+_SHARED_WORD, _LEVEL_BELOW, _OFF_THEIR_LISTS, _HARD_TO_CHANGE = 0.03, 0.04, 0.02, 0.05
+PICKS_OWN = (
+    "id",
+    "name",
+    "kind",
+    "group",
+    "level",
+    "lists",
+    "learned",
+    "who",
+    "excludes",
+    "opens",
+    "ranks",
+    "scalesWith",
+)
 
 
 @dataclass(frozen=True)
@@ -39,8 +52,8 @@ async def ask_model(
     idea: Idea,
     peers: Sequence[Ability],
     problems_of: Callable[[Json], Awaitable[Sequence[str]]],
-) -> Json:
-    """The first draft with no problems, or else the last. Raises `BadCall` or `ProviderError` if none was written."""
+) -> Sequence[str]:
+    """The problems of its last draft: it stops at one with none. Raises `BadCall` or `ProviderError` with no draft."""
     tool, draft, problems, as_text = _tool(palette), None, list[str](), False
     for tries_left in reversed(range(TRIES)):
         request = _request(provider.room, palette, idea, peers, tool, draft, problems, as_text)
@@ -56,8 +69,7 @@ async def ask_model(
         problems = [*complaints.values(), *await problems_of(draft)]
         if not problems:
             break
-    assert draft is not None
-    return draft
+    return problems
 
 
 def nearest(encoder: Encoder, palette: Palette, idea: Idea) -> list[Ability]:
@@ -83,14 +95,19 @@ def start_from(palette: Palette, ability: Ability, idea: Idea) -> Json:
     """An existing ability under the player's words, with the type of damage that they name."""
     draft, health = as_json(ability), palette.system.health
     wish = " ".join(idea.wish.split())[:MAX_WORDS]
-    draft |= {"description": wish, "when": wish, "scale": draft.get("scale", [])}
+    draft |= {"description": wish, "when": wish}
+    if "slot" in palette.costs and ability.level < palette.opening.level and not (ability.cost or ability.uses):
+        draft["cost"] = [{"slot": palette.opening.level}]
     named = [word for word in words(f"{idea.wish} {idea.name}") if health and word in health.types]
     for key in ("onHit", "onMiss", "onUse"):
         # What the old one had shown is no part of the new.
         draft[key] = [effect for effect in draft.get(key, ()) if effect["kind"] != "show"]
         for effect in draft[key] if named else ():
             effect.update({"type": named[0]} if effect["kind"] == "damage" else {})
-    if not any(draft.get(key) for key in ("onHit", "onUse", "mods", "cards", "softens")) and ability.use.mode != "passive":
+    if (
+        not any(draft.get(key) for key in ("onHit", "onUse", "mods", "cards", "softens"))
+        and ability.use.mode != "passive"
+    ):
         draft["onHit"] = [{"kind": "show", "text": wish}]
     return draft
 
@@ -98,7 +115,9 @@ def start_from(palette: Palette, ability: Ability, idea: Idea) -> Json:
 def _is_plain(palette: Palette, ability: Ability) -> bool:
     """Whether the form has a knob for all that it does."""
     effects = [effect for effect in flatten(ability.on_hit) if effect.kind != "show"]
-    known = (e.kind in ("damage", "track") or (e.kind == "condition" and e.condition in palette.conditions) for e in effects)
+    known = (
+        e.kind in ("damage", "track") or (e.kind == "condition" and e.condition in palette.conditions) for e in effects
+    )
     return bool(effects or ability.mods) and all(known) and not (ability.cards or ability.trigger or ability.scale)
 
 
@@ -116,7 +135,19 @@ def _tool(palette: Palette) -> Tool:
         return {"type": "array", "items": item, "maxItems": MAX_EFFECTS}
 
     text, system = "string", palette.system
-    effect = shape(kind=text, amount=text, type=text, track=text, op=text, condition=text, duration=text, to=text, text=text, half="boolean", repeatSave="boolean")
+    effect = shape(
+        kind=text,
+        amount=text,
+        type=text,
+        track=text,
+        op=text,
+        condition=text,
+        duration=text,
+        to=text,
+        text=text,
+        half="boolean",
+        repeatSave="boolean",
+    )
     effect["properties"]["until"] = {"type": "array", "items": {"type": text}}
     own: dict[str, Any] = {
         **{key: {"type": text, "description": render("inventor", key)} for key in ("description", "when", "reach")},
@@ -153,7 +184,7 @@ def _request(
     conditions = list(dict.fromkeys((*used, *familiar_first)))
 
     def example(peer: Ability, tokens: int) -> str:
-        whole = _compact({k: v for k, v in as_json(peer).items() if k not in (*_FIXED, "description", "when")})
+        whole = _compact({k: v for k, v in as_json(peer).items() if k not in (*PICKS_OWN, "description", "when")})
         shown = whole if clipped(whole, tokens) == whole else clipped(ability_sentence(palette.world, peer), tokens)
         return f"{peer.name}, level {peer.level}: {shown}"
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
 from ...engine.abilities.access import Grant
-from ...engine.growth import gates, levels
+from ...engine.growth import gates, inventing, levels
 from ...engine.record import Record
 from ...engine.rules.ability import Ability
 from ...engine.rules.cast import Calling
@@ -56,6 +56,7 @@ class PickOption(Record):
     name: str
     kind: str
     group: str
+    maker: str | None = None  # who invented it
     level: int
     description: str
     sentence: str
@@ -74,6 +75,7 @@ class GrowthView(Record):
     improvements: tuple[StepPoolView, ...]
     pools: tuple[PickPoolView, ...]
     picks: tuple[PickOption, ...]
+    can_invent: bool
 
 
 def view_growth(situation: Situation, who: str) -> GrowthView:
@@ -93,6 +95,7 @@ def view_growth(situation: Situation, who: str) -> GrowthView:
         improvements=tuple(pool for pool in view_steps(sheet) if pool.left > 0),
         pools=tuple(pool for pool in view_pools(sheet) if pool.left > 0),
         picks=tuple(option for option in view_picks(sheet) if not option.closed or option.closed.code != "no_pick"),
+        can_invent=any(opening.pool.left > 0 for opening in inventing.openings(sheet)),
     )
 
 
@@ -165,6 +168,7 @@ def _view_pick(sheet: Sheet, ability: Ability, taken: int, written: bool) -> Pic
         name=ability.name,
         kind=ability.kind,
         group=ability.group,
+        maker=made.maker if (made := sheet.world.invention.get(ability.id)) else None,
         level=ability.level,
         description=ability.description,
         sentence=own_sentence(sheet, Grant(ability, shown, given=sheet.ability_names(ability, shown))),

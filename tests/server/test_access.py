@@ -24,6 +24,7 @@ OUTSIDERS = ("nobody", "a wrong token", "an invite's token", "one who left", "an
 MODEL, LAST = {"model": "m", "base_url": MODEL_URL}, {"turn": 3}
 PLAN = {"name": "Wren", "hero_class": "wizard", "people": "elf"}
 NOTE = {"about": "Bram", "text": "He cuts reeds."}
+WISH = {"name": "Frost dart", "wish": "A dart of ice."}
 API, PAGE = "/api/tables/{table}", "/tables/{table}"
 
 ROUTES = {
@@ -85,6 +86,17 @@ ROUTES = {
     f"GET {API}/growth": ("players", None),
     f"GET {API}/pack": ("players", None),
     f"GET {API}/catalog": ("in charge", None),
+    f"GET {API}/invent": ("players", None),
+    f"POST {API}/invent": ("players", WISH),
+    f"DELETE {API}/invent": ("players", None),
+    f"POST {API}/inventions": ("players", {}),
+    f"GET {API}/inventions": ("in charge", None),
+    f"PATCH {API}/inventions/{{ability}}": ("host", {"shared": True}),
+    f"POST {API}/drafts/{{hero}}": ("in charge", {"mark": "m", "allow": True}),
+    f"GET {PAGE}/invent": ("players", None),
+    f"POST {PAGE}/invent": ("players", {**WISH, "do": "write"}),
+    f"GET {PAGE}/inventions": ("in charge", None),
+    f"POST {PAGE}/inventions": ("in charge", {"do": "decline", "subject": "cleric"}),
     f"GET {PAGE}/growth": ("players", None),
     f"GET {PAGE}/pack": ("players", None),
     f"POST {PAGE}/growth": ("players", {"action": '{"do": "level_up"}'}),
@@ -164,6 +176,7 @@ def people(party):
 def attempt(seat, route, *, by_cookie=False, token=None):
     party, (method, path), body = seat.party, route.split(), ROUTES[route][1]
     invite = token or party.invite().rpartition("/")[2]
+    path = path.replace("{ability}", "own_dart").replace("{hero}", "cleric")
     path = path.format(table=party.id, number=2, world="classic-d20", role="judge", token=invite)
     sent = {"json" if path.startswith("/api") else "data": body, "params": {"before": 9, "token": token or ""}}
     cookie = {"Authorization": "", "Cookie": f"rulebard_seat_{party.id}={seat.token}"}

@@ -137,7 +137,11 @@ class _Teller(Aftermath):
             means = f" with {own} {ruling.title.lower()}" if own else ""
             return self.does(ruling.who, "{who} go(es) for {whom}{means}.", whom=others or "it", means=means)
         # An invention's description is its player's claim, and not what happened.
-        if self.is_you(ruling.who) and ruling.description and ruling.subject not in self.moment.situation.world.invention:
+        if (
+            self.is_you(ruling.who)
+            and ruling.description
+            and ruling.subject not in self.moment.situation.world.invention
+        ):
             return ruling.description
         what = ruling.title.removeprefix("Use ") + (f" on {others}" if others else "")
         return self.does(ruling.who, "{who} use(s) {what}.", what=what)
