@@ -10,7 +10,7 @@ from ...engine.rulings import Refused
 from ...engine.sheet.situation import Situation
 from ..providers import Provider
 from ..storyteller.builtin.encoder import Encoder
-from ..storyteller.inventor import Idea
+from ..storyteller.inventor import Idea, suited
 from .workbench import Workbench, openings_for
 
 
@@ -28,10 +28,11 @@ async def drafted(
     openings = await asyncio.to_thread(openings_for, situation, idea.who)
     if not openings:
         return Refusal(code="not_on_list", sentence=f"{idea.name} is not among what their picks can take"), ""
-    weighing = await Workbench(situation, idea, openings[0], encoder).write(provider)
+    opening = await asyncio.to_thread(suited, encoder, openings, idea)
+    weighing = await Workbench(situation, idea, opening, encoder).write(provider)
     # One that starts from another ability is only a start, which its player is to change.
     if weighing.ability is None or (weighing.by_model and weighing.problems):
         causes = " ".join(weighing.problems[:2]).removesuffix(".")
         return Refusal(code="not_invented", sentence=f"no draft of it holds. {causes}"), ""
-    draft = Draft(ability=weighing.ability, pool=openings[0].pool.key, wish=idea.wish, in_scene=True)
+    draft = Draft(ability=weighing.ability, pool=opening.pool.key, wish=idea.wish, in_scene=True)
     return KeepDraft(who=idea.who, draft=draft), weighing.notice if provider else ""

@@ -16,7 +16,7 @@ from ...engine.rulings import Refused
 from ...engine.words.plain import sentence
 from ..actions import Word
 from ..store import Busy, SeatRow, Stale
-from ..storyteller.inventor import Idea
+from ..storyteller.inventor import Idea, suited
 from ..views.invention import DraftView, InventionsView, mark_of, view_inventions, view_notes, view_opening
 from .conductor import Conductor, new_turn
 from .errors import PlayError, not_yours, tidy, tidy_name
@@ -202,11 +202,11 @@ class Inventing:
             raise PlayError("conflict", "no_pick", f"{game.state.actors[hero].name} has no pick left to make one on.")
         # A draft that is sent back says for itself what it was made as.
         made_as = (sent.draft or {}).get("kind"), (sent.draft or {}).get("level", 0)
-        usual = next((each for each in choices if (each.kind, each.level) == made_as), choices[0])
-        opening = next((each for each in choices if each.key == sent.opening), None) if sent.opening else usual
-        if opening is None:
+        meant = [o for o in choices if (o.key == sent.opening if sent.opening else (o.kind, o.level) == made_as)]
+        if sent.opening and not meant:
             raise PlayError("invalid", "not_on_list", "That is not among what their picks can take.")
-        return Workbench(game.situation, idea, opening, self._storytellers.built_in.encoder)
+        encoder = self._storytellers.built_in.encoder
+        return Workbench(game.situation, idea, meant[0] if meant else suited(encoder, choices, idea), encoder)
 
     async def _written(self, seat: SeatRow, bench: Workbench, wishing: Wishing) -> Weighing:
         if wishing.draft is not None and not wishing.start:

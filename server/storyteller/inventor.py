@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...engine.growth.inventing import Opening
 from ...engine.growth.knobs import MAX_EFFECTS, MAX_WORDS
 from ...engine.growth.palette import Json, Palette, as_json
 from ...engine.rules.ability import Ability
@@ -21,6 +22,7 @@ TRIES = 2
 MAX_CONDITIONS, MAX_PROBLEMS = 40, 5
 # What counts for or against an ability to start from, beside its likeness to the wish, which is from 0 to 1.
 _SHARED_WORD, _LEVEL_BELOW, _OFF_THEIR_LISTS, _HARD_TO_CHANGE = 0.03, 0.04, 0.02, 0.05
+_UNUSUAL_KIND = 0.05
 PICKS_OWN = (
     "id",
     "name",
@@ -72,10 +74,24 @@ async def ask_model(
     return problems
 
 
+def suited(encoder: Encoder, openings: Sequence[Opening], idea: Idea) -> Opening:
+    """Where the player has not said: the kind that has the likest ability, as high as their pick can take it."""
+    usable = [each for each in openings if each.pool.left > 0] or list(openings)
+    if len({each.kind for each in usable}) == 1:
+        return usable[0]
+
+    def likeness(opening: Opening) -> float:
+        scores = encoder.similarities(f"{idea.name}. {idea.wish}", [_about(each) for each in opening.models])
+        return max(scores) - _UNUSUAL_KIND * (opening.kind != usable[0].kind)
+
+    kind = max(usable, key=likeness).kind
+    return next(each for each in usable if each.kind == kind)
+
+
 def nearest(encoder: Encoder, palette: Palette, idea: Idea) -> list[Ability]:
     """The abilities that a draft could start from, the likest first."""
     text, examples, theirs = f"{idea.name}. {idea.wish}", palette.examples, {a.id for a in palette.opening.models}
-    about = [f"{each.name}. {each.when or each.description}" for each in examples]
+    about = [_about(each) for each in examples]
     stems = wording.stems(text)
 
     def score(ability: Ability, said: str, likeness: float) -> float:
@@ -110,6 +126,10 @@ def start_from(palette: Palette, ability: Ability, idea: Idea) -> Json:
     ):
         draft["onHit"] = [{"kind": "show", "text": wish}]
     return draft
+
+
+def _about(ability: Ability) -> str:
+    return f"{ability.name}. {ability.when or ability.description}"
 
 
 def _is_plain(palette: Palette, ability: Ability) -> bool:
