@@ -13,7 +13,7 @@ Whole = Callable[[Formula], int]
 
 
 class Amount(NamedTuple):
-    count: str  # a formula; empty where there are no dice
+    dice: str  # a formula; empty where there are no dice
     sides: str
     rest: str  # what follows the dice, with its sign; or with no dice, the whole formula
 
@@ -32,21 +32,21 @@ class Amount(NamedTuple):
 
     @property
     def is_a_number(self) -> bool:
-        return not self.count and not _split(self.rest)[0]
+        return not self.dice and not _split(self.rest)[0]
 
     def with_dice(self, count: int, whole: Whole) -> "Amount":
-        now = whole(Formula.of(self.count))
-        return self._replace(count=_ending_in(self.count, _split(self.count)[1] + count - now))
+        now = whole(Formula.of(self.dice))
+        return self._replace(dice=_ending_in(self.dice, _split(self.dice)[1] + count - now))
 
     def with_added(self, number: int) -> "Amount":
-        if self.count and not _split(self.rest)[0]:
+        if self.dice and not _split(self.rest)[0]:
             return self._replace(rest=_term(number))
         return self._replace(rest=_ending_in(self.rest, number))
 
     def __str__(self) -> str:
-        if not self.count:
+        if not self.dice:
             return self.rest
-        return f"{self.count if self.count.isdecimal() else f'({self.count})'}d{self.sides} {self.rest}".strip()
+        return f"{self.dice if self.dice.isdecimal() else f'({self.dice})'}d{self.sides} {self.rest}".strip()
 
 
 def _is_plain(count: str) -> bool:

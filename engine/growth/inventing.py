@@ -8,6 +8,7 @@ from ..commands import DropDraft, Invent, KeepDraft, Share
 from ..referee import Referee
 from ..rules.ability import Ability
 from ..rules.base import Named
+from ..rules.effects import flatten
 from ..rules.invention import Invention
 from ..rules.world import World
 from ..rulings import Refused, Told
@@ -84,6 +85,26 @@ def fitted(sheet: Sheet, opening: Opening, ability: Ability) -> Ability:
             "scales_with": None,
         }
     )
+
+
+def own_words(world: World, ability: Ability) -> list[str]:
+    """Labels that its author wrote into its rules. A narrator would take them as said by the engine."""
+    written = list(_labels(ability))
+    known = {text for each in world.catalog.abilities for text in _labels(each)} if written else set[str]()
+    return [text for text in dict.fromkeys(written) if text and text not in known]
+
+
+def _labels(ability: Ability) -> Iterator[str]:
+    yield from (size.name for size in ability.scale)
+    yield from (text for card in ability.cards for text in (card.name, card.text))
+    on_cards = (effect for card in ability.cards for effect in card.effects)
+    for effect in flatten((*ability.on_hit, *ability.on_miss, *ability.on_use, *on_cards)):
+        if effect.kind == "choice":
+            yield from (effect.prompt, *(option.label for option in effect.options))
+        elif effect.kind == "table":
+            yield from (row.label for row in effect.rows)
+        elif effect.kind == "summon":
+            yield effect.name or ""
 
 
 def check_open(world: World) -> None:

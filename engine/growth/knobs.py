@@ -106,7 +106,7 @@ class _Board:
         yield from self.more()
         if self.ability.use.mode != "passive":
             yield from self.price()
-        for key, title in (("description", "What it looks like"), ("when", "When a line means it")):
+        for key, title in (("description", "What it looks like"), ("when", "What you are doing when you use it")):
             value = self.data.get(key, "")
             yield Knob(id=key, part=WORDS, label=title, kind="text", value=value, most=MAX_WORDS), _put(self.data, key)
 
@@ -138,7 +138,7 @@ class _Board:
             yield _choice("target", USE, "On whom", ability.aim, _TARGETS), aim
             usual = self.system.powers.area_reach if ability.aim == "area" else 1
             if ability.aim != "self" and (reach := self.counted(data.get("reach", str(usual)))) is not None:
-                yield _number("reach", USE, "How many, at most", reach, 1, 20), _put(data, "reach")
+                yield _number("reach", USE, "How many", reach, 1, 20), _put(data, "reach")
             if ability.aim != "self" and any(each.range for each in self.palette.examples):
                 yield (
                     _number("range", USE, "Range", ability.range or 0, 0, 1000),
@@ -222,10 +222,10 @@ class _Board:
         def change(how: Callable[[Amount, str], Amount], value: str) -> None:
             holder[key] = str(how(Amount.of(holder[key]), value))
 
-        if amount.count and (count := self.counted(amount.count)) is not None:
+        if amount.dice and (count := self.counted(amount.dice)) is not None:
             dice = partial(change, lambda now, value: now.with_dice(int(value), self.whole))
             yield _number(f"{name}.dice", part, "Dice", count, 1, 60), dice
-        if amount.count:
+        if amount.dice:
             sides, words = {each: f"d{each}" for each in _SIDES}, f"d{amount.sides}"
             words = capital(label(self.world, amount.sides[1:])) if amount.sides[0] == "@" else words
             die = partial(change, lambda now, value: now._replace(sides=value))
@@ -251,7 +251,7 @@ class _Board:
 
     def price(self) -> _Knobs:
         data, palette, ability = self.data, self.palette, self.ability
-        cost: Json = next(iter(data.get("cost", ())), {})
+        cost: Json = data["cost"][0] if ability.cost else {}
         now = palette.cost_key(cost) if cost else ""
 
         def pay(key: str) -> None:
@@ -260,7 +260,7 @@ class _Board:
 
         yield _choice("cost", PRICE, "Paid with", now, palette.costs, now and palette.cost(now)), pay
         if "track" in cost and (paid := self.counted(cost.get("amount", "1"))) is not None:
-            yield _number("cost.amount", PRICE, "How much it takes", paid, 1, 50), _put(cost, "amount")
+            yield _number("cost.amount", PRICE, "Amount paid", paid, 1, 50), _put(cost, "amount")
         uses: Json = data.get("uses", {})
         per = ability.uses.per if ability.uses else ""
         if ability.uses and (count := self.counted(str(ability.uses.count))) is not None:

@@ -233,7 +233,9 @@ class Storytellers:
         return StorytellerView(
             **dict(self._model_view(narrator)),
             source=source if narrator else "built-in",
-            **roles,
+            judge=roles["judge"],
+            scribe=roles["scribe"],
+            inventor=roles["inventor"],
             warnings=[each.warning for each in lessons if each and each.warning],
         )
 

@@ -19,7 +19,7 @@ from ...engine.rules.invention import Draft
 from ...engine.rulings import Refused
 from ...engine.sentences import own_sentence
 from ...engine.sheet.situation import Situation
-from ...engine.words.plain import sentence
+from ...engine.words.plain import listed, sentence
 from ..providers import Provider, ProviderError
 from ..storyteller.builtin.encoder import Encoder
 from ..storyteller.calls import BadCall
@@ -113,6 +113,9 @@ class Workbench:
             said = own_sentence(self.situation.sheet(self.idea.who), Grant(ability))
         except (FormulaError, Refused) as error:
             return Weighing(None, [sentence(str(error))])
+        if labels := inventing.own_words(world, ability):
+            unweighed = f"Code cannot weigh the words {listed([f'“{each}”' for each in labels])}."
+            appraisal = appraisal.but(accepted=False, unweighed=(*appraisal.unweighed, unweighed))
         problems = [*([closed.sentence] if closed else ()), *appraisal.problems]
         if not (
             ability.on_hit or ability.on_use or ability.mods or ability.cards or ability.softens or ability.resists
@@ -160,6 +163,10 @@ class Workbench:
             return [f"An invention has at most {MAX_PARTS} effects."]
         words = {key: " ".join(getattr(ability, key).split())[:MAX_WORDS] for key in ("description", "when")}
         words["when"] = words["when"] or self.idea.wish[:MAX_WORDS]
+        if not ability.group:
+            words["group"] = next(
+                (each.group for each in peers(world.catalog, ability.level, ability.kind, ability)), ""
+            )
         return inventing.fitted(self.palette.sheet, self.opening, ability.model_copy(update=words))
 
     def _nearest(self) -> list[Ability]:
