@@ -63,6 +63,7 @@ class Campaign:
         self.judge = Part(lambda _: Reply("", [calling("read_action", action="none")]), room)
         self.narrator = Part(lambda _: "The story goes on.", room)
         self.scribe = Part(lambda _: Reply("", [calling("write_up", summary="Much has happened.")]), room)
+        self.inventor = Part(lambda _: "It cannot be done.", room)
 
     async def provider(self, role, charge):
         return getattr(self, role)

@@ -17,6 +17,7 @@ from ..sheet.sheet import Sheet
 from ..words.names import called, telling_words
 from . import gates
 from .learning import check_at_leisure, gain, growing, spend_pick
+from .soundness import check_sound
 
 OWN = "own_"  # before each one's id, which keeps it apart from every other word that a rule or a judge reads
 
@@ -131,6 +132,7 @@ def invent(referee: Referee, command: Invent) -> None:
     opening = next((each for each in openings(sheet) if each.key == key), None)
     if opening is None or fitted(sheet, opening, ability) != ability:
         raise Refused("not_on_list", f"{ability.name} is not among what their picks can take")
+    check_sound(sheet, ability)
     made = Invention(ability=ability, owner=who, maker=sheet.actor.name)
     drafts = {hero: draft for hero, draft in referee.state.drafts.items() if hero != who}
     referee.change(inventions=(*referee.state.inventions, made), drafts=drafts)

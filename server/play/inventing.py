@@ -74,8 +74,9 @@ class Inventing:
         """Nothing is stored or spent."""
         game = await self._turns.current(seat)
         bench = await asyncio.to_thread(self._bench, game, own_hero(game, seat, who), wishing)
-        weighing = await self._written(seat, bench, wishing)
-        return await asyncio.to_thread(lambda: bench.view(_blank(game, bench.idea.who), weighing, wishing.changes))
+        changes = {name: tidy(value, "change") for name, value in wishing.changes.items()}
+        weighing = await self._written(seat, bench, wishing.model_copy(update={"changes": changes}))
+        return await asyncio.to_thread(lambda: bench.view(_blank(game, bench.idea.who), weighing, changes))
 
     async def accept(
         self, seat: SeatRow, accepting: Accepting, request_id: str | None = None, who: str | None = None

@@ -109,6 +109,8 @@ class Workbench:
         )
         try:
             closed = refusal_of(world, self.situation.state.but(conflicts=()), command)
+            if closed and closed.code == "bad_formula":
+                return Weighing(None, [sentence(closed.sentence)])
             appraisal = appraise(world.catalog, ability, [each.ability for each in world.invention.values()])
             said = own_sentence(self.situation.sheet(self.idea.who), Grant(ability))
         except (FormulaError, Refused) as error:

@@ -1,4 +1,4 @@
-"""A model that invents ids, slips in numbers, and repeats and breaks its calls, as judge, narrator and scribe.
+"""A model that invents ids, slips in numbers, and repeats and breaks its calls, in every role.
 
 The test keeps books of its own: every figure on a sheet must be where the stored rulings left it, and every ruling
 that a narrator can cause must be within the world's limits.
@@ -58,7 +58,7 @@ class Hostile:
         if schema["type"] == "array":
             return [self.value(schema["items"]) for _ in range(rng.choice((1, 1, 1, 2, 9)))]
         if schema["type"] == "object":
-            wanted = (name for name in schema["properties"] if name in schema["required"] or rng.random() < 0.3)
+            wanted = (name for name in schema["properties"] if name in schema.get("required", ()) or rng.random() < 0.3)
             extra = {rng.choice(NUMBERS): CHEAT} if rng.random() < 0.4 else {}
             return {name: self.value(schema["properties"][name]) for name in wanted} | extra
         return rng.choice(NAMES if rng.random() < 0.8 else LIES[:5])
@@ -155,7 +155,7 @@ async def play(monkeypatch, turns, seed, context=16_384, **new):
     rng, dice = hostile.rng, SecretDice(str(seed).encode())
     monkeypatch.setattr("rulebard.server.play.game.Game.dice", property(lambda _: dice))
     async with campaign(encoder, context) as game:
-        game.judge.answer = game.narrator.answer = game.scribe.answer = hostile
+        game.judge.answer = game.narrator.answer = game.scribe.answer = game.inventor.answer = hostile
         house, played = game.house, 0
         books = Books(await house.tables.world(new["world"]))
         # A hero who is dead or stuck would leave the model nothing to try, so games are begun afresh.
@@ -171,7 +171,7 @@ async def play(monkeypatch, turns, seed, context=16_384, **new):
             audit(game, books, ruled)
             ruled.clear()
             assert max(each.tokens for each in game.narrator.requests) <= game.narrator.room
-            for part in (game.judge, game.narrator, game.scribe):
+            for part in (game.judge, game.narrator, game.scribe, game.inventor):
                 part.requests.clear()
         assert shown and not any(str(CHEAT) in each for each in shown)
         return books.seen
@@ -213,5 +213,5 @@ def test_the_books_catch_a_change_that_was_slipped_past_the_engine(monkeypatch):
         turn.state = turn.state.but(actors={**turn.state.actors, hero.id: richer})
 
     monkeypatch.setattr("rulebard.server.play.turn.Turn.would_refuse", slip)
-    with pytest.raises(AssertionError, match=r"coin|Counter"):
+    with pytest.raises(AssertionError, match=r"coin|Counter|never gave"):
         asyncio.run(play(monkeypatch, 100, 1, world="moves"))
