@@ -8,17 +8,21 @@ PEERS = 3
 
 
 def library(world: World) -> list[Ability]:
-    """What a pick could take in a draft's place: not what only gear, a class or a people gives."""
+    """What a pick could take in a draft's place: not what everyone has, or what only gear, a class or a people gives."""
     callings = (*world.classes, *world.peoples)
     features = {name for calling in callings for names in calling.features.values() for name in names}
+    common = world.system.powers.common
     return [
         ability
         for ability in world.abilities
-        if ability.learned == "anyhow" or (ability.learned == "level_up" and ability.id not in features)
+        if ability.id not in common
+        and (ability.learned == "anyhow" or (ability.learned == "level_up" and ability.id not in features))
     ]
 
 
-def peers(world: World, level: int, kind: str | None = None, like: Ability | None = None) -> list[Ability]:
+def peers(
+    world: World, level: int, kind: str | None = None, like: Ability | None = None, count: int = PEERS
+) -> list[Ability]:
     """With no draft to be `like`, they are of different sorts, so as to show what the level allows."""
     others = [ability for ability in library(world) if like is None or ability.id != like.id]
     wanted, found = _marks(like) if like else set[str](), list[Ability]()
@@ -32,7 +36,7 @@ def peers(world: World, level: int, kind: str | None = None, like: Ability | Non
         plain = {"does damage", "does track +", "does condition"}
         return apart + 0.5 * len(marks & shown) + 0.9 * ("shows" in marks) + 0.8 * marks.isdisjoint(plain)
 
-    while others and len(found) < PEERS:
+    while others and len(found) < count:
         found.append(min(others, key=distance))
         others.remove(found[-1])
     return found
