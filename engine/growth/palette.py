@@ -163,6 +163,8 @@ class Palette:
         return health is not None and (effect.get("track"), effect.get("op", "+")) == (health.track, "+")
 
     def title(self, effect: Json) -> str:
+        if effect["kind"] == "track" and self.is_healing({**effect, "op": "+"}) and effect.get("op") == "-":
+            return f"Damage, as {label(self.world, effect['track'])} lost"
         if effect["kind"] == "track":
             verb = {"+": "Raise", "-": "Lower", "=": "Set"}[effect.get("op", "+")]
             return "Healing" if self.is_healing(effect) else f"{verb} {label(self.world, effect['track'])}"

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
@@ -69,6 +70,19 @@ class Inventing:
         """What the hero could invent, with the draft that the table holds for them, if any."""
         game = await self._turns.current(seat)
         return await asyncio.to_thread(self._kept, game, own_hero(game, seat, who))
+
+    def warm_up(self, seat: SeatRow, hero: str) -> None:
+        """A world's first appraisal weighs its library, which can be done while the player is still typing."""
+
+        def rehearse(game: Game) -> None:
+            for opening in _openings(game, hero)[:1]:
+                Workbench(game.situation, Idea(hero, hero, hero), opening, self._storytellers.built_in.encoder).start()
+
+        async def work() -> None:
+            with suppress(PlayError):
+                await asyncio.to_thread(rehearse, await self._ledger.recent(seat.table_id))
+
+        self._crew.spawn(seat.table_id, "warm up", work())
 
     async def draft(self, seat: SeatRow, wishing: Wishing, who: str | None = None) -> DraftView:
         """Nothing is stored or spent."""

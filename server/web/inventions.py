@@ -41,7 +41,10 @@ class HostForm(BaseModel):
 
 @router.get("/invent")
 async def invent(request: Request, house: TheHouse, seat: TheSeat, who: Word | None = None) -> Response:
-    return await _bench(request, house, seat, await house.inventing.kept(seat, who))
+    view = await house.inventing.kept(seat, who)
+    if view.status == "blank":
+        house.inventing.warm_up(seat, view.hero)
+    return await _bench(request, house, seat, view)
 
 
 @router.post("/invent")
