@@ -194,7 +194,7 @@ def test_one_invention_cannot_refill_another_for_nothing(solo):
     solo.post("inventions", name="Tick", draft=lance(1, **once), allow=True)
     refill = {"use": {}, "target": "self", "onHit": [{"kind": "regain", "ability": "own_tick"}]}
     view = solo.post("invent", name="Tock", draft=refill)
-    assert view["status"] == "refused" and "Tick" in " ".join(view["problems"])
+    assert view["status"] == "refused" and "without end" in " ".join(view["problems"])
 
 
 def test_words_hidden_in_its_rules_wait_for_the_host_too(solo):
