@@ -21,6 +21,7 @@ class Settings(BaseSettings):
     model: str | None = None
     judge_model: str | None = None
     scribe_model: str | None = None
+    counsel_model: str | None = None
     preset: PresetId | None = None
     wire: Wire | None = None
     max_tokens: int | None = Field(default=None, ge=16)

@@ -5,31 +5,24 @@ from collections import Counter
 
 from fighting import FIGHTS, HEROES, PERILS, ambush
 
-from rulebard.engine import Refusal, SecretDice, declare, play_on, rule
+from rulebard.engine import Refusal, SecretDice, rule
 from rulebard.engine.abilities.access import grants
-from rulebard.engine.commands import Answer, Choose, EndTurn, Flee, Move, Surrender, Use
+from rulebard.engine.commands import Choose, EndTurn, Flee, Move, Surrender, Use
 from rulebard.engine.field.ground import engaged_with
 from rulebard.engine.field.party import Member, with_party
-from rulebard.engine.sheet.situation import Situation
-from rulebard.engine.state import Declaration, Deed
+from rulebard.server.play.counsel import bouts
 from support import Table, adventure, classic
 
 FAULTS = ("bad_formula", "over_limit", "no_such_actor")
 
 
-class Bout:
+class Bout(bouts.Bout):
     """Heroes heal the fallen and strike the weakest foe. A `whim` is the chance that one tries anything at all."""
 
     def __init__(self, table, seed, whim=0.0):
-        self.world, self.state, self.whim = table.world, table.state, whim
-        self.picker, self.dice = random.Random(seed), SecretDice(str(seed).encode())
-        self.rulings = []
-        self.rounds = 0
+        super().__init__(table.world, table.state, SecretDice(str(seed).encode()))
+        self.picker, self.whim = random.Random(seed), whim
         self.dropped = False  # whether any hero fell
-
-    @property
-    def situation(self):
-        return Situation(self.world, self.state)
 
     def attempt(self, command):
         result = rule(self.world, self.state, command, self.dice)
@@ -46,41 +39,28 @@ class Bout:
                 assert ruling.refusal.code not in FAULTS, ruling
                 assert ruling.subject not in ("proceed", "answer"), ruling
             self.dropped |= ruling.subject == "struck_down"
-        self.state = result.state
-        self.rulings += result.rulings
+        super().keep(result)
 
-    def play(self, *declarations):
-        self.keep(play_on(self.world, declare(self.state, declarations), self.dice))
-        while self.state.pending:
-            asked = self.state.pending[0]
-            usual = "yes" if "yes" in asked.options else asked.default
-            option = self.picker.choice(list(asked.options)) if self.picker.random() < 2 * self.whim else usual
-            self.keep(play_on(self.world, self.state, self.dice, Answer(who=asked.who, option=option)))
+    def answer(self, asked):
+        is_a_whim = self.picker.random() < 2 * self.whim
+        return self.picker.choice(list(asked.options)) if is_a_whim else super().answer(asked)
 
     def fight(self):
-        """To the end, which it returns."""
-        self.play()
-        while self.state.conflicts:
-            fight = self.state.conflicts[0]
-            self.rounds = max(self.rounds, fight.round)
-            if self.picker.random() < 2 * self.whim:
-                self.declare_a_round(fight)
-            else:
-                self.take_turn(fight)
-        assert not self.state.declared
-        return next(ruling.subject for ruling in reversed(self.rulings) if ruling.kind == "fight")
+        ending = super().fight()
+        assert ending and not self.state.declared
+        return ending
+
+    def step(self, fight):
+        if self.picker.random() < 2 * self.whim:
+            self.declare_a_round(fight)
+        else:
+            super().step(fight)
+            assert [(now.acting, now.round) for now in self.state.conflicts] != [(fight.acting, fight.round)]
 
     def declare_a_round(self, fight):
         """Everyone says what they will do before anyone does it."""
         heroes = [who for who in self.situation.fighters(fight) if self.state.actors[who].is_hero]
-        self.play(*(_declared(next(self.ideas(who), EndTurn(who=who)), whole_turn=True) for who in heroes))
-
-    def take_turn(self, fight):
-        for command in (*self.ideas(fight.acting), EndTurn(who=fight.acting)):
-            self.play(_declared(command))
-            if [(now.acting, now.round) for now in self.state.conflicts] != [(fight.acting, fight.round)]:
-                return
-        raise AssertionError("the turn did not end")
+        self.play(*(bouts.declared(who, next(self.ideas(who), EndTurn(who=who)), whole_turn=True) for who in heroes))
 
     def ideas(self, who):
         picker, situation = self.picker, self.situation
@@ -115,10 +95,6 @@ class Bout:
         for name in names:
             aimed = {"ally": [weakest.actor.id], "one": [target]}
             yield Use(who=who, ability=name, targets=aimed.get(usable[name].ability.aim, ()))
-
-
-def _declared(command, whole_turn=False):
-    return Declaration(who=command.who, deeds=(Deed(command=command, title=command.do),), whole_turn=whole_turn)
 
 
 def random_fight(heroes, peril, seed, whim=0.0):

@@ -99,8 +99,16 @@ def _weigh(situation: Situation, worths: Sequence[int]) -> int:
     return round(situation.system.fights.crowd.value(read) * sum(worths))
 
 
+def fill(situation: Situation, kinds: Sequence[Creature], limit: int) -> list[int]:
+    """Takes the kinds in turn, as many as the budget holds, and gives the place of each among them."""
+    places: list[int] = []
+    for place in islice(cycle(range(len(kinds))), MAX_FOES):
+        if worth(situation, [kinds[each] for each in (*places, place)]) <= limit:
+            places.append(place)
+    return places
+
+
 def ambush(referee: Referee, command: Ambush) -> None:
-    """Takes the kinds named in turn, as many as the budget holds."""
     if referee.fight_of(command.who) is not None:
         raise Refused("in_fight", "there is already a fight")
     if not referee.system.fights.can_start or not referee.heroes():
@@ -108,11 +116,9 @@ def ambush(referee: Referee, command: Ambush) -> None:
     for foe in command.foes:
         if foe.creature not in referee.world.creature:
             raise Refused("no_such_creature", f"there is no creature “{foe.creature}”")
-    limit, chosen = budget(referee, command.peril), list[tuple[Creature, str]]()
-    for foe in islice(cycle(command.foes), MAX_FOES):
-        creature = referee.world.creature[foe.creature]
-        if worth(referee, [*(kind for kind, _ in chosen), creature]) <= limit:
-            chosen.append((creature, foe.name.strip() or creature.name))
+    kinds = [referee.world.creature[foe.creature] for foe in command.foes]
+    places = fill(referee, kinds, budget(referee, command.peril))
+    chosen = [(kinds[place], command.foes[place].name.strip() or kinds[place].name) for place in places]
     if not chosen:
         names = listed([referee.world.creature[foe.creature].name for foe in command.foes], "or")
         raise Refused("too_strong", f"even one {names} is more than this party's {command.peril} fight")

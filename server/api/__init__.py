@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from . import company, heroes, house, memory, table
+from . import company, counsel, heroes, house, memory, table
 from .bodies import Fault
 
 router = APIRouter(
@@ -10,7 +10,15 @@ router = APIRouter(
     responses={"4XX": {"model": Fault, "description": "Nothing was changed."}},
     generate_unique_id_function=lambda route: route.name,
 )
-for _part in (house.router, table.router, company.router, company.entrance, heroes.router, memory.router):
+for _part in (
+    house.router,
+    table.router,
+    company.router,
+    company.entrance,
+    heroes.router,
+    memory.router,
+    counsel.router,
+):
     router.include_router(_part)
 
 __all__ = ["router"]

@@ -9,6 +9,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from ..access import TheHouse, TheSeat
 from ..parameters import MAX_NUMBER, Number, ResumeAfter
 from ..play import House
+from ..play.counsel.conversation import ExchangeView
 from ..play.digest import Digest
 from ..play.party_views import DeclarationView, MessageView
 from ..play.tables import PAGE_TURNS, OptionsChange
@@ -20,17 +21,17 @@ from .bodies import GoOn, LastTurn, Narration, NewAnswer, NewOrder, NewTurn, Ret
 router = APIRouter(prefix="/tables/{table}")
 
 Wait = Annotated[bool, Query(description="If false, answer at once, with the turn still under way.")]
-Outcome = TurnView | DeclarationView | MessageView
+Outcome = TurnView | DeclarationView | MessageView | ExchangeView
 _OUTCOMES: dict[int | str, dict[str, Any]] = {
     200: {"model": TurnView, "description": "The turn."},
-    201: {"model": MessageView, "description": "It was table talk, and took no turn."},
+    201: {"model": MessageView | ExchangeView, "description": "It was table talk or an `/ask`, and took no turn."},
     202: {"model": DeclarationView, "description": "In a group: declared, and not yet played."},
 }
 
 
-async def _outcome(house: House, seat: SeatRow, made: Made, wait: bool, response: Response) -> Outcome:
-    outcome = await house.turns.outcome(seat, made, wait=wait)
-    response.status_code = {TurnView: 200, MessageView: 201, DeclarationView: 202}[type(outcome)]
+async def _outcome(house: House, seat: SeatRow, made: Made | ExchangeView, wait: bool, response: Response) -> Outcome:
+    outcome = made if isinstance(made, ExchangeView) else await house.turns.outcome(seat, made, wait=wait)
+    response.status_code = {TurnView: 200, MessageView: 201, ExchangeView: 201, DeclarationView: 202}[type(outcome)]
     return outcome
 
 
@@ -66,7 +67,7 @@ async def list_turns(
 async def take_turn(house: TheHouse, seat: TheSeat, new: NewTurn, response: Response, wait: Wait = True) -> Outcome:
     """What the rules refuse is still a turn, with a ruling of the kind `refusal`. In a round, sending again revises."""
     if new.action is None:
-        made = await house.lines.send(seat, new.text or "", new.request_id, new.who, new.waived)
+        made = await house.lines.send(seat, new.text or "", new.request_id, new.who, new.waived, wait=wait)
     else:
         made = await house.lines.act(seat, new.action, new.request_id, new.who, new.waived)
     return await _outcome(house, seat, made, wait, response)

@@ -15,6 +15,7 @@ def play(
     hero: Annotated[str | None, typer.Option(help="A ready hero's id; the first if left out.")] = None,
     adventure: Annotated[str | None, typer.Option(help="An adventure's id; the first if left out.")] = None,
     premise: Annotated[str, typer.Option(help="Start from a premise instead. This needs a model.")] = "",
+    no_story: Annotated[bool, typer.Option("--no-story", help="Only the sheet, rulings and rolls.")] = False,
     by_hand: Annotated[bool, typer.Option("--by-hand", help="Throw your own checks and attacks.")] = False,
 ) -> None:
     """Play a new game in the terminal. Each line of input is one turn."""
@@ -30,7 +31,9 @@ def play(
     with asyncio.Runner() as runner:
         try:
             found = house.shelf.find(world)
-            new = NewGame(world=found.id, hero=hero, adventure=adventure, premise=premise, by_hand=by_hand)
+            new = NewGame(
+                world=found.id, hero=hero, adventure=adventure, premise=premise, no_story=no_story, by_hand=by_hand
+            )
             terminal = runner.run(Terminal.begin(house, new, found))
             while (line := _read_line()) is not None and line.strip().lower() != "/quit":
                 runner.run(terminal.take(line))

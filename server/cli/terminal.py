@@ -5,6 +5,7 @@ from typing import Self
 
 from ...engine import World
 from ..play import House, PlayError
+from ..play.counsel.conversation import ExchangeView
 from ..play.party_views import MessageView
 from ..play.slash import HELP
 from ..play.tables import NewGame
@@ -12,6 +13,7 @@ from ..play.turns import Made
 from ..play.views import TableView, TurnView
 from ..store import SeatRow
 from ..views import RulingView, SceneView, SheetView
+from .answers import show_answer
 from .output import say
 
 _OWN_COMMANDS = {
@@ -32,7 +34,8 @@ class Terminal:
         view = await house.tables.view(seat)
         say(view.title, "bold")
         hero = f"{view.sheet.name}, {view.sheet.calling}. " if view.sheet else ""
-        say(f"{hero}Told by {view.model or 'the built-in storyteller'}. /help lists the commands.", "dim")
+        teller = "" if new.no_story else f"Told by {view.model or 'the built-in storyteller'}. "
+        say(f"{hero}{teller}/help lists the commands.", "dim")
         terminal = cls(house, seat, view)
         await terminal._watch(1, after=0)
         return terminal
@@ -51,7 +54,7 @@ class Terminal:
             except PlayError as error:
                 say(str(error), "red")
 
-    async def _play(self, line: str) -> Made:
+    async def _play(self, line: str) -> Made | ExchangeView:
         turns, seat, view = self.house.turns, self.seat, self.view
         question = view.turns[-1].question
         is_number = line.isdecimal() and len(line) < 4
@@ -66,13 +69,16 @@ class Terminal:
             return await turns.answer(seat, answers[int(line) - 1])
         return await turns.take(seat, view.scene.options[int(line) - 1].action)
 
-    async def _show(self, made: Made) -> None:
+    async def _show(self, made: Made | ExchangeView) -> None:
         if isinstance(made, int):
             await self._watch(made, after=self.view.revision)
+        elif isinstance(made, ExchangeView):
+            show_answer(made)
         elif isinstance(made, MessageView) and made.ruling:
             _show_chip(made.ruling, None)
         elif isinstance(made, MessageView):
             say(f"{made.text}\n" if made.kind == "note" else f"{made.name}: {made.text}\n", "dim")
+            self.view = await self.house.tables.view(self.seat)  # it may have been word of an undo
         else:
             say("Others have joined this game, so that is declared. Carry on in the browser.\n", "yellow")
 

@@ -35,7 +35,7 @@ class RoleForm(ModelForm):
 
 
 class Casting(BaseModel):
-    """Who plays the judge, or the scribe."""
+    """Who plays the judge, the scribe or the table-talk GM."""
 
     use: Use
     changes: dict[str, str | int] = {}  # to the narrator's connection, where it has none of its own

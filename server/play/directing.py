@@ -31,7 +31,7 @@ class Directing:
         if not last.narration:
             raise PlayError("conflict", "nothing_told", "The last turn has no story to tell again.")
         if wish:
-            await self._need_model("Telling a turn again with a note")
+            await self._need_model(game, "Telling a turn again with a note")
         claim = {"status": "narrating", "narration": "", "notice": "", "tellings": last.tellings + 1}
         claim |= {"held": game.options.review and game.gm is not None, "lease": fresh_lease()}
         with dropping_late_writes():
@@ -64,7 +64,7 @@ class Directing:
         game = await self._directed(seat, number, "have the story go on")
         if game.turns[-1].status != "done":
             raise busy(game)
-        await self._need_model("Going on with the story")
+        await self._need_model(game, "Going on with the story")
         if not is_at_ease(game):
             raise PlayError("conflict", "heroes_first", "The story cannot go on by itself now: a hero has to act.")
         said = Said(seat=seat.number, hero=game.hero_of(seat), name=seat.name, line="")
@@ -86,7 +86,9 @@ class Directing:
             raise not_yours(f"In a group, only the host or the GM can {to}.")
         return game
 
-    async def _need_model(self, what: str) -> None:
+    async def _need_model(self, game: Game, what: str) -> None:
+        if game.options.no_story:
+            raise PlayError("conflict", "no_story", "No story is running at this table, so there is none to tell.")
         if await self._storytellers.connection() is None:
             raise PlayError(
                 "conflict", "needs_model", f"{what} needs a model. The host can connect one as storyteller."

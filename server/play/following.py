@@ -7,6 +7,7 @@ from collections.abc import AsyncGenerator
 from contextlib import suppress
 
 from ..store import SeatRow, StoreError
+from .counsel.cards import cards_for
 from .crew import Crew, is_running
 from .errors import PlayError
 from .game import Game
@@ -53,9 +54,13 @@ class Following:
             )
 
     async def standing(self, game: Game, seat: SeatRow) -> Standing:
-        connection = await self._storytellers.connection()
-        tokens = await allowance(self._store, self._storytellers, seat)
-        return view_standing(game, seat, connection.model if connection else None).but(tokens=tokens)
+        connection = tokens = None
+        if not game.options.no_story:
+            connection = await self._storytellers.connection()
+            tokens = await allowance(self._store, self._storytellers, seat)
+        waiting = await asyncio.to_thread(self._store.counsel.waiting, seat.table_id) if game.is_group else ()
+        standing = view_standing(game, seat, connection.model if connection else None)
+        return standing.but(tokens=tokens, cards=cards_for(game, seat, waiting))
 
     def end(self) -> None:
         self._closing = True
@@ -74,7 +79,7 @@ class Following:
             if revision > seen.revision
             else ()
         )
-        now = _signature(latest)
+        now = _signature(latest), seat.counselled
         is_news = now != seen.signature and (
             seen.signature is not None or revision > seen.revision or len(latest.seats) > 1
         )

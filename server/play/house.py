@@ -10,6 +10,8 @@ from ..store import Store
 from ..storyteller.builtin.encoder import Encoder
 from .address import Address
 from .conductor import Conductor
+from .counsel.conversation import Conversation
+from .counsel.deciding import Deciding
 from .declaring import Declaring
 from .directing import Directing
 from .following import Following
@@ -55,7 +57,11 @@ class House:
         self.undoing = Undoing(ledger, tellers, conductor, self.turns)
         self.memory = Memory(ledger)
         self.directing = Directing(ledger, tellers, conductor, self.turns)
-        self.lines = Lines(self.turns, self.undoing, self.talk, self.directing, self.memory)
+        self.conversation = Conversation(ledger, tellers, conductor.crew, self.encoder)
+        self.deciding = Deciding(ledger, conductor, self.turns, self.undoing)
+        self.lines = Lines(
+            self.turns, self.undoing, self.talk, self.directing, self.memory, self.conversation, self.deciding
+        )
         self.gm = Gm(ledger, conductor, self.turns, self.declaring)
 
     @cached_property

@@ -119,7 +119,7 @@ class Inspector:
 async def allowance(store: Store, storytellers: Storytellers, seat: SeatRow) -> Allowance | None:
     """None where no model plays."""
     view = await storytellers.view()
-    if not (view.model or view.judge.model or view.scribe.model):
+    if not (view.model or view.judge.model or view.scribe.model or view.counsel.model):
         return None
     limits = await storytellers.limits()
     rows = await asyncio.to_thread(store.calls.use, day_of(time.time()), seat.table_id)

@@ -1,7 +1,10 @@
 """Sorts a typed line: most are a hero's turn, and some slash commands are for the table itself."""
 
+from ...engine.words.plain import listed
 from ..actions import Action
 from ..store import SeatRow
+from .counsel.conversation import Conversation, ExchangeView
+from .counsel.deciding import Deciding
 from .directing import Directing
 from .errors import tidy
 from .journal import Memory
@@ -12,9 +15,19 @@ from .undoing import Undoing
 
 
 class Lines:
-    def __init__(self, turns: Turns, undoing: Undoing, talk: Talk, directing: Directing, memory: Memory) -> None:
+    def __init__(
+        self,
+        turns: Turns,
+        undoing: Undoing,
+        talk: Talk,
+        directing: Directing,
+        memory: Memory,
+        conversation: Conversation,
+        deciding: Deciding,
+    ) -> None:
         self._turns, self._undoing, self._talk = turns, undoing, talk
         self._directing, self._memory = directing, memory
+        self._conversation, self._deciding = conversation, deciding
 
     async def act(self, seat: SeatRow, action: Action, request_id: str | None, who: str | None, waived: bool) -> Made:
         if action.do == "roll" and await self._rolls_aside(seat):
@@ -22,8 +35,16 @@ class Lines:
         return await self._turns.take(seat, action, request_id, who, waived)
 
     async def send(
-        self, seat: SeatRow, text: str, request_id: str | None = None, who: str | None = None, waived: bool = False
-    ) -> Made:
+        self,
+        seat: SeatRow,
+        text: str,
+        request_id: str | None = None,
+        who: str | None = None,
+        waived: bool = False,
+        *,
+        wait: bool = True,
+    ) -> Made | ExchangeView:
+        """`wait` is for the answer to an `/ask`."""
         command, rest, *_ = (*tidy(text, "message").split(maxsplit=1), "", "")
         match command.lower():
             case "/undo" | "/wrong" if not rest:
@@ -36,6 +57,10 @@ class Lines:
                 return await self._directing.carry_on(seat, request_id)
             case "/recap" if not rest:
                 return await self._talk.note(seat, "\n".join((await self._memory.recap(seat)).lines), request_id)
+            case "/ask":
+                return await self._conversation.ask(seat, rest, None, request_id, wait=wait)
+            case "/agree" | "/decline" if not rest:
+                return await self._decide(seat, agrees=command.lower() == "/agree", request_id=request_id)
             case "/help":
                 lines = (f"{usage}: {meaning}" for usage, meaning in HELP.items())
                 return await self._talk.note(seat, "\n".join(lines), request_id)
@@ -49,6 +74,12 @@ class Lines:
                 return await self._talk.roll(seat, rest, secret=False, request_id=request_id)
             case _:
                 return await self._turns.take(seat, text, request_id, who, waived)
+
+    async def _decide(self, seat: SeatRow, *, agrees: bool, request_id: str | None) -> Made:
+        decide = self._deciding.agree if agrees else self._deciding.decline
+        card = await decide(seat, await self._deciding.latest(seat))
+        result = f"Waiting for {listed(card.waits_for)}." if card.waits_for else card.note or "Done."
+        return card.turn or await self._talk.note(seat, f"{card.title}. {result}", request_id)
 
     async def _rolls_aside(self, seat: SeatRow) -> bool:
         """In a group a free roll must not take the place of what the hero has declared."""

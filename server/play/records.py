@@ -26,6 +26,8 @@ class Options(Record):
     real_dice: bool = False
     review: bool = False  # the GM reads each narration before it is shown
     milestones: bool = False  # levels come by them alone, and not by experience
+    host_agrees: bool = True  # in a group, a card that benefits a hero needs the host's word too
+    no_story: bool = False  # sheets, rulings and rolls alone: nothing is narrated, and no model is called
     webhook: str = ""
     style: Style = Style()
 

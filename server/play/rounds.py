@@ -132,13 +132,18 @@ def declaration(game: Game, said: Said, *, whole_turn: bool) -> Declaration:
 def foresee(game: Game, said: Said) -> Refusal | None:
     """The refusal that a declaration would meet if its turn came now, so that the round is not lost on it."""
     first, who = next(iter(declaration(game, said, whole_turn=True).deeds), None), said.hero or ""
+    return first and refusal_of(game.world, turned_to(game.state, who), first.command)
+
+
+def turned_to(state: State, who: str) -> State:
+    """As if their turn had come."""
     fights = tuple(
         fight.but(turn=fight.order.index(who), taken={}, moved={})
         if who in fight.order and fight.acting != who
         else fight
-        for fight in game.state.conflicts
+        for fight in state.conflicts
     )
-    return first and refusal_of(game.world, game.state.but(conflicts=fights), first.command)
+    return state.but(conflicts=fights)
 
 
 def refusal_of(world: World, state: State, command: Command) -> Refusal | None:

@@ -40,6 +40,8 @@ HELP = {
     "/move PLACE, /end, /flee": "in a fight: change zone, end your turn, run",
     "/buy, /sell, /equip, /unequip ITEM": "as in /buy 3 torches",
     "/level [CLASS], /learn NAME, /improve NAME": "take a level that you have earned, or spend a pick",
+    "/ask QUESTION": "ask the GM about a rule, a roll or the odds, or for a change; it takes no turn",
+    "/agree, /decline": "answer the card that the GM has offered",
     "/ooc TEXT": "say something to the table, out of character",
     "/w NAME TEXT": "whisper to one person",
     "/secret DICE": "roll where only you and the GM can see",

@@ -19,6 +19,7 @@ from ..storyteller.probe import Probe, probe
 from .connections import Casting, ModelForm, RoleForm, Use, casting_from, checked, connection_from, from_environment
 from .errors import PlayError
 from .metering import Charge, Limits, Metered
+from .records import Options
 
 if TYPE_CHECKING:
     from ..providers.endpoint import Endpoint
@@ -28,8 +29,9 @@ __all__ = ["BUILT_IN", "GM", "SIDE_ROLES", "Charge", "Role", "SideRole", "Storyt
 BUILT_IN, GM = "built-in", "the GM"  # tellers that are no model
 _NARRATOR, _LIMITS = "connection", "limits"  # the keys of stored settings; a side role's is its name
 
-Role = Literal["judge", "narrator", "scribe"]  # the scribe summarises, off a turn's path
-SideRole = Literal["judge", "scribe"]
+# The scribe summarises, off a turn's path. Counsel is the table-talk GM.
+Role = Literal["judge", "narrator", "scribe", "counsel"]
+SideRole = Literal["judge", "scribe", "counsel"]
 SIDE_ROLES: tuple[SideRole, ...] = get_args(SideRole)
 
 
@@ -63,6 +65,7 @@ class StorytellerView(ModelView):
     source: Literal["built-in", "page", "environment", "local"]
     judge: RoleView
     scribe: RoleView
+    counsel: RoleView
     warnings: list[str]
 
 
@@ -78,7 +81,11 @@ class Storytellers:
         self._environment = from_environment(settings)
         if settings.model:
             checked(self._environment)
-        named: dict[SideRole, str | None] = {"judge": settings.judge_model, "scribe": settings.scribe_model}
+        named: dict[SideRole, str | None] = {
+            "judge": settings.judge_model,
+            "scribe": settings.scribe_model,
+            "counsel": settings.counsel_model,
+        }
         self._fixed = {role: self._named(name.strip()) for role, name in named.items() if name}
         self.fixed_limits = settings.model_dump(include=set(Limits.model_fields), exclude_none=True)
 
@@ -92,7 +99,7 @@ class Storytellers:
     async def provider(self, role: Role, charge: Charge) -> Provider | None:
         """None where the built-in storyteller has the role. Its calls are counted, capped, timed and kept."""
         connection = await self.connection(role)
-        if connection is None:
+        if connection is None or await asyncio.to_thread(self._has_no_story, charge.table_id):
             return None
         async with self._opening:  # or each line of a first round would open a client of its own
             if connection not in self._endpoints:
@@ -182,6 +189,10 @@ class Storytellers:
 
         return Endpoint(self._with_key(connection), self._settings.model_timeout or _patience(connection).answer)
 
+    def _has_no_story(self, table_id: str | None) -> bool:
+        options = table_id and self._store.options(table_id)
+        return Options.model_validate_json(options).no_story if options else False
+
     def _connection(self, role: Role) -> Connection | None:
         if role != "narrator":
             return self._casting(role).resolved(self._connection("narrator"))
@@ -221,7 +232,7 @@ class Storytellers:
         narrator = self._connection("narrator")
         castings = {role: self._casting(role) for role in SIDE_ROLES}
         cast = {role: casting.resolved(narrator) for role, casting in castings.items()}
-        judge, scribe = (
+        judge, scribe, counsel = (
             RoleView(**dict(self._model_view(cast[role])), use=casting.use, set_by_environment=role in self._fixed)
             for role, casting in castings.items()
         )
@@ -232,6 +243,7 @@ class Storytellers:
             source=source if narrator else "built-in",
             judge=judge,
             scribe=scribe,
+            counsel=counsel,
             warnings=[each.warning for each in lessons if each and each.warning],
         )
 

@@ -42,6 +42,7 @@ from .views import Log, TableSummary, TableView, summarise, view_turn
 
 PAGE_TURNS = 30
 Name = Annotated[str, Field(max_length=120)]
+_NO_STORY = "No story is running here. Use the sheet, say what to roll, or ask about a rule or the odds."
 _UNDO = {"free": "Anyone can undo.", "host": "An undo needs the host's approval.", "off": "Undo is off."}
 
 
@@ -52,6 +53,7 @@ class NewGame(BaseModel, extra="forbid"):
     hero: Name | None = None
     adventure: Name | None = None
     premise: str = ""
+    no_story: bool = Field(default=False, description="Sheets, rulings and rolls alone, for a group in one room.")
     by_hand: bool = False
     plan: Plan | None = Field(default=None, description="A hero of one's own making, in place of a ready one.")
     role: Literal["player", "gm"] = Field(
@@ -70,6 +72,7 @@ class OptionsChange(BaseModel, extra="forbid"):
     real_dice: bool | None = None
     review: bool | None = Field(default=None, description="The GM reads each narration before it is shown.")
     milestones: bool | None = Field(default=None, description="Levels come by milestones alone.")
+    host_agrees: bool | None = Field(default=None, description="In a group, a card for a hero needs the host's word.")
     webhook: Annotated[str, Field(max_length=1000)] | None = Field(
         default=None, description="Never shown again; empty for none."
     )
@@ -96,8 +99,10 @@ class Tables:
             raise PlayError("invalid", "no_such_hero", f"{world.name} has no ready hero “{hero_id}”: {heroes}.")
         if premise and new.adventure:
             raise PlayError("invalid", "two_starts", "A game starts from an adventure or from a premise, not both.")
-        adventure = None if premise else new.adventure or next(iter(world.adventure), None)
-        asks_model = new.role == "player" and await self._storytellers.connection() is not None
+        if new.no_story and (premise or new.adventure):
+            raise PlayError("invalid", "two_starts", "A table with no story has neither an adventure nor a premise.")
+        adventure = None if premise or new.no_story else new.adventure or next(iter(world.adventure), None)
+        asks_model = new.role == "player" and not new.no_story and await self._storytellers.connection() is not None
         if premise and not asks_model and new.role == "player":
             message = "A story from a premise needs a model. Connect one as storyteller, or pick a written adventure."
             raise PlayError("invalid", "needs_model", message)
@@ -119,6 +124,8 @@ class Tables:
             dice_secret=secret.hex(),
             played_at=time.time(),
         )
+        if new.no_story:  # those in one room have their own dice, and need no clock to hurry them
+            table.options = Options(no_story=True, real_dice=True, timer=None).model_dump_json()
         seat = SeatRow(
             table_id=table.id,
             number=HOST_SEAT,
@@ -137,7 +144,8 @@ class Tables:
             Situation(world, start.state),
         )
         if adventure or not asks_model:
-            text = premise or tell(Moment(situation, hero.id), "", rulings, look=not adventure)
+            text = _NO_STORY if new.no_story else premise
+            text = text or tell(Moment(situation, hero.id), "", rulings, look=not adventure)
             status = "waiting" if start.state.pending else "done"
             opening.sqlmodel_update({"status": status, "narration": text, "teller": BUILT_IN})
         entry = Entry(RULINGS.dump_json(start.rulings).decode(), start.state.model_dump_json(), start.state.story.title)
@@ -245,6 +253,7 @@ def _news(old: Options, new: Options) -> list[str]:
         "rounds": "A party round is called: say what your hero does." if new.rounds else "Everyone acts freely again.",
         "real_dice": "Real dice can be typed in." if new.real_dice else "Only the server's dice count.",
         "milestones": "Levels come by milestones alone." if new.milestones else "Experience buys levels.",
+        "host_agrees": f"A change to a hero {'needs' if new.host_agrees else 'no longer needs'} the host's word.",
         "review": "The GM reads the story before it is shown." if new.review else "The story is shown as it is told.",
     }
     return [text for key, text in said.items() if text and getattr(old, key) != getattr(new, key)]

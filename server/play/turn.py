@@ -31,6 +31,7 @@ MAX_DEFAULTS = 200  # a world whose questions never end is left asking one
 LEASE_SECONDS = 9
 SHOW_EVERY_SECONDS = 0.1
 BOOKKEEPING = ("learn", "improve", "level_up", "equip", "trade", "hand")  # as the subjects of their refusals
+NO_RULE = "That calls for no roll, and no story is running here. Name an ability or a check, or ask with /ask."
 ALLOWED = Ruling(kind="gm", title="The GM allows it", subject="waiver")
 
 
@@ -207,6 +208,8 @@ class Turn:
         look = any(action.do == "look" for said in self.said for action in said.actions)
         # A GM answers for themself what matched nothing.
         unmatched = [said for said in self.said if said.typed and not said.actions and self.game.gm is None]
+        if self.game.options.no_story:
+            return NO_RULE if unmatched or look else ""
         moment = self.game.moment(unmatched[0].hero, self.state, before=self.row.number) if unmatched else self.moment
         line, number = unmatched[0].line if unmatched else "", self.row.number + self.row.tellings
         return tell(

@@ -12,6 +12,7 @@ from ..store.rows import Role, TurnStatus
 from ..storyteller.builtin.narrator import has_wordings
 from ..storyteller.style import Style
 from ..views import DeskView, RulingView, SceneView, SheetView, view_desk, view_scene, view_sheet
+from .counsel.cards import CardView
 from .game import Game, choices_of, is_host, is_in_charge, said_in
 from .party_views import MessageView, RoundView, SeatView, view_round, view_seats
 from .questions import QuestionView, may_answer, view_asking, view_pending
@@ -69,6 +70,8 @@ class OptionsView(Record):
     real_dice: bool
     review: bool
     milestones: bool
+    host_agrees: bool
+    no_story: bool
     has_webhook: bool
     style: Style | None  # the host's alone: someone may have asked in private for a subject to be avoided
 
@@ -107,6 +110,8 @@ class Standing(Record):
     sheet: SheetView | None
     scene: SceneView
     desk: DeskView | None
+    counselled: int  # it rises when this seat's conversation with the table-talk GM changes
+    cards: tuple[CardView, ...] = ()  # that someone else asked for, and that wait for this seat's word
 
 
 class Log(Record):
@@ -212,6 +217,7 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
         sheet=view_sheet(game.situation, hero) if hero else None,
         scene=view_scene(game.situation, acts_for, secrets=is_gm),
         desk=view_desk(game.situation) if is_gm else None,
+        counselled=seat.counselled,
     )
 
 

@@ -1,5 +1,6 @@
 """Games on disk: SQLModel tables, kept current by Alembic."""
 
+from .counsel_rows import CardRow, ExchangeRow
 from .database import Stale, StoreError
 from .memory_rows import NoteRow
 from .reads import Snapshot
@@ -9,9 +10,11 @@ from .turns import Busy, Entry
 
 __all__ = [
     "Busy",
+    "CardRow",
     "DeclarationRow",
     "Entry",
     "EntryRow",
+    "ExchangeRow",
     "InviteRow",
     "MessageRow",
     "NoteRow",

@@ -68,6 +68,7 @@ class SeatRow(SQLModel, table=True):
     choices: str = "{}"
     here_until: float = 0
     read_to: int = 0  # the last turn that they have seen
+    counselled: int = 0  # the revision at which their questions, or the cards on the table, last changed
 
 
 class InviteRow(SQLModel, table=True):

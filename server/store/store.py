@@ -9,6 +9,7 @@ from sqlmodel import col, select
 
 from .calls import Calls
 from .company import Company
+from .counsel import Counsel
 from .database import Part, open_database
 from .declarations import Declarations
 from .memory import Notes, add_notes
@@ -27,6 +28,7 @@ class Store(Part):
         self.company = Company(self.engine)
         self.notes = Notes(self.engine)
         self.calls = Calls(self.engine)
+        self.counsel = Counsel(self.engine)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -77,6 +79,10 @@ class Store(Part):
     def delete_table(self, table_id: str) -> bool:
         with self._session() as session:
             return session.exec(delete(TableRow).where(col(TableRow.id) == table_id)).rowcount > 0
+
+    def options(self, table_id: str) -> str | None:
+        with self._session() as session:
+            return session.exec(select(TableRow.options).where(TableRow.id == table_id)).first()
 
     def set_options(self, table_id: str, options: str, event: MessageRow | None, *, new_timer: bool) -> None:
         with self._changing(table_id, event) as (_, table):

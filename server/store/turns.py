@@ -30,7 +30,7 @@ class Turns(Part):
         with self._changing(turn.table_id) as (session, table):
             if table.head != head:
                 raise Stale
-            _open(session, table, turn)
+            open_turn(session, table, turn)
             if playing is not None:
                 table.waits_for, table.deadline = "", None
             for seen in playing or ():
@@ -99,13 +99,13 @@ class Turns(Part):
             for declared in open_declarations(session, table.id):
                 declared.sqlmodel_update({"status": "dropped", "revision": table.revision})
             if isinstance(instead, TurnRow):
-                _open(session, table, instead)
+                open_turn(session, table, instead)
             else:
                 for declared in instead:
                     add_declaration(session, table, declared)
 
 
-def _open(session: Session, table: TableRow, turn: TurnRow) -> None:
+def open_turn(session: Session, table: TableRow, turn: TurnRow) -> None:
     last = _last_standing(session, table.id)
     again = select(TurnRow).where(TurnRow.table_id == table.id, TurnRow.request_id == turn.request_id)
     if session.exec(again).first() or not (last.status == "done" or last.asking):

@@ -165,7 +165,7 @@ def aim(moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
 
 
 def with_slot_and_size(action: UseAction, ability: Ability, line: str) -> UseAction:
-    return action.but(slot=action.slot or _slot(ability, line), scale=action.scale or _size(ability, line))
+    return action.but(slot=action.slot or slot_named(ability, line), scale=action.scale or _size(ability, line))
 
 
 def points_at_something(line: str) -> bool:
@@ -232,7 +232,7 @@ def _ask_whom(moment: Moment, actions: Mapping[str, Action]) -> Read:
     return Read(asking=Asking(prompt=AT_WHOM, likely=tuple(choices)))
 
 
-def _slot(ability: Ability, line: str) -> int | None:
+def slot_named(ability: Ability, line: str) -> int | None:
     clauses = (" ".join(words(clause)) for clause in re.split(r"[,.;:!?()]", line))
     found = (match for clause in clauses for match in _SLOT.finditer(clause)) if ability.base_slot else ()
     said = (match[1] or match[2] or match[3] for match in found)

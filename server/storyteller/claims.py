@@ -79,7 +79,7 @@ class Claims:
         )
 
     def allow(self, sentence: str) -> bool:
-        text = FIGURE.sub(lambda figure: f"{_value(figure[0])} ", sentence.lower().replace("’", "'"))
+        text = FIGURE.sub(lambda figure: f"{value_of(figure[0])} ", sentence.lower().replace("’", "'"))
         text = re.sub(r" +(?=[ \-.,;:!?)/])|[“”\"]", "", text)
         if _ASKS_FOR_A_ROLL.search(text) and not self._figures["roll"]:
             return False
@@ -96,7 +96,7 @@ class Claims:
         return all(figure in self._figures[kind.figures] for kind, figure in claimed)
 
 
-def _value(figure: str) -> int:
+def value_of(figure: str) -> int:
     if figure[0].isdecimal():
         return int(figure.replace(",", "")[:12])
     total = part = 0
@@ -123,7 +123,7 @@ def _figures(system: System, rulings: Sequence[RulingView]) -> defaultdict[str, 
                 faces = (face for dice in step.dice for face in dice.faces)
                 found["roll"] |= {step.total, *faces, *([] if step.against is None else [step.against])}
             elif isinstance(step, TrackMoved) and step.coins:
-                found["money"] |= {_value(n) for n in FIGURE.findall(f"{step_text(step)} {ruling.summary}")}
+                found["money"] |= {value_of(n) for n in FIGURE.findall(f"{step_text(step)} {ruling.summary}")}
             elif isinstance(step, TrackMoved):
                 moved = {step.before, step.after, abs(step.after - step.before), *([step.max] if step.max else [])}
                 found[_family(system, step.track)] |= moved

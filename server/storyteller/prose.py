@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Protocol
 
 from .claims import FIGURE, Claims
 from .thinking import story_in
@@ -33,6 +34,10 @@ _WORTH_COMPARING = 20  # letters; a short sentence can come twice in good faith
 _ECHOES_ALLOWED = 2
 
 
+class Guard(Protocol):
+    def allow(self, sentence: str) -> bool: ...
+
+
 class Voices:
     """Finds speech that is put in a hero's mouth, and that their player did not write."""
 
@@ -58,7 +63,7 @@ class Prose:
         self,
         told_before: Iterable[str],
         to_be_told: Iterable[str],
-        claims: Claims | None = None,
+        claims: Guard | None = None,
         voices: Voices | None = None,
         *,
         most: int = MAX_CHARACTERS,

@@ -15,7 +15,7 @@ from .render import STATUS, page, see
 router = APIRouter()
 _HOST = [Depends(require_host)]
 
-OWN_STORY = "-"  # no adventure has this id
+OWN_STORY, NO_STORY = "-", "--"  # no adventure has these ids
 
 
 class GameForm(BaseModel):
@@ -51,7 +51,8 @@ async def start_game(request: Request, house: TheHouse, form: Annotated[GameForm
             world=form.world,
             plan=plan,
             hero=None if plan else form.hero or None,
-            adventure=None if own else form.story or None,
+            adventure=None if form.story in (OWN_STORY, NO_STORY) else form.story or None,
+            no_story=form.story == NO_STORY,
             premise=form.premise if own else "",
             by_hand=form.by_hand,
             role="gm" if form.company == "gm" else "player",
@@ -88,4 +89,5 @@ async def _lobby(request: Request, house: House, form: GameForm, error: PlayErro
         form=form,
         error=error,
         own_story=OWN_STORY,
+        no_story=NO_STORY,
     )

@@ -13,6 +13,7 @@ from ..access import TheHouse, TheSeat
 from ..actions import Action, UseAction, Word
 from ..parameters import MAX_NUMBER, Faces, Number, RequestId, ResumeAfter
 from ..play import House, PlayError
+from ..play.counsel.conversation import ExchangeView
 from ..play.directing import MAX_NARRATION
 from ..play.errors import MAX_TEXT
 from ..play.journal import is_after_a_break
@@ -21,6 +22,7 @@ from ..play.slash import HELP
 from ..play.turns import Made
 from ..play.views import TurnView, Update
 from ..store import SeatRow
+from .counsel import asked
 from .render import STATUS, fragment, in_order, page, see, wants_page
 
 router = APIRouter(prefix="/tables/{table}")
@@ -72,7 +74,7 @@ async def earlier(
 
 @router.post("/turns")
 async def take_turn(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[TurnForm, Form()]) -> Response:
-    return await act(request, house, seat, _speak(house, seat, form), form.text, form.voice)
+    return await act(request, house, seat, _speak(house, seat, form, wants_page(request)), form.text, form.voice)
 
 
 @router.post("/use")
@@ -130,11 +132,18 @@ async def stream(house: TheHouse, seat: TheSeat, after: ResumeAfter) -> AsyncIte
 
 
 async def act(
-    request: Request, house: House, seat: SeatRow, acting: Awaitable[Made | None], draft: str = "", voice: str = ""
+    request: Request,
+    house: House,
+    seat: SeatRow,
+    acting: Awaitable[Made | ExchangeView | None],
+    draft: str = "",
+    voice: str = "",
 ) -> Response:
     """The script hears the rest on the stream. Without it, the page comes back once the turn is over."""
     try:
         made = await acting
+        if isinstance(made, ExchangeView):
+            return asked(request, seat)
         outcome = None if made is None else await house.turns.outcome(seat, made, wait=wants_page(request))
     except PlayError as error:
         if not wants_page(request):
@@ -146,7 +155,7 @@ async def act(
     return JSONResponse({"undone": turn.undone, "line": turn.line if turn.typed else ""} if turn else {})
 
 
-def _speak(house: House, seat: SeatRow, form: TurnForm) -> Awaitable[Made]:
+def _speak(house: House, seat: SeatRow, form: TurnForm, wait: bool) -> Awaitable[Made | ExchangeView]:
     if form.action is not None:
         return house.turns.take(seat, form.action, form.request_id, form.who)
     voice, _, whom = form.voice.partition(" ")
@@ -157,7 +166,7 @@ def _speak(house: House, seat: SeatRow, form: TurnForm) -> Awaitable[Made]:
         return house.talk.say(seat, form.text, None, form.request_id)
     if voice == "tell" and not is_command:
         return house.gm.order(seat, Tell(text=form.text), form.request_id)
-    return house.lines.send(seat, form.text, form.request_id, whom or None)
+    return house.lines.send(seat, form.text, form.request_id, whom or None, wait=wait)
 
 
 def _viewer(seat: SeatRow) -> dict[str, object]:

@@ -1,5 +1,6 @@
 /** The table's forms: the line to type in, and every button. Without this script they still work, by reloading. */
 
+import { openCounsel, tableChanged } from "./counsel.js";
 import { need } from "./dom.js";
 import { followStory } from "./log.js";
 import { post, UNREACHABLE } from "./post.js";
@@ -60,7 +61,7 @@ async function send(event) {
   const sent = line.value;
   try {
     const response = await post(form, event.submitter, "application/json");
-    /** @type {{ message?: string, undone?: boolean, line?: string }} */
+    /** @type {{ message?: string, undone?: boolean, line?: string, asked?: boolean }} */
     const reply = await response.json();
     warn(response.ok ? "" : (reply.message ?? UNREACHABLE));
     // On a phone the drawer would cover a warning.
@@ -71,6 +72,7 @@ async function send(event) {
     // An undone line comes back, to be reworded.
     if (reply.undone && !line.value) line.value = reply.line ?? "";
     lineChanged();
+    if (reply.asked) openCounsel();
     if (reply.undone) status.textContent = "Undone. Anything that it cost is back.";
   } catch {
     warn(UNREACHABLE);
@@ -103,4 +105,7 @@ followStory((connected) => {
   if (!connected) status.textContent = RECONNECTING;
   else if (status.textContent === RECONNECTING) status.textContent = "";
   if (connected && alert.textContent === UNREACHABLE) warn("");
-}, showWait);
+}, () => {
+  showWait();
+  tableChanged();
+});

@@ -1,0 +1,247 @@
+"""A system's ways of rolling, fighting, dying and growing, in sentences written from its data."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...engine import World
+from ...engine.abilities.access import Grant, working
+from ...engine.formula import Formula
+from ...engine.rules.ability import Ability
+from ...engine.rules.checking import Check, Method
+from ...engine.rules.effects import Card, Effect, Traits, flatten
+from ...engine.rules.system import Rest, Track
+from ...engine.sentences import ability_sentence, traits_sentence
+from ...engine.sentences.abilities import AbilityWriter
+from ...engine.words.formulas import label, written
+from ...engine.words.plain import capital, listed, sentence
+
+_NO_ABILITY = Grant(Ability(id="rule", name="Rule"))
+
+
+class Topic(NamedTuple):
+    id: str
+    name: str
+    also: str  # what else people call it, between commas
+    lines: list[str]
+
+
+def topics(world: World) -> list[Topic]:
+    """Those that this system has."""
+    found = (
+        Topic("rolling", "Rolling", "roll, dice, checks, skill check, ability check, dice pool", [*_rolling(world)]),
+        Topic("advantage", "Advantage", "disadvantage, bonus dice, extra dice", [*_advantage(world)]),
+        Topic("criticals", "Criticals", "critical hit, critical, crit, natural 20, nat 20, fumble", [*_crits(world)]),
+        Topic("difficulty", "Difficulty", "dc, difficulty class, target number", [*_difficulty(world)]),
+        Topic("risks", "Consequences", "risk, failed roll, complication", [*_risks(world)]),
+        Topic("fighting", "Fighting", "fight, combat, initiative, turn order, battle, attacking", [*_fights(world)]),
+        Topic("actions", "Actions", ", ".join(each.name for each in world.system.actions), [*_actions(world)]),
+        Topic("moving", "Moving", "movement, zones, opportunity attack, parting blow", [*_moving(world)]),
+        Topic("fleeing", "Fleeing", "flee, escape, run away, running away, retreat", [*_fleeing(world)]),
+        Topic(
+            "dying",
+            "Falling and dying",
+            "dying, die, death, death save, death saving throw, killed, 0 hp, zero hp, 0 hit points, zero hit points, "
+            "0 health, zero health, knocked out, go down",
+            [*_dying(world)],
+        ),
+        Topic("concentration", "Concentration", "concentrate, concentrating", [*_concentration(world)]),
+        Topic("resting", "Resting", "rest", [rest_line(world, rest) for rest in world.system.rests]),
+        Topic("slots", "Slots", "spell slot, slot, upcast", [*_slots(world)]),
+        Topic("loose", "Improvised powers", "improvise, loose magic, working", [*_loose(world)]),
+        Topic("growing", "Gaining levels", "level up, levelling, leveling, next level, xp", [*_growing(world)]),
+    )
+    return [topic for topic in found if topic.lines]
+
+
+def effects_text(world: World, effects: Sequence[Effect]) -> str:
+    return AbilityWriter(world, _NO_ABILITY, None).effects(effects)
+
+
+def card_line(world: World, card: Card) -> str:
+    return f"{card.name}. {traits_sentence(world, Traits(cards=(card,)))}"
+
+
+def rest_line(world: World, rest: Rest) -> str:
+    system = world.system
+    refills = listed([system.track[name].name for name in rest.refills if not (system.track[name].slot or 0) > 0])
+    slots = any(system.track[name].slot for name in rest.refills)
+    parts = [
+        f"{rest.name} takes {rest.time}{f', once every {rest.once_every}' if rest.once_every else ''}, somewhere safe",
+        (refills or slots) and f"it refills {', and '.join(filter(None, (refills, 'slots' * slots)))}",
+        rest.counts_as and f"it counts as {listed([system.rest[name].name.lower() for name in rest.counts_as])} too",
+        effects_text(world, rest.effects),
+        rest.repeat and f"while {written(world, rest.repeat.needs)}: {effects_text(world, rest.repeat.effects)}",
+    ]
+    return " ".join(sentence(part) for part in parts if isinstance(part, str) and part)
+
+
+def track_lines(world: World, track: Track) -> Iterator[str]:
+    yield f"{track.name}: it starts {track.starts}."
+    if mods := traits_sentence(world, Traits(mods=track.mods)):
+        yield f"While there is any: {mods}"
+    for when, effects in (("full", track.when_full), ("empty", track.when_empty)):
+        if effects:
+            yield sentence(f"when it is {when}: {effects_text(world, effects)}")
+    if rests := [rest.name.lower() for rest in world.system.rests if _restores(rest, track)]:
+        yield f"It is restored by: {listed(rests, 'or')}."
+
+
+def check_lines(world: World, check: Check) -> Iterator[str]:
+    system = world.system
+    yield from map(sentence, filter(None, (check.description or check.when,)))
+    stats = listed([system.stat[name].name for name in filter(None, (check.stat, *check.stats))], "or")
+    method = system.roll[check.roll] if check.roll else system.rolls[0]
+    yield f"{f'It is rolled with {stats}. ' if stats else ''}{_method_line(world, method)}"
+    for word, effects in (("success", check.on_hit), ("failure", check.on_miss)):
+        if effects:
+            yield sentence(f"on a {word}: {effects_text(world, effects)}")
+
+
+def _restores(rest: Rest, track: Track) -> bool:
+    effects = flatten((*rest.effects, *(rest.repeat.effects if rest.repeat else ())))
+    towards = "+" if track.starts == "full" else "-"
+    moved = (effect.track for effect in effects if effect.kind == "track" and effect.op in (towards, "="))
+    return track.id in (*rest.refills, *moved)
+
+
+def _method_line(world: World, method: Method) -> str:
+    if method.method == "sum":
+        how = f"Roll {written(world, method.dice)} and add the check's number."
+    else:
+        how = f"Roll as many d{method.sides} as the check's number, and the total is the highest."
+        how += f" With no dice, roll {method.with_none} and take the lowest."
+    bands = (
+        f"{method.words.get(band.outcome, capital(band.outcome))}"
+        + (f" if {_band(world, band.needs)}." if band.needs.names else " otherwise.")
+        for band in method.bands
+    )
+    otherwise = [f"Otherwise: {method.words.get('failure', 'failure').lower()}."] * bool(method.bands[-1].needs.names)
+    return " ".join((how, *bands, *otherwise))
+
+
+def _band(world: World, needs: Formula) -> str:
+    text = written(world, needs)
+    for name, said in (("against", "the number to beat"), ("natural", "the die"), ("matches", "dice showing it")):
+        text = text.replace(label(world, name), said) if name in needs.names else text
+    return text
+
+
+def _rolling(world: World) -> Iterator[str]:
+    for method in world.system.rolls:
+        yield f"{capital(method.id.replace('_', ' '))}: {_method_line(world, method)}"
+    yield from _difficulty(world)
+
+
+def _advantage(world: World) -> Iterator[str]:
+    method = world.system.rolls[0]
+    if method.method == "highest":
+        yield "Each advantage is one die more, and each disadvantage one die less."
+    else:
+        yield "With advantage the dice are thrown again and the best counts; with disadvantage, the worst."
+        yield "Several add up." if method.advantage == "stacks" else "Several count as one, and the two cancel out."
+
+
+def _crits(world: World) -> Iterator[str]:
+    for method in world.system.rolls:
+        if any(band.outcome == "critical" for band in method.bands):
+            more = f" A critical rolls {method.critical_dice} times the damage dice." * (method.critical_dice > 1)
+            yield f"{capital(method.id.replace('_', ' '))}: {_method_line(world, method)}{more}"
+
+
+def _difficulty(world: World) -> Iterator[str]:
+    checking = world.system.checking
+    if checking.difficulties:
+        yield f"The number to beat: {listed([f'{each.name} {each.value}' for each in checking.difficulties], 'or')}."
+    for term in checking.terms:
+        yield f"{term.name} is settled before a roll: {listed([word.name for word in term.words], 'or')}."
+
+
+def _risks(world: World) -> Iterator[str]:
+    checking = world.system.checking
+    if checking.risks:
+        yield f"A roll with something at stake has a consequence on: {listed(checking.costly, 'or')}."
+    for risk in checking.risks[:8]:
+        yield f"{risk.name}: {risk.text}"
+
+
+def _fights(world: World) -> Iterator[str]:
+    system, rules = world.system, world.system.fights
+    if rules.rhythm == "consequences":
+        yield "Foes never roll, and nobody waits for a turn. A hero's own roll decides both progress and harm."
+        yield f"Fight with {listed([system.check[name].name for name in rules.rolls], 'or')}."
+        if system.checking.on_hit:
+            yield sentence(f"on a success: {effects_text(world, system.checking.on_hit)}")
+    elif rules.initiative is not None:
+        yield f"Everyone rolls {written(world, rules.initiative)}, and takes turns from the highest down."
+        yield from _actions(world)
+        if system.powers.defence:
+            yield f"An attack is rolled against the target's {label(world, system.powers.defence)}."
+
+
+def _actions(world: World) -> Iterator[str]:
+    actions = world.system.actions
+    if own := [action.name for action in actions if not action.off_turn]:
+        yield f"On your turn you have one of each: {listed(own)}."
+    if others := [action.name for action in actions if action.off_turn]:
+        yield f"Out of turn you have one {listed(others)}, which is offered when its moment comes."
+
+
+def _moving(world: World) -> Iterator[str]:
+    rules = world.system.fights
+    if rules.speed:
+        yield f"In a fight, moving up to your {label(world, rules.speed)} is free. Twice as far takes your main action."
+    if rules.parting_blow:
+        yield f"Walking away from a foe draws a parting blow if {written(world, rules.parting_blow)}."
+
+
+def _fleeing(world: World) -> Iterator[str]:
+    if escape := world.system.fights.escape:
+        against = f" against {written(world, escape.against)}" if escape.against else ""
+        checks = listed([world.system.check[name].name for name in escape.checks])
+        yield f"To flee, roll your best of {checks}{against}."
+
+
+def _dying(world: World) -> Iterator[str]:
+    """Every rule that fells a hero, and then those that read or end what it gave."""
+    system = world.system
+    fallen = {each.id for each in world.conditions if each.final or each.downs} | {system.fights.dying}
+
+    def fells(effects: Sequence[Effect]) -> bool:
+        return any(effect.kind == "condition" and effect.condition in fallen for effect in flatten(effects))
+
+    def reads_dying(card: Card) -> bool:
+        return card.needs is not None and f"condition.{system.fights.dying}" in card.needs.names
+
+    if dying := world.condition.get(system.fights.dying or ""):
+        yield dying.description
+    yield from (card_line(world, card) for card in world.cards if fells(card.effects) or reads_dying(card))
+    for track in system.tracks:
+        for when, effects in (("full", track.when_full), ("empty", track.when_empty)):
+            if fells(effects):
+                yield sentence(f"when {track.name} is {when}: {effects_text(world, effects)}")
+
+
+def _concentration(world: World) -> Iterator[str]:
+    if rule := world.system.powers.concentration:
+        yield "You can concentrate on one thing at a time. It ends if you begin another, or cannot act."
+        check = world.system.check[rule.check].name
+        yield f"When hurt, roll {check} against {written(world, rule.against)} to keep it."
+
+
+def _slots(world: World) -> Iterator[str]:
+    if slots := list(world.system.slots.values()):
+        yield "What costs a slot takes the lowest that you have left at its level or above, unless you name a higher."
+        yield from list(track_lines(world, slots[0]))[1:]
+
+
+def _loose(world: World) -> Iterator[str]:
+    if loose := world.system.powers.loose:
+        yield f"{loose.name}: {loose.description} {ability_sentence(world, working(loose))}"
+
+
+def _growing(world: World) -> Iterator[str]:
+    growth = world.system.growth
+    if growth.top > 1:
+        word, by = growth.level_word.lower(), "experience or a milestone" if growth.cost else "a milestone"
+        yield f"A hero can reach {word} {growth.top}. Each is earned by {by}."
+        yield "It is taken from the sheet, outside a fight, and so are the picks that it brings."
