@@ -1,22 +1,34 @@
 """A whole fight, played through declarations as the server plays it, with code speaking for the heroes."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 
 from ....engine import Declaration, Deed, Dice, Ruled, Ruling, State, World, declare, play_on
-from ....engine.commands import Answer, Command, EndTurn, Proceed
+from ....engine.abilities.access import Grant, grants
+from ....engine.commands import Answer, Command, EndTurn, Proceed, Use
+from ....engine.field.ground import distance
+from ....engine.formula import FormulaError
+from ....engine.odds import UseOdds, use_odds
+from ....engine.rulings import Refused
 from ....engine.sheet.situation import Situation
 from ....engine.state import Fight, Question
 from ...actions import commands_for
 from ...views.options import foes_of, usual_attack
+from ...views.sheet import why_not
 
 MAX_STEPS = 600  # a fight by consequences has no rounds to run out of
+BADLY_HURT, THRIFT = 0.3, 0.6  # a share of health, and how much a blow counts for if it costs something
+
+Weighed = dict[tuple[str, str, str | None], UseOdds | None]
+"""By user, ability and kind of target. Bouts of one fight share it."""
 
 
 class Bout:
-    """Where there are turns, heroes are played as creatures are. Elsewhere each in turn makes their best roll."""
+    """With turns, a hero heals the badly hurt and takes their best blow. With none, each makes their best roll."""
 
-    def __init__(self, world: World, state: State, dice: Dice) -> None:
+    def __init__(self, world: World, state: State, dice: Dice, weighed: Weighed | None = None) -> None:
         self.world, self.state, self.dice = world, state, dice
+        self._weighed: Weighed = {} if weighed is None else weighed
         self.rulings: list[Ruling] = []
         self.rounds = self.steps = 0
 
@@ -64,9 +76,57 @@ class Bout:
     def ideas(self, who: str) -> Iterator[Command]:
         situation = self.situation
         if situation.system.fights.rhythm == "initiative":
-            yield Proceed(actor=who)
+            yield from self._healing(situation, who)
+            yield from self._blows(situation, who)
+            yield Proceed(actor=who)  # with nothing in reach, as a creature would
         elif attack := usual_attack(situation, who, next(iter(foes_of(situation, who)), None)):
             yield from (command for _, command in commands_for([attack[0]], who))
+
+    def _healing(self, situation: Situation, who: str) -> Iterator[Command]:
+        weakest = min(situation.heroes(), key=lambda hero: _health(situation, hero)[1], default=who)
+        for name, grant, odds in self._usable(
+            situation, who, weakest, ("ally", "self") if _health(situation, weakest)[1] <= BADLY_HURT else ()
+        ):
+            if odds.healing and (grant.ability.aim == "ally" or weakest == who):
+                yield Use(who=who, ability=name, targets=(weakest,))
+                if _health(self.situation, weakest)[1] > BADLY_HURT:
+                    return
+
+    def _blows(self, situation: Situation, who: str) -> Iterator[Command]:
+        """At the weakest of the nearest foes, the one that promises most first."""
+        foes = sorted(situation.enemies(who), key=lambda foe: (distance(situation, who, foe), _health(situation, foe)))
+        beside, blows = [foe for foe in foes if not distance(situation, foes[0], foe)], list[tuple[float, Use]]()
+        for name, grant, odds in self._usable(situation, who, foes[0], ("one", "area")) if foes else ():
+            ability = grant.ability
+            targets = beside[: odds.reach if ability.aim == "area" else 1]
+            promise = min(odds.damage.mean, _health(situation, foes[0])[0]) * len(targets) if odds.damage else 0
+            promise *= THRIFT if ability.cost or ability.uses or grant.is_paid_by_gear else 1
+            blows += [(promise, Use(who=who, ability=name, targets=tuple(targets)))] * bool(promise)
+        return (blow for _, blow in sorted(blows, key=lambda pair: -pair[0]))
+
+    def _usable(
+        self, situation: Situation, who: str, target: str, aims: Collection[str]
+    ) -> Iterator[tuple[str, Grant, UseOdds]]:
+        sheet = situation.sheet(who)
+        for name, grant in grants(sheet).items() if aims else ():
+            ability, key = grant.ability, (who, name, situation.state.actors[target].creature)
+            if ability.aim not in aims or ability.time or ability.trigger or why_not(sheet, grant):
+                continue
+            if key not in self._weighed:
+                self._weighed[key] = None
+                with suppress(Refused, FormulaError):
+                    self._weighed[key] = use_odds(
+                        situation, Use(who=who, ability=name, targets=(target,) * (ability.aim != "self"))
+                    )
+            if (odds := self._weighed[key]) is not None:
+                yield name, grant, odds
+
+
+def _health(situation: Situation, who: str) -> tuple[int, float]:
+    """What is left, and that as a share."""
+    sheet, rules = situation.sheet(who), situation.system.health
+    left, most = (sheet.actor.tracks.get(rules.track, 0), sheet.maximum(rules.track)) if rules else (1, None)
+    return left, left / most if most else 1
 
 
 def declared(who: str, command: Command, *, whole_turn: bool = False) -> Declaration:

@@ -100,7 +100,7 @@ def _of_check(asker: Asker, attempt: Attempt, title: str = "") -> Finding:
 def _of_use(asker: Asker, query: Query, name: str, key: str) -> Finding:
     command, is_typical = _use(asker, query, name)
     odds = use_odds(asker.game.situation, command)
-    how = ", ".join(filter(None, (odds.slot and f"{ordinal(odds.slot)}-level slot", odds.size)))
+    how = ", ".join(filter(None, (f"{ordinal(odds.slot)}-level slot" if odds.slot else "", odds.size)))
     on = "" if odds.target == asker.sheet.actor.name else f" on {mid_sentence(odds.target)}"
     ability = grants(asker.sheet)[name].ability if name in grants(asker.sheet) else asker.game.world.ability[name]
     is_a_save, lines = ability.use.mode == "save", list[str]()

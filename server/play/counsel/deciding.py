@@ -64,7 +64,7 @@ class Deciding:
         return await self._view(game, seat, row)
 
     async def latest(self, seat: SeatRow) -> int:
-        """The card that `/agree` means: one that others wait on, or else the first that is open in their last answer."""
+        """The card that `/agree` means: one that others wait on, or else the first in their last answer."""
         game, table = await self._turns.current(seat), seat.table_id
         asked_of_them = cards_for(game, seat, await asyncio.to_thread(self._store.waiting, table))
         last = [each.number for each in await asyncio.to_thread(self._store.exchanges, seat, 1)]

@@ -10,17 +10,17 @@ from dataclasses import dataclass, field
 from ....engine import Refusal, SecretDice, State, World, commands, rule
 from ....engine.field import muster
 from ....engine.rules.cast import Creature
-from ....engine.rulings import ConditionMoved, TrackMoved
+from ....engine.rulings import ClockMoved, ConditionMoved, TrackMoved
 from ....engine.sheet.situation import Situation
 from ....engine.words.plain import listed, sentence
 from ...storyteller.builtin.wording import stems
 from ...storyteller.counsel.queries import Query
 from .asker import Asker, word_in
-from .bouts import Bout
+from .bouts import Bout, Weighed
 from .findings import Chance, Finding, NothingFound, Proposal, suggest
 
-MAX_FIGHTS, MAX_SECONDS = 100, 6.0
-DRAWS, CLOSE = 24, 0.3
+MAX_FIGHTS, MAX_SECONDS = 100, 10.0
+DRAWS, CLOSE, Z = 24, 0.3, 1.96
 _ASKING = stems(
     "build make create design need want give set plan throw encounter fight battle combat ambush party group players "
     "heroes monster monsters foes enemies creatures some please another could beat against with for this them"
@@ -32,6 +32,7 @@ class Tally:
     fights: int = 0
     counts: Counter[str] = field(default_factory=Counter[str])  # of endings, and of fights in which one fell or died
     losses: Counter[str] = field(default_factory=Counter[str])  # by track, over the party and all the fights
+    ticks: Counter[str] = field(default_factory=Counter[str])  # by the name of a clock of danger
 
 
 class _TimedBout(Bout):
@@ -74,9 +75,10 @@ def simulate(world: World, state: State, start: commands.Command, seed: int) -> 
     """Each fight has dice of its own. One that the time limit cuts short is not counted."""
     tally, until, before = Tally(), time.monotonic() + MAX_SECONDS, Situation(world, state)
     heroes, falls = before.heroes(), {each.id for each in world.conditions if each.final or each.downs}
+    weighed: Weighed = {}
     for number in range(MAX_FIGHTS):
         dice = SecretDice(f"bout {seed} {number}".encode())
-        begun, bout = rule(world, state, start, dice), _TimedBout(world, state, dice)
+        begun, bout = rule(world, state, start, dice), _TimedBout(world, state, dice, weighed)
         assert not isinstance(begun, Refusal)
         bout.until = until
         bout.keep(begun)
@@ -97,6 +99,9 @@ def simulate(world: World, state: State, start: commands.Command, seed: int) -> 
             for step in steps
         )
         tally.counts["died"] += any(bout.situation.sheet(hero).is_gone for hero in heroes)
+        for step in (step for ruling in bout.rulings for step in ruling.steps):
+            if isinstance(step, ClockMoved) and step.danger:
+                tally.ticks[step.name] += max(step.after - step.before, 0)
         for hero in heroes:
             old, new = state.actors[hero].tracks, bout.state.actors[hero].tracks
             for track in world.system.tracks:
@@ -114,16 +119,17 @@ def _reported(situation: Situation, tally: Tally, title: str) -> Finding:
         Chance(name=name, share=tally.counts[key] / count, outcome="success" if key == "won" else "failure")
         for key, name in names.items()
     )
+    least, most = _likely_range(tally.counts["won"], count)
     by_turns = situation.system.fights.rhythm == "initiative"
     play = (
-        "use what they have as creatures do" if by_turns else "make their best roll, take what is offered against harm"
+        "heal the badly hurt, take their most damaging blow" if by_turns else "make their best roll, use no abilities"
     )
     return Finding(
         title=title,
         chances=tuple(chances),
         lines=tuple(_losses(situation, tally)),
-        fine=f"From {count} simulated fight{'s' * (count > 1)}, so each chance may be off by up to "
-        f"{min(98 / math.sqrt(count), 100):.0f} points. The heroes start as they are now, {play}, and never flee.",
+        fine=f"From {count} simulated fight{'s' * (count > 1)}, so the true chance of winning is likely "
+        f"between {least:.0%} and {most:.0%}. The heroes start as they are now, {play}, and never flee.",
     )
 
 
@@ -135,6 +141,14 @@ def _losses(situation: Situation, tally: Tally) -> Iterator[str]:
             yield f"{track.name}: the party loses {lost:.1f} of {now}, on average."
         elif lost >= 0.05 and (track.mods or (track.when_full and not track.quiet)):
             yield f"{track.name}: the party takes {lost:.1f}, on average."
+    for name, ticks in tally.ticks.items():
+        yield f"{name}: the clock fills by {ticks / tally.fights:.1f}, on average."
+
+
+def _likely_range(wins: int, fights: int) -> tuple[float, float]:
+    """Wilson's 95% interval, which holds for few fights and for a clean sweep."""
+    middle, reach = wins + Z**2 / 2, Z * math.sqrt(wins * (fights - wins) / fights + Z**2 / 4)
+    return max((middle - reach) / (fights + Z**2), 0), min((middle + reach) / (fights + Z**2), 1)
 
 
 def _choose(asker: Asker, about: str, peril: str) -> tuple[commands.Ambush, str]:

@@ -64,14 +64,15 @@ def _search(asker: Asker, question: str, wanted: frozenset[str]) -> dict[str, Ci
         for row in asker.store.notes.latest(asker.seat.table_id, kinds, 20, secrets=asker.is_gm, containing=stem):
             if row.text[-60:] not in told:
                 passages.setdefault(row.text if row.kind == "event" else note_in(row).wording, _JOURNAL)
+    here: dict[str, Citation] = {}
     for who in asker.people_in(question, situation.present()):
         person = view_person(situation, who, secrets=asker.is_gm)
         if person.description not in " ".join(passages) or person.notes:
-            passages[f"{person.name}: {person.description} {person.notes}".strip()] = _JOURNAL
+            here[f"{person.name}: {person.description} {person.notes}".strip()] = _JOURNAL
     sharing = [text for text in passages if wanted & stems(text)][:60]
     scores = dict(zip(sharing, asker.encoder.similarities(question, [text[:600] for text in sharing]), strict=True))
     best = sorted(sharing, key=lambda text: -scores[text] - 0.2 * len(wanted & stems(text)))[:MOST]
-    return {_cut(text): passages[text] for text in best}
+    return here | {_cut(text): passages[text] for text in best}
 
 
 def _cite(turn: TurnView) -> Citation:

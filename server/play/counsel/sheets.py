@@ -7,6 +7,7 @@ from ....engine.abilities.access import grants
 from ....engine.abilities.resolve import check_of
 from ....engine.checks.roll import Trial, odds
 from ....engine.rulings import Modifier, Roll
+from ....engine.sheet.sheet import NOTHING
 from ....engine.words.plain import listed, signed
 from ....engine.words.rulings import edges, roll_title
 from ...storyteller.counsel.queries import Query
@@ -150,7 +151,7 @@ def _explain_attack(asker: Asker, rule: Rule) -> Finding | None:
         return Finding(title=rule.name, lines=rule.lines, subject=rule.key)
     if grant and grant.ability.use.mode == "save":
         return explain_number(asker, Query(look="number", about=f"number:{sheet.system.powers.save_dc}"))
-    stat, given = (grant.ability.use.stat, grant.given) if grant else (None, {})
+    stat, given = (grant.ability.use.stat, grant.given) if grant else (None, NOTHING)
     parts = odds(
         asker.game.situation, Trial(sheet.actor.id, check, stat or check.stat, None, "", given=given)
     ).modifiers

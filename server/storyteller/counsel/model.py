@@ -47,7 +47,7 @@ class Figures:
 
 async def pick(provider: Provider, brief: Brief, looks: Collection[Look]) -> tuple[list[Query], str]:
     """The look-ups that it calls for, and what it says if it calls for none. Raises `ProviderError`."""
-    tools = {_tool_name(look): (look, _tool(look, brief)) for look in looks}
+    tools: dict[str, tuple[Look, Tool]] = {_tool_name(look): (look, _tool(look, brief)) for look in looks}
     offered = [tool for _, tool in tools.values()]
     request = _request(brief, "pick", offered)
     reply = await provider.complete(request if request.tokens <= provider.room else _request(brief, "pick", offered, 0))

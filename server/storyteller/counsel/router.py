@@ -42,8 +42,8 @@ def route(encoder: Encoder, naming: Naming, question: str, looks: Collection[Loo
         likeness = max(max(encoder.similarities(text, EXAMPLES[look])) for text in {plain, masked})
         return likeness + CUE * bool(re.search(CUES[look], plain)) + _fit(look, subject, [rule for rule, _ in named])
 
-    best, look = max((score(look), look) for look in looks)
-    if best < max(CUE if encoder.trouble else LEAST, *encoder.similarities(plain, SMALL_TALK)):
+    look = max(looks, key=score)
+    if score(look) < max(CUE if encoder.trouble else LEAST, *encoder.similarities(plain, SMALL_TALK)):
         return Query(look="rule", about=question) if named or _ASKS_WHAT.match(plain) else None
     return Query(look=look, about=question)
 
