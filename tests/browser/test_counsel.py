@@ -58,9 +58,9 @@ def test_with_no_story_the_gm_grants_a_card_and_starts_an_encounter(page, friend
     page.get_by_label("No story").check()
     page.get_by_label("As the GM").check()
     page.get_by_role("button", name="Begin").click()
-    ann = friend(page.locator("#invites input").first.input_value())
+    ann = friend(page.get_by_label("Invite link for a player").input_value())
     ann.get_by_label("Your name").fill("Ann")
-    ann.get_by_role("button", name="Join").click()
+    ann.get_by_role("button", name="Take a seat").click()
     page.get_by_role("link", name="To the table").click()
 
     send(ann, "/ask can I have a healing potion")

@@ -8,8 +8,8 @@ from party import OGRE_HP, Party
 
 from rulebard.engine import commands
 from rulebard.server.play.counsel import encounters
-from rulebard.server.play.counsel.lookups import looks_for
-from rulebard.server.store import ExchangeRow, SeatRow
+from rulebard.server.store import ExchangeRow
+from rulebard.server.storyteller.counsel.queries import looks_of
 from support import Table, classic
 
 WORLDS = ("classic-d20", "forged", "moves")
@@ -129,7 +129,7 @@ def test_no_look_up_tells_a_player_a_secret(party):
         return [secret for secret in secrets if secret in text]
 
     assert set(secrets) - set(heard(gm, ("history", "number"))) <= {str(OGRE_HP)}
-    assert heard(party.ann, looks_for(SeatRow(role="player"))) == []
+    assert heard(party.ann, looks_of(gm=False)) == []
     assert heard(party.join("Wim", "spectator"), ("history", "number", "rule", "odds")) == []
     for each in ("encounter", "people", "complications", "ruling"):
         party.ann.post("questions", 403, query={"look": each})
@@ -168,7 +168,7 @@ def test_what_happened_comes_from_the_turns_that_stand(solo):
 def test_every_look_up_works_in_every_world_and_an_encounter_starts(server, world):
     party = Party(server, world, role="gm", no_story=True)
     gm, before = party.host, party.state()
-    for each in looks_for(SeatRow(role="gm")):
+    for each in looks_of(gm=True):
         assert look(gm, each)["title"]
     for topic in look(gm, "rule")["suggestions"]:
         found = gm.post("questions", 201, query=topic["query"])["findings"][0]

@@ -12,7 +12,8 @@ from ...providers import Provider, ProviderError
 from ...store import Busy, ExchangeRow, SeatRow, Stale, StoreError
 from ...storyteller.builtin.encoder import Encoder
 from ...storyteller.counsel import model
-from ...storyteller.counsel.queries import IDEAS, MAX_QUESTION, Query
+from ...storyteller.counsel.phrasings import INSTEAD
+from ...storyteller.counsel.queries import IDEAS, MAX_QUESTION, Look, Query, looks_of
 from ...storyteller.counsel.router import route
 from ...views.sheet import calling_of
 from ..crew import Crew, keeping_lease
@@ -24,8 +25,8 @@ from ..storytellers import BUILT_IN, Charge, Storytellers
 from ..turn import fresh_lease
 from .asker import Asker
 from .cards import CardView, view_card
-from .findings import Answer, Finding, Suggestion
-from .lookups import look_up, looks_for, openers
+from .findings import Answer, Finding, Suggestion, suggest
+from .lookups import look_up, openers
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +62,7 @@ class Conversation:
         if query is not None:
             query = query.but(**{key: tidy(getattr(query, key), "question") for key in ("about", "word", "who")})
             question = question or ", ".join(filter(None, (query.look.title(), query.word, query.about)))
-            if query.look not in looks_for(seat):
+            if query.look not in looks_of(gm=seat.role == "gm"):
                 raise not_yours("That is for the one in the GM's seat.")
         if not question:
             raise PlayError("invalid", "empty", "Write your question, as in /ask what are my odds?")
@@ -131,22 +132,26 @@ class Conversation:
         subject = next((each.subject for each in last.findings if each.subject), "")
         asker = Asker(game, seat, self._ledger.store, self._encoder, secrets.randbits(32), subject)
         brief, queries, words, notice = _brief(asker, row.question, earlier), [query] if query else [], "", ""
+        looks = looks_of(gm=asker.is_gm)
         provider: Provider | None = None
         if query is None or query.look in IDEAS:
             provider = await self._storytellers.provider("counsel", Charge(seat.table_id, seat.number))
         if provider is not None and query is None:
             try:
-                queries, words = await model.pick(provider, brief, looks_for(seat))
+                queries, words = await model.pick(provider, brief, looks)
             except ProviderError as error:
                 provider, notice = None if error.down else provider, _without_the_model(error) * error.down
+        routed: list[Look] = []
         if not queries:
-            routed = await asyncio.to_thread(
-                lambda: route(self._encoder, asker.naming, row.question, looks_for(seat), next(iter(last.looks), None))
-            )
-            queries = [routed] if routed else []
+            before = next(iter(last.looks), None)
+            routed = await asyncio.to_thread(lambda: route(self._encoder, asker.naming, row.question, looks, before))
+            queries = [Query(look=look, about=row.question) for look in routed[:1]]
         # One fight is simulated for a question, however many a model asks for.
         queries = list({"encounter" if each.look == "encounter" else each: each for each in queries}.values())
         findings = await asyncio.to_thread(lambda: [look_up(asker, each) for each in queries])
+        for other in routed[1:]:
+            instead = suggest(f"I meant {INSTEAD[other]}", other, row.question)
+            findings = [each.but(suggestions=(*each.suggestions, instead)) for each in findings]
         if provider is not None and findings:
             try:
                 ideas = all(each.look in IDEAS for each in queries)

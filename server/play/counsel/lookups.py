@@ -1,13 +1,12 @@
 """Every look-up by its name, who may use it, and the questions that are offered as buttons."""
 
 from collections.abc import Callable
-from typing import get_args
 
 from ....engine.formula import FormulaError
 from ....engine.rulings import Refused
 from ....engine.words.plain import sentence
 from ...store import SeatRow
-from ...storyteller.counsel.queries import FOR_THE_GM, Look, Query
+from ...storyteller.counsel.queries import Look, Query
 from ..game import Game
 from . import chances, encounters, history, ideas, proposals, refusals, sheets
 from .asker import Asker
@@ -31,10 +30,6 @@ _LOOKUPS: dict[Look, Callable[[Asker, Query], Finding]] = {
     "complications": ideas.suggest_complications,
     "ruling": ideas.suggest_ruling,
 }
-
-
-def looks_for(seat: SeatRow) -> list[Look]:
-    return [look for look in get_args(Look) if seat.role == "gm" or look not in FOR_THE_GM]
 
 
 def look_up(asker: Asker, query: Query) -> Finding:

@@ -40,7 +40,7 @@ class Naming:
             is_everyday = mention.is_everyday(common) and not rule.is_own and rule.kind != "topic"
             is_a_side_effect = rule.kind == "condition" and not (rule.is_own or rule.about)
             place = order.index(rule.kind) if order else rule.kind != "topic"
-            is_asking = mention.said.casefold() in _ASKING
+            is_asking = mention.said.casefold() in _ASKING or rule.kind == "calling"
             return is_asking, is_everyday, is_a_side_effect, -len(words(mention.said)), not rule.is_own, place
 
         pairs = sorted(((rule, mention) for mention in found for rule in known[mention.name]), key=doubt)

@@ -4,49 +4,58 @@ from .queries import Look
 
 # Words that all but settle it, matched against a question in lower case and without punctuation.
 CUES: dict[Look, str] = {
-    "options": r"\b(?:options?|choices?|what (?:else )?(?:can|could|should|do) (?:i|we) (?:\w+ )?(?:do|try|cast|use)"
-    r"|what (?:now|next)|stuck|whose turn|my turn|available)\b",
-    "sheet": r"\bhow (?:many|much)\b.*\b(?:left|have|got|remain\w*)\b|\b(?:inventory|carrying|my (?:sheet|pack"
+    "options": r"\b(?:options|option|choices|choice|i c(?:an|ould) do|what (?:else )?(?:can|could|should"
+    r"|do) (?:i|we) (?:\w+ )?(?:do|try|cast|use)"
+    r"|what (?:now|next)|stuck|whose turn|my turn|available|usable)\b",
+    "sheet": r"\bhow (?:many|much)\b.*\b(?:left|have|got|on me|remain\w*)\b|\b(?:inventory|carrying"
+    r"|in my \w*(?:pack|bag|pockets?)$|my (?:sheet|pack"
     r"|bag|stats"
-    r"|status)|how (?:hurt|badly)|do i (?:still )?(?:have|know)|have i got)\b",
-    "why": r"\b(?:refus\w+|reject\w*|denied|blocked|(?:not|isnt|wasnt) allowed|went wrong|stop\w* me)\b"
+    r"|status)|how (?:hurt|badly)|do i (?:still )?(?:have|know)|have i (?:still )?got)\b",
+    "why": r"\b(?:refus\w+|reject\w*|denied|blocked|(?:not|isnt|wasnt) allowed|went wrong|problem with|stop\w* me)\b"
     r"|\b(?:why|how come)\b.*\b(?:cant|cannot|couldnt|didnt|wont|not|no|doesnt|unable|fail\w*|fizzl\w+|nothing)\b"
     r"|\b(?:wont|didnt|wouldnt) (?:it |you |the game )?let\b|^why$",
     "number": r"\b(?:c[oa]mes? from|coming from|break ?down|break \w+(?: \w+)? down|calculat\w+|add(?:s|ed)? up"
     r"|made up|makes up"
-    r"|worked out|modifiers?|bonus(?! action)|plus \d+|minus \d+|maths?|why is my|so (?:low|high))\b",
-    "odds": r"\b(?:odds|chances?|likel\w+|probab\w+|percent\w*|how often|on average|average|expected)\b",
+    r"|worked out|figured|add(?:s|ing) to|end(?:ed)? up|modifiers?|bonus(?! action)|plus \d+|minus \d+|maths?"
+    r"|why is my|so (?:low|high))\b",
+    "odds": r"\b(?:odds|chances?|likel\w+|likelihood|probab\w+|percent\w*|how often|avg|average|expected)\b"
+    r"|^(?:will|would) .*\b(?:work|hit|land|succeed|kill|pass)\b",
     "rule": r"\b(?:rules?|explain|means?|define|describe|what happens (?:if|when|at)|(?:how|what) (?:does"
     r"|do) .+ (?:work|do))\b",
-    "history": r"\b(?:happened|recap|so far|earlier|previously|last (?:turn|time|session|round)|who (?:is|was|were)"
-    r"|remind me (?:who|why|where)|did (?:we|i|she|he|they)|catch me up|were we|have we|(?:say|said"
+    "history": r"\b(?:happened|recap|summar\w+|sum up|so far|earlier|previously|last (?:turn|time|session"
+    r"|round)|who (?:is|was|were)"
+    r"|remind me (?:who|why|where)|(?<!why )did (?!i\b|that|th[eo]se|it\b|the \w+ c)\w+|went on|catch me up"
+    r"|were we|have we|(?:say|said"
     r"|told)(?! about the rule))\b",
     "learn": r"\b(?:learn|teach|ranks?|train|pick up|upgrade|add .+ to my)\b",
-    "mend": r"\b(?:heal|mend|restore|refill|recover|replenish|top (?:\w+ )?(?:up|off)|patch|clear|back$)\b",
+    "mend": r"\b(?:heal|mend|restore|refill|recover|replenish|top (?:\w+ )?(?:up|off)|patch|clear|back$|to full)\b",
     "give": r"\b(?:give|hand|grant|can i (?:have|get)|could i (?:have|get)|may i have|id like an?|i (?:want"
     r"|need) an?)\b",
     "raise": r"\b(?:raise|increase|boost|bump|improve)\b",
-    "undo": r"\b(?:undo|take (?:\w+ ){0,3}back|rewind|revert|roll back|go back|do over|redo|didnt mean|mistake"
+    "undo": r"\b(?:undo|scratch|^cancel|reverse|take (?:\w+ ){0,3}back|rewind|revert|roll back|go back|do over"
+    r"|redo|didnt mean|mistake"
     r"|retcon)\b",
-    "encounter": r"\b(?:encounter|ambush|(?:build|make|create|design|need|want|give|set up|plan)\b.*\b(?:fight"
-    r"|battle|combat))\b",
+    "encounter": r"\b(?:encounter|ambush|(?:build|make|create|design|need|want|give|set up|put together"
+    r"|plan)\b.*\b(?:fight"
+    r"|battle|combat))\b"
+    r"|\b(?:they|party|players|them) (?:to )?(?:survive|beat|handle|take on|fight|face)\b",
     "people": r"\b(?:npcs?|someone|somebody|characters?|persons?|people|stranger)\b",
-    "complications": r"\b(?:complicat\w+|twists?|go wrong|trouble|spice|setbacks?)\b",
+    "complications": r"\b(?:complicat\w+|twists?|go wrong|trouble|consequences?|spice|setbacks?)\b",
     "ruling": r"\b(?:ruling|adjudicate|how (?:should|do|would) i (?:rule|handle|resolve|run)|(?:what"
     r"|which) (?:check|roll|skill"
-    r"|dc|move)|(?:player|they|he|she) wants? to|should (?:they|he|she) roll)\b",
+    r"|dc|move)|(?:wants|tries|trying) to|(?:do|does) (?:they|he|she) roll|should (?:they|he|she) roll)\b",
 }
 
 EXAMPLES: dict[Look, tuple[str, ...]] = {
     "options": (
         "what can I do now", "what are my options", "I am stuck, any hints", "what should I do next",
         "which spells can I cast right now", "what actions do I have left this turn", "where can we go from here",
-        "is it my turn", "help", "I don't know what to do", "what moves are open to me",
+        "is it my turn", "help", "I don't know what to do", "what moves are open to me", "what else could I try",
     ),
     "sheet": (
         "how many X do I have left", "how much health do I have", "what am I carrying", "show my character sheet",
         "how hurt am I", "what spells do I know", "do I have any X", "what is in my pack", "what level am I",
-        "how much money have I got", "am I under any conditions",
+        "how much money have I got", "am I under any conditions", "have I got X", "what is in my X", "am I nearly dead",
     ),
     "why": (
         "why was that refused", "why can't I cast X", "why didn't my spell work", "why did X fail",
@@ -61,7 +70,7 @@ EXAMPLES: dict[Look, tuple[str, ...]] = {
     ),
     "odds": (
         "what are my odds", "what are the chances that X hits", "how likely am I to pass a hard X check",
-        "will I succeed if I try X", "how much damage does X do on average", "is X a safe bet",
+        "will I succeed if I try X", "how much damage does X do on average", "will X work", "is X a safe bet",
         "would X or X be better", "can I make the jump, probability wise", "how good is my shot at sneaking past",
     ),
     "rule": (
@@ -104,11 +113,21 @@ EXAMPLES: dict[Look, tuple[str, ...]] = {
     "complications": (
         "suggest a complication", "what could go wrong here", "give me a twist", "the scene is dragging, any ideas",
         "they failed the roll, what is the consequence", "make things worse for them",
+        "this is too easy, liven it up",
     ),
     "ruling": (
         "a player wants to swing from the chandelier", "what should they roll to calm a horse",
         "how should I rule on bribing the guard", "how hard should it be to climb the wall", "which check fits this",
     ),
+}  # fmt: skip
+
+# The button that offers a question's second likeliest reading.
+INSTEAD: dict[Look, str] = {
+    "options": "what I can do", "sheet": "what is on my sheet", "why": "why it is refused",
+    "number": "where the number comes from", "odds": "the odds", "rule": "what the rule says",
+    "history": "what happened", "learn": "to learn it", "mend": "to have it mended", "give": "to be given it",
+    "raise": "to raise it", "undo": "to undo", "encounter": "an encounter", "people": "people to meet",
+    "complications": "a complication", "ruling": "a ruling",
 }  # fmt: skip
 
 SMALL_TALK = ("hello", "thanks", "ok great", "what is the weather like today", "tell me a joke", "who are you")
