@@ -108,6 +108,15 @@ def test_without_the_hosts_word_the_limits_on_gifts_hold(party):
     assert agree(party.ann, offer(party.ann, "give", "dagger"))["status"] == "applied"
 
 
+def test_one_player_cannot_bury_the_host_in_cards(party, monkeypatch):
+    monkeypatch.setattr("rulebard.server.play.counsel.deciding.MAX_WAITING", 1)
+    first, second = (offer(party.ann, "give", name) for name in ("dagger", "club"))
+    agree(party.ann, first)
+    assert agree(party.ann, second, 409)["code"] == "too_many_cards"
+    party.ann.post(f"cards/{first['number']}/decline")
+    assert agree(party.ann, second)["status"] == "waiting"
+
+
 def test_the_gms_card_waits_for_the_player(party):
     gm = party.join("Gil", "gm")
     assert gm.post("questions", 201, query={"look": "learn", "about": RANKED})["findings"][0]["title"] == "For whom?"

@@ -1,6 +1,7 @@
 """The table-talk GM with no model: look-ups, and what each seat may learn from them."""
 
 import json
+import runpy
 import time
 
 import pytest
@@ -10,7 +11,7 @@ from rulebard.engine import commands
 from rulebard.server.play.counsel import encounters
 from rulebard.server.store import ExchangeRow
 from rulebard.server.storyteller.counsel.queries import looks_of
-from support import Table, classic
+from support import ROOT, Table, classic
 
 WORLDS = ("classic-d20", "forged", "moves")
 
@@ -205,6 +206,12 @@ def test_simulated_fights_tell_an_easy_fight_from_a_deadly_one_and_stop_in_time(
     assert deadly.losses["hp"] > 2 * easy.losses["hp"]
     monkeypatch.setattr(encounters, "MAX_SECONDS", 0)
     assert tally("deadly").fights == 0
+
+
+def test_the_router_reads_most_questions_that_it_was_not_tuned_on(encoder):
+    folder = ROOT / "benchmarks/questions"
+    cases = [json.loads(line) for line in (folder / "fresh.jsonl").read_text(encoding="utf-8").splitlines()]
+    assert len(runpy.run_path(str(folder / "score.py"))["misses"](cases, encoder)) <= len(cases) // 5
 
 
 def test_bad_questions_are_refused_and_a_request_id_asks_once(solo):

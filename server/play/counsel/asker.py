@@ -101,7 +101,9 @@ class Asker:
         """The latest first. `only` may be a chip's id, from however long ago."""
         turns, wanted = self.turns, re.fullmatch(r"chip-(\d{1,9})-\d{1,4}", only)
         if wanted and (old := self.store.reads.one_turn(self.seat.table_id, int(wanted[1]))):
-            turns = [view_turn(Game(self.game.world, old), self.seat, turn) for turn in old.turns if not turn.undone]
+            turns = [
+                view_turn(replace(self.game, snapshot=old), self.seat, turn) for turn in old.turns if not turn.undone
+            ]
         for turn in turns:
             for place, ruling in reversed(list(enumerate((each for each in turn.rulings if each.chip), 1))):
                 chip = f"chip-{turn.number}-{place}"

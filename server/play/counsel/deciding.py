@@ -17,6 +17,8 @@ from .cards import AGREED, CardView, awaited, cards_for, has_a_say, has_lapsed, 
 from .findings import Proposal
 from .proposals import tried
 
+MAX_WAITING = 5  # of one seat's
+
 
 class Deciding:
     def __init__(self, ledger: Ledger, conductor: Conductor, turns: Turns, undoing: Undoing) -> None:
@@ -34,6 +36,8 @@ class Deciding:
         if has_lapsed(game, proposal):
             raise moved_on()
         await asyncio.to_thread(_check, game, game.snapshot.seats[row.seat - 1], proposal, agreed)
+        if row.status == "open" and awaited(game, proposal, agreed):
+            await self._check_room(game, seat)
         changes = {"status": "applied", "agreed": AGREED.dump_json(sorted(agreed)).decode()}
         try:
             if awaited(game, proposal, agreed):
@@ -76,6 +80,15 @@ class Deciding:
         if (card := next(iter((*asked_of_them, *own)), None)) is None:
             raise PlayError("conflict", "nothing_asked", "No card is waiting. Ask for a change with /ask.")
         return card.number
+
+    async def _check_room(self, game: Game, seat: SeatRow) -> None:
+        rows = await asyncio.to_thread(self._store.waiting, seat.table_id)
+        if (
+            sum(view_card(game, seat, row).status == "waiting" for row in rows if row.seat == seat.number)
+            >= MAX_WAITING
+        ):
+            message = f"{MAX_WAITING} of your cards are waiting, which is the limit. Take one back, or wait for a word."
+            raise PlayError("conflict", "too_many_cards", message)
 
     async def _play(self, game: Game, row: CardRow, proposal: Proposal, changes: dict[str, Any]) -> CardRow:
         assert proposal.command is not None
