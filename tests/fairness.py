@@ -28,8 +28,7 @@ def subjects(world: World, kind: str | None) -> list[Ability]:
     return [
         ability
         for ability in library(world)
-        if kind in (None, ability.kind)
-        and any(is_measured(world, tracks, effect) for effect in effects_of(ability))
+        if kind in (None, ability.kind) and any(is_measured(world, tracks, effect) for effect in effects_of(ability))
     ]
 
 

@@ -8,20 +8,23 @@ from typing import NamedTuple
 from ..rules.ability import Ability
 from .scales import ALWAYS, Casting, Scales, Setting, has_traits
 from .tracks import effects_of
-from .worth import AT_WILL, IN_ALL
+from .worth import AT_WILL, IN_ALL, NUMBER, SOMETIMES
 
 CLEARLY = 1.35  # past this many times the bar, a draft is clearly stronger
-RARITY = 0.45  # what can be used a share as often may be worth that share to this power more
-MOST_FOR_RARITY = 1.5
+# What can be used n times as seldom may be worth n to some power more.
+RARITY, MOST_FOR_RARITY = 0.4, 1.3
+IN_ONE_COIN, MOST_IN_ONE_COIN = 0.75, 2.5  # for paying more of the same track, where the prices compare exactly
+WITHOUT_LIMIT = 0.55
+OUTLIER, MANY = 1.5, 8
 FOR_A_LEVEL = 0.04  # what is allowed over a lower ability for each level between them, where no slot says
-# These are estimated, so the library's best is often one that is overrated, and the next best is the bar.
+# These are estimated, so the best of MANY may be overrated, and counts for at most OUTLIER times a runner-up.
 _ESTIMATED = ("boon", "hindrance", "disabling", "lingering", "curing")
-_ONE_OF_A_KIND = ("number ", "revival", "dispelling", "slots", "renewal", "actions")  # nothing else shows their worth
+_ONE_OF_A_KIND = (NUMBER, "revival", "dispelling", "slots", "renewal", "actions")  # nothing else shows their worth
 
 
 class Mark(NamedTuple):
     worth: float
-    by: Ability
+    by: Ability | None  # none where no one ability of the role sets it
 
 
 class Rival(NamedTuple):
@@ -51,7 +54,9 @@ def stand(scales: Scales, library: Sequence[Ability], casting: Casting) -> Stand
             found = Standing(casting, times, other.casting.ability)
     for original in _originals(library, casting.ability):
         versions = list(_versions(scales, original, casting))
-        times = min((_times(roles, version) for version in versions), default=0)
+        # A higher ability may add what it likes to a lower one's condition, but not stretch it without bound.
+        held = {role: roles[role] for role in roles if role in _ESTIMATED or original.level >= casting.ability.level}
+        times = min((_times(held, version) for version in versions), default=0)
         if times > max(found.times, CLEARLY):
             found = found._replace(times=times, rival=original)
     return found
@@ -71,7 +76,11 @@ def _against_all(casting: Casting, roles: dict[str, float], others: list[Rival])
     bars: dict[str, Mark] = {}
     for role, marks in bests.items():
         ranked = sorted(marks.values(), key=lambda mark: -mark.worth)
-        bars |= {role: ranked[min(len(ranked) // 4, 2) * (role in _ESTIMATED)]} if ranked else {}
+        if ranked:
+            next_best = ranked[min(len(ranked) // 4, 3) if role in _ESTIMATED and len(ranked) >= MANY else 0]
+            bars[role] = (
+                ranked[0] if ranked[0].worth <= OUTLIER * next_best.worth else Mark(OUTLIER * next_best.worth, None)
+            )
     marks = {role: mark for role in roles if (mark := _bar(bars, role))}
     times = {role: roles[role] / mark.worth for role, mark in marks.items()}
     # What it does to one target and what it does in all are the same thing, so only the worse counts.
@@ -84,13 +93,15 @@ def _against_all(casting: Casting, roles: dict[str, float], others: list[Rival])
 
 
 def _bar(bars: dict[str, Mark], role: str) -> Mark | None:
-    """The middle one of the other roles' bars serves where it has none, and is the least for what is always on."""
+    """The middle one of all roles' bars serves where it has none, and is the least where its own is a rough one."""
     always = role.startswith(ALWAYS)
-    if _is_one_of_a_kind(role) or (role in bars and not always):
+    if _is_one_of_a_kind(role) or (role in bars and not always and role not in _ESTIMATED):
         return bars.get(role)
     kin = [mark for name, mark in bars.items() if name.startswith(ALWAYS) == always and not _is_one_of_a_kind(name)]
-    middle = sorted(kin, key=lambda mark: mark.worth)[(len(kin) - 1) // 2 :][:1]
-    return max([*([bars[role]] if role in bars else []), *middle], key=lambda mark: mark.worth, default=None)
+    ranked = sorted(mark.worth for mark in kin)
+    middle = ranked[(len(ranked) - (role in bars or not always)) // 2] if ranked else 0
+    middle /= 2 if role == "disabling" else 1  # it is never what a level is ordinarily good for
+    return bars[role] if role in bars and bars[role].worth >= middle else Mark(middle, None) if middle else None
 
 
 def _is_one_of_a_kind(role: str) -> bool:
@@ -112,13 +123,26 @@ def rivals(scales: Scales, library: Sequence[Ability], casting: Casting) -> Iter
                 Rival(each, 1) for each in (scales.known(ability, casting.setting) if base and base <= slot else ())
             )
         elif base is None:
-            higher = 1 + FOR_A_LEVEL * max(rung - ability.level, 0)
+            allowed = 1 + FOR_A_LEVEL * max(rung - ability.level, 0)
+            # What only some may take, or use only at times, is partly paid for by that.
+            gates = ((ability.who, draft.who), (ability.needs, draft.needs))
+            allowed *= SOMETIMES ** sum(theirs is not None and theirs != its for theirs, its in gates)
             for other in scales.known(ability, Setting(level)):
-                yield Rival(other, min((other.often / often) ** RARITY, MOST_FOR_RARITY) * higher)
+                yield Rival(other, _for_price(other, casting) * allowed)
         elif often < AT_WILL and base <= max(draft.level, lowest) and scales.slot_levels.get(base, level + 1) <= level:
             # Uses of its own come on top of a hero's slots, so they earn nothing for being few.
             for other in scales.known(ability, Setting(level, base)):
                 yield Rival(other, min(other.often / often, 1))
+
+
+def _for_price(other: Casting, casting: Casting) -> float:
+    rarer = other.often / casting.often
+    if casting.often >= AT_WILL:
+        return rarer**WITHOUT_LIMIT
+    tracks = [{cost.track for cost in each.ability.cost} for each in (other, casting)]
+    if rarer > 1 and tracks[0] and tracks[0] == tracks[1] and casting.ability.uses is None:
+        return min(rarer**IN_ONE_COIN, MOST_IN_ONE_COIN)
+    return min(rarer**RARITY, MOST_FOR_RARITY)
 
 
 def _originals(library: Sequence[Ability], draft: Ability) -> Iterator[Ability]:
@@ -131,7 +155,9 @@ def _originals(library: Sequence[Ability], draft: Ability) -> Iterator[Ability]:
     for ability in library if wanted else ():
         for name in wanted & _conditions(ability):
             givers[name].append(ability)
-    yield from (each[0] for each in givers.values() if len(each) == 1 and each[0].level >= draft.level)
+    yield from (
+        each[0] for each in givers.values() if len(each) == 1 and (each[0].level >= draft.level or each[0].base_slot)
+    )
 
 
 def _deed(ability: Ability) -> tuple[object, ...]:
@@ -146,6 +172,7 @@ def _versions(scales: Scales, original: Ability, casting: Casting) -> Iterator[R
     """The original in the draft's setting. The library's price for it stands, unless the draft pays more."""
     draft, (level, slot), base = casting.ability, casting.setting, original.base_slot
     lower = (draft.level + 1) / (original.level + 1)
+    lower *= max(lower, 1)
     for other in scales.known(original, Setting(level, base and max(base, slot or 0)), anyhow=True):
         cheaper = 1 if slot and base else other.often / casting.often
-        yield Rival(other, lower * cheaper**RARITY if cheaper <= 1 else math.inf)
+        yield Rival(other, lower * (_for_price(other, casting) if cheaper < 1 else 1) if cheaper <= 1 else math.inf)

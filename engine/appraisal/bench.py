@@ -43,6 +43,7 @@ class Way(NamedTuple):
 class Bench:
     def __init__(self, world: World, tracks: Tracks, level: int) -> None:
         self.world, self.system, self.tracks, self.level = world, world.system, tracks, level
+        self._shares: dict[frozenset[str], float] = {}
         self._spans: dict[str, tuple[Number, Number]] = {}
         self._ways: dict[tuple[Roll, bool], list[Way]] = {}
         self._knock_on: dict[tuple[str, int], dict[str, Number]] = {}
@@ -116,6 +117,14 @@ class Bench:
     def most(self, track: str) -> int:
         """A track's maximum for whoever has the most of it, or 0."""
         return int(self.span(f"max.{track}")[1])
+
+    def share_of(self, sorts: frozenset[str]) -> float:
+        """How much of the bestiary is of any of these."""
+        if sorts not in self._shares:
+            bestiary = self.world.bestiary
+            among = sum(not sorts.isdisjoint((creature.id, *creature.tags)) for creature in bestiary)
+            self._shares[sorts] = among / len(bestiary) if bestiary else 1
+        return self._shares[sorts]
 
     def bonus(self, who: str, check: Check, stat: str | None) -> int:
         return self.situation.sheet(who).check_value(check, stat or check.stat or next(iter(check.stats), None))

@@ -12,7 +12,7 @@ from .scales import Scales
 from .tracks import effects_of
 
 Ladder = Iterator[tuple[str, Ability]]
-_SHARES = (0.8, 0.65, 0.5, 0.4, 0.33, 0.25, 0.15, 0.1, 0.04, 0.01)
+_SHARES = (1, 0.8, 0.65, 0.5, 0.4, 0.33, 0.25, 0.15, 0.1, 0.04, 0.01)
 _PLAIN_DICE = re.compile(r"(?<![\w.)@])(\d+)(?=d[\d@(])")
 
 
@@ -35,7 +35,8 @@ def _smaller(scales: Scales, draft: Ability) -> Ladder:
 
         changed = _edited(draft, shrink)
         words = listed([written(scales.world, each) for each in changes.values()]) if changes else ""
-        words = f"a bonus of {words}" if words and not effects_of(draft) else words
+        if words and not any(each.has_dice for each in changes.values()):
+            words = f"an amount of {words}" if effects_of(draft) else f"a bonus of {words}"
         if words and words not in seen:
             seen.add(words)
             yield words, changed

@@ -1,6 +1,8 @@
 """Holding a draft against the library."""
 
+import math
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ..commands import Use
@@ -13,15 +15,17 @@ from ..sheet.situation import Situation
 from ..words.plain import capital, listed, ordinal
 from .bar import CLEARLY, Standing, rivals, stand
 from .bench import FOE, HERO
-from .fixes import remedies
+from .fixes import Ladder, remedies
 from .likeness import library, peers
 from .loops import loops
 from .report import Appraisal, Weighed
-from .scales import ALWAYS, Casting, Scales, Setting, scales_of
+from .scales import Casting, Scales, Setting, scales_of
 from .tracks import effects_of
-from .worth import AT_WILL
+from .verdicts import cannot_weigh, comparison, role_words, setting_words, would_fit
+from .worth import AT_WILL, TURN
 
-MAX_WORK = 4000  # effects and modifiers, times the slots or levels, sizes and ranks that they are weighed at
+SNUG = 1.1
+MAX_WORK = 2000  # effects and modifiers, times the slots or levels, sizes and ranks that they are weighed at
 
 
 class Finding(NamedTuple):
@@ -32,6 +36,10 @@ class Finding(NamedTuple):
     @property
     def is_too_strong(self) -> bool:
         return self.worst is not None and self.worst.times > CLEARLY
+
+    @property
+    def is_refused(self) -> bool:
+        return bool(self.faults) or self.is_too_strong
 
 
 def appraise(world: World, ability: Ability, beside: Sequence[Ability] = (), *, suggest: bool = True) -> Appraisal:
@@ -44,40 +52,42 @@ def appraise(world: World, ability: Ability, beside: Sequence[Ability] = (), *, 
 class _Judge:
     def __init__(self, scales: Scales, world: World, draft: Ability, beside: Sequence[Ability]) -> None:
         self.scales, self.world, self.draft, self.beside = scales, world, draft, beside
+        self.work = 0
         left_out = {each.id for each in (draft, *beside)}
         self.library = [each for each in library(world) if each.id not in left_out]
 
     def appraisal(self, suggest: bool) -> Appraisal:
-        draft, found = self.draft, self.find(self.draft)
-        worst, problems, fixes = found.worst, list(found.faults), list[str]()
-        if suggest and (found.faults or found.is_too_strong):
-            fixes = self._fixes()
-        would_fit = f"{', or '.join(fixes)}{',' * (len(fixes) > 1)} would fit"
-        if worst is not None and found.is_too_strong:
-            verdict = f"{self._comparison(worst)}{f'; {would_fit}' if fixes else ''}."
-            problems.append(f"It is too strong: {verdict[:1].lower()}{verdict[1:]}")
-        elif problems:
-            verdict = problems[0] + (f" {capital(would_fit)}." if fixes else "")
-        elif worst is not None and worst.rival is not None:
-            verdict = f"{self._comparison(worst)}, which is fair{' as far as code can tell' * bool(found.unweighed)}."
+        found = self.find(self.draft)
+        worst, problems = found.worst, list(found.faults)
+        fixes = self._fixes() if suggest and found.is_refused else []
+        compared = comparison(worst, self.scales.settings(self.draft)[0]) if worst and worst.times else ""
+        measured = f"{compared}; {would_fit(fixes)}" if fixes else compared
+        if found.is_too_strong:
+            problems.append(f"It is too strong: {measured}.")
+        if found.faults:
+            verdict = found.faults[0] + (f" {capital(would_fit(fixes))}." if fixes else "")
+        elif found.is_too_strong:
+            verdict = f"{capital(measured)}."
         elif found.unweighed:
-            verdict = "Code cannot weigh what it does."
+            verdict = (
+                f"What code can weigh of it is fair: {compared}. The rest"
+                if compared
+                else "Code cannot weigh what it does, so it"
+            )
+            verdict += " waits for the host."
+        elif compared:
+            verdict = f"{capital(compared)}, which is fair."
         else:
-            verdict = "It changes no numbers, so it is only colour: it does nothing that its effects do not."
-        if found.unweighed and not problems:
-            verdict += " It waits for the host."
-        casting = worst.casting if worst else None
+            verdict = "It changes no numbers for the better, so it is only colour: a description grants nothing."
         return Appraisal(
-            id=draft.id,
+            id=self.draft.id,
             accepted=not (problems or found.unweighed),
             problems=tuple(problems),
-            unweighed=tuple(
-                f"Code cannot weigh {what}{'' if what.endswith('.”') else '.'}" for what in found.unweighed
-            ),
+            unweighed=tuple(map(cannot_weigh, found.unweighed)),
             verdict=verdict,
             fixes=tuple(fixes),
-            setting=self._setting(casting) if casting else "",
-            draft=self._weighed(casting) if casting else None,
+            setting=setting_words(worst.casting) if worst else "",
+            draft=self._weighed(worst.casting) if worst else None,
             peers=tuple(map(self._weighed, self._peers(worst))) if worst else (),
         )
 
@@ -86,7 +96,9 @@ class _Judge:
         try:
             settings = scales.settings(draft)
             parts = len(effects_of(draft)) + 4 * len(draft.mods) + sum(len(card.effects) for card in draft.cards) + 1
-            if parts * len(settings) * draft.ranks * (len(draft.scale) or 1) > MAX_WORK:
+            work = parts * len(settings) * draft.ranks * (len(draft.scale) or 1)
+            self.work += work
+            if work > MAX_WORK:
                 return Finding(["It has too many effects, sizes and ranks to weigh: give it fewer."], [], None)
             castings = [casting for setting in settings for casting in scales.castings(draft, setting)]
             faults = list(dict.fromkeys(self._faults(draft, castings)))
@@ -104,9 +116,15 @@ class _Judge:
         scales, system, base = self.scales, self.world.system, draft.base_slot
         if scales.opens_at(draft.level) is None and all(each.level < draft.level for each in self.library):
             yield f"No hero here can take an ability of level {draft.level}."
-        if base and draft.level < base and all(each.level >= (each.base_slot or 0) for each in self.library):
+        kin = [each for each in self.library if each.kind == draft.kind]
+        if base and draft.level < base and all(each.level >= (each.base_slot or 0) for each in kin):
             yield f"It is of level {draft.level} but takes a {ordinal(base)}-level slot, and the two must agree."
+        for cost in (cost for cost in draft.cost if cost.track):
+            if scales.tracks.is_a_gift(cost):
+                yield f"Its cost in {system.track[cost.track or ''].name} is a gain, so it feeds itself."
         for casting in castings:
+            if casting.worth.roles.get("slots", 0) + 1e-9 >= TURN * (casting.setting.slot or math.inf):
+                yield "It feeds itself: the slots that it gives add up to the one that it takes, or more."
             given = {
                 "rank": casting.rank,
                 "slot": casting.setting.slot or 0,
@@ -131,7 +149,7 @@ class _Judge:
             if not self._has_precedent(casting):
                 yield from casting.worth.unweighed
             for role in standing.unmatched:
-                yield f"its {self._role(role)}, as nothing of its level and price here gives any"
+                yield f"its {role_words(self.world.system, role)}, as nothing of its level and price here gives any"
         yield from (f"how often its rule “{card.name}” would come into play" for card in draft.cards)
         if draft.opens:
             yield f"opening {listed(draft.opens)} to its owner's picks"
@@ -145,38 +163,23 @@ class _Judge:
         return any(allowance >= 1 and left.keys() <= other.worth.unweighed.keys() for other, allowance in others)
 
     def _fixes(self) -> list[str]:
-        found: list[str] = []
-        for ladder in remedies(self.scales, self.draft):
-            for words, changed in ladder:
-                finding = self.find(changed)
-                if not (finding.faults or finding.is_too_strong):
-                    found.append(words)
-                    break
-            if len(found) == 2:
+        found = (fix for ladder in remedies(self.scales, self.draft) if (fix := self._first_that_fits(ladder)))
+        return list(islice(found, 2))
+
+    def _first_that_fits(self, ladder: Ladder) -> str | None:
+        """One that fits well is preferred to one that only just passes."""
+        passing = None
+        for words, changed in ladder:
+            if self.work > 2 * MAX_WORK:
                 break
-        return found
-
-    def _role(self, role: str) -> str:
-        bare, system = role.removeprefix(ALWAYS), self.world.system
-        name = bare.removeprefix("number ")
-        if name != bare:
-            return f"change to {(system.number.get(name) or system.track[name]).name}"
-        return _ROLE_WORDS.get(bare, bare)
-
-    def _comparison(self, worst: Standing) -> str:
-        assert worst.rival is not None
-        times = f"{worst.times:.1f}" if worst.times < 10 else f"{worst.times:,.0f}"
-        casting, first = worst.casting, self.scales.settings(self.draft)[0]
-        where = f" {self._setting(casting)}" if casting.setting != first or casting.size or casting.rank > 1 else ""
-        how = f"About {times} times" if worst.times >= 0.05 else "Far weaker than"
-        same_price = (worst.rival.cost, worst.rival.uses) == (self.draft.cost, self.draft.uses) or casting.setting.slot
-        return f"{how} {worst.rival.name}{'' if same_price else ' for its price'}{where}"
-
-    def _setting(self, casting: Casting) -> str:
-        level, slot = casting.setting
-        parts = [f"from a {ordinal(slot)}-level slot" if slot else f"for a hero of level {level}"]
-        parts += [f"at the size {casting.size.name}"] if casting.size else []
-        return ", ".join([*parts, *([f"at rank {casting.rank}"] if casting.rank > 1 else [])])
+            found = self.find(changed)
+            left = found.worst.casting.worth.unweighed if found.worst else {}
+            # Words for the storyteller stay the host's to allow, whatever the numbers.
+            if found.worst and not found.is_refused and all(left.get(what) for what in found.unweighed):
+                if found.worst.times <= SNUG:
+                    return words
+                passing = passing or words
+        return passing
 
     def _peers(self, worst: Standing) -> list[Casting]:
         """The one that sets the bar, and those most like the draft."""
@@ -209,10 +212,3 @@ class _Judge:
             return weighed
         spread = odds.healing if heals else odds.damage
         return weighed.but(measure="healing" if heals else "damage", spread=spread) if spread else weighed
-
-
-_ROLE_WORDS = {
-    "aim": "bonus to hit", "force": "added damage", "standing": "change to a roll's terms", "pace": "speed",
-    "slots": "refilling of slots", "renewal": "refilling of uses", "actions": "further actions",
-    "revival": "raising of the dead", "lingering": "lasting effect", "boon": "bonus",
-}  # fmt: skip

@@ -8,7 +8,7 @@ PEERS = 3
 
 
 def library(world: World) -> list[Ability]:
-    """What a pick could take in a draft's place: not what everyone has, or what only gear, a class or a people gives."""
+    """What a pick could take in a draft's place: nothing that all have, or that gear, a class or a people gives."""
     callings = (*world.classes, *world.peoples)
     features = {name for calling in callings for names in calling.features.values() for name in names}
     common = world.system.powers.common

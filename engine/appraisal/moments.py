@@ -5,12 +5,13 @@ A test of anything that play can change, such as `@target.hp < 7`, is taken as a
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 
 from ..formula import Formula, Number
 from ..formula.tree import Apply, Dice, Name, Node, Sum, children, walk
+from ..rules.effects import Effect, flatten
 from ..sheet.sheet import Given
 from .bench import Bench
 from .worth import SOMETIMES, TOUGH, Worth
@@ -23,6 +24,7 @@ _YES_OR_NO = frozenset({
 })  # fmt: skip
 _OPPOSITES = {">": "<=", ">=": "<", "!=": "=="}
 _TESTS = frozenset({*_OPPOSITES, *_OPPOSITES.values()})
+_SORT = "target.is."
 _A_LOT = 20  # stands for a count that has no limit
 
 
@@ -119,6 +121,12 @@ class Moments:
                 found[name] = [(int(usual), 1), (int(not usual), SOMETIMES)]
             elif name not in given:
                 found[name] = _values(bench, name)
+        # What needs some sorts of foe counts for less, the fewer of the bestiary they are.
+        bare = {name: test.tree.name for name, test in self.tests.items() if isinstance(test.tree, Name)}
+        sorts = {name: bare.get(name, name) for name in found if bare.get(name, name).startswith(_SORT)}
+        if sorts:
+            share = bench.share_of(frozenset(sort.removeprefix(_SORT) for sort in sorts.values()))
+            found |= {name: [(0, 1), (1, min((1 + share) / 2, SOMETIMES))] for name in sorts}
         return found
 
     def beyond_code(self, bench: Bench, given: Given) -> Worth:
@@ -129,6 +137,21 @@ class Moments:
             for name in _unforeseeable(bench, each.formula, choices):
                 found += Worth.beyond_code(f"“{each.formula}”, which turns on @{name}")
         return found
+
+
+def moments_of(
+    effects: Sequence[Effect], amounts: Sequence[Formula | None] = (), tests: Sequence[Formula | None] = ()
+) -> Moments:
+    flat = list(flatten(effects))
+    options = (option for effect in flat if effect.kind == "choice" for option in effect.options)
+    keys = ("amount", "times", "up_to", "against", "count", "dice")
+    return Moments(
+        (*amounts, *(getattr(effect, key, None) for effect in flat for key in keys)),
+        (
+            *tests,
+            *(getattr(each, key, None) for each in (*flat, *options) for key in ("needs", "advantage", "disadvantage")),
+        ),
+    )
 
 
 def _unforeseeable(bench: Bench, formula: Formula, choices: Collection[str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from ..rules.base import DAY, Happening
 from ..rules.cast import Condition
 from ..rules.effects import Card, GiveCondition
 from ..rules.system import System
+from ..rules.world import World
 from .worth import FOR_GOOD, ROUNDS, SOMETIMES, rounds_that_count
 
 # How often each comes to one fighter in a round. What is left out comes once in a fight at most.
@@ -21,11 +22,12 @@ def plays(card: Card) -> float:
     return 0 if card.once else _IN_A_ROUND.get(card.on, 0)
 
 
-def lasts(system: System, effect: GiveCondition, times: int, stays: float, *, held: bool) -> float:
+def lasts(world: World, effect: GiveCondition, times: int, stays: float, *, held: bool) -> float:
     """In rounds that count. `stays` is the chance that a save against it fails."""
-    round_seconds = system.clock.round_seconds
+    system, round_seconds = world.system, world.system.clock.round_seconds
     limits = [times * system.seconds(effect.duration) / round_seconds if effect.duration else math.inf]
-    for happening in effect.until:
+    cures = ((card.on, each) for card in world.cards for each in card.effects if each.kind == "cure")
+    for happening in (*effect.until, *(on for on, cure in cures if effect.condition in cure.conditions)):
         if happening == "check" and system.fights.rhythm == "initiative":
             limits.append(3 * ROUNDS)  # there, a fight can go by without one
         elif happening in _IN_A_ROUND:
@@ -39,6 +41,12 @@ def lasts(system: System, effect: GiveCondition, times: int, stays: float, *, he
         rounds = (1 - stays ** min(rounds, FOR_GOOD)) / (1 - stays)
     rounds = max(rounds_that_count(rounds), 1)
     return 1 + (rounds - 1) * (SOMETIMES if held else 1)
+
+
+def outlasts_a_day(system: System, effect: GiveCondition, times: int) -> bool:
+    """Then its cost is paid back before it ends, and it is as good as always on."""
+    ends_soon = any(each in _IN_A_ROUND or each in ("fight_end", "enter", "rest", "dawn") for each in effect.until)
+    return not ends_soon and (effect.duration is None or times * system.seconds(effect.duration) > DAY)
 
 
 def included(conditions: Mapping[str, Condition], condition: Condition) -> list[Condition]:

@@ -15,9 +15,9 @@ class Tracks:
         costs = {(cost.track, cost.op) for ability in world.abilities for cost in ability.cost}
         costs |= {(loose.track, loose.op)} if (loose := system.powers.loose) else set[tuple[str, str]]()
         self.spent = {track for track, op in costs if op == "-"}
-        self.marked = {track for track, op in costs if op == "+"}
+        marked = {track for track, op in costs if op == "+"}
         risked = flatten(effect for risk in system.checking.risks for effect in risk.effects)
-        self.burdens = self.marked | {effect.track for effect in risked if effect.kind == "track" and effect.op == "+"}
+        self.burdens = marked | {effect.track for effect in risked if effect.kind == "track" and effect.op == "+"}
         self.health = {system.health.track, system.health.buffer} if system.health else set[str | None]()
         self.wealth = {system.goods.money, system.growth.track}
         effects = (effect for ability in world.abilities for effect in effects_of(ability))
@@ -39,13 +39,17 @@ class Tracks:
         return effect.amount.text != "0"
 
     def is_a_price(self, cost: Cost) -> bool:
-        """A mark on a track that is good to have is none, and nor is small change."""
+        """Small change is none, and nor is a mark on a track that nothing shows to be a burden."""
         track = self.system.track[cost.track or ""]
         if cost.op == "+":
-            return track.id in self.burdens or (
-                track.starts == "empty" and bool(track.when_full) and not self.marked and not track.quiet
-            )
+            return track.id in self.burdens
         return track.id not in self.burdens and (track.id in self.spent or track.starts == "full")
+
+    def is_a_gift(self, cost: Cost) -> bool:
+        """Whether paying it leaves them better off, or might."""
+        if cost.op == "+":
+            return cost.track not in self.burdens
+        return cost.track in self.burdens or cost.track not in self._wanted
 
     @property
     def _wanted(self) -> set[str | None]:

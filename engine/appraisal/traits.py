@@ -5,7 +5,7 @@ from ..rules.effects import ROLL_GROUPS, Mod, Traits
 from ..sheet.sheet import GROUP_OF, Given
 from .bench import Bench
 from .moments import Moments, family, holds, loosened
-from .worth import FIGHTS, ROUNDS, TURN, Worth
+from .worth import FIGHTS, NUMBER, ROUNDS, TURN, Worth
 
 _ROLES = {"attacks": "aim", "attacked": "defence", "saves": "saves", "checks": "skill"}
 _NARROW = ("rolling", "using", "facing")  # a modifier that needs one of these serves only some rolls
@@ -99,7 +99,7 @@ def _roll(bench: Bench, subject: str, added: float, edge: str | None = None, lea
     share = 1 if group.startswith("attack") or (group == "checks" and system.fights.rhythm == "consequences") else 0.5
     if check is not None:
         kin = sum(GROUP_OF[each.kind] == group for each in system.checks)
-        share *= 0.8 if group == "attacks" else 0.5 if subject in system.fights.rolls else min(2 / kin, 0.5)
+        share *= 0.8 if group == "attacks" else min(2 / kin, 0.5) * (1.25 if subject in system.fights.rolls else 1)
     return Worth.of(_ROLES[group], TURN * share * moved * (-1 if group == "attacked" else 1))
 
 
@@ -125,10 +125,12 @@ def _number(bench: Bench, name: str, change: float) -> Worth | None:
     if health and track == health.track:
         return Worth.of("toughness", change / bench.vitality / ROUNDS)
     slot = system.track[track].slot
-    return Worth.of("reserve", change * (slot * TURN if slot else 1 / (bench.most(track) or 1)) / (ROUNDS * FIGHTS))
+    return Worth.of(
+        "reserve", change * (slot * TURN if slot else 1 / max(bench.most(track), FIGHTS)) / (ROUNDS * FIGHTS)
+    )
 
 
 def _untraced(bench: Bench, name: str, change: float) -> Worth:
     """Only formulas read it, so it is held against other changes to the same number."""
     size = max(abs(float(bench.span(name)[1])), abs(float(bench.foe.read(name))), ROUNDS)
-    return Worth.of(f"number {name}", TURN * change / size)
+    return Worth.of(NUMBER + name, TURN * change / size)

@@ -1,7 +1,8 @@
 """What one use of an ability is worth: its roll, its effects, and whatever they leave behind."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import assert_never
 
@@ -16,47 +17,18 @@ from ..rules import effects as kinds
 from ..rules.ability import Ability, Resolution
 from ..rules.base import PASSED
 from ..rules.cast import Condition
-from ..rules.effects import Card, Effect, Traits, flatten
+from ..rules.effects import Card, Effect, Traits
 from ..sheet.sheet import Given
 from .bench import FOE, HERO, Bench, Roll, Way
-from .moments import Moments, holds, loosened, whole
-from .spans import included, is_only_words, lasts, plays
+from .moments import holds, loosened, moments_of, whole
+from .reach import Reach
+from .spans import included, is_only_words, lasts, outlasts_a_day, plays
 from .traits import traits_worth
-from .worth import CROWDING, IN_ALL, PARTY, ROUNDS, SOMETIMES, TOUGH, TURN, Worth
+from .worth import CROWDING, IN_ALL, NUMBER, PARTY, ROUNDS, SOMETIMES, TOUGH, TURN, Worth
 
+SELDOM = 0.1  # the chance that a card plays, if it waits for something that fights seldom bring
 MAX_DEPTH = 3  # of conditions that give conditions
 _WITH_ANOTHER = ("use", "attack", "attacked", "hit", "struck")  # happenings whose target is not the card's bearer
-
-
-@dataclass(frozen=True)
-class Reach:
-    """Whom some effects land on. An ability can be aimed at anyone, so it may have both foes and friends."""
-
-    foes: float = 0
-    friends: float = 0
-    once: float = 1  # what lands on the user does so once, however many are hit
-    by_foe: bool = False  # they are those of a condition that a foe is under
-    halved: bool = False
-    dice: int = 1
-    stays: float = 1  # the chance that a save made again fails
-    held: bool = False  # by concentration
-    weak_only: bool = False
-    depth: int = 0
-
-
-def moments_of(
-    effects: Sequence[Effect], amounts: Sequence[Formula | None] = (), tests: Sequence[Formula | None] = ()
-) -> Moments:
-    flat = list(flatten(effects))
-    options = (option for effect in flat if effect.kind == "choice" for option in effect.options)
-    keys = ("amount", "times", "up_to", "against", "count", "dice")
-    return Moments(
-        (*amounts, *(getattr(effect, key, None) for effect in flat for key in keys)),
-        (
-            *tests,
-            *(getattr(each, key, None) for each in (*flat, *options) for key in ("needs", "advantage", "disadvantage")),
-        ),
-    )
 
 
 @lru_cache(maxsize=8192)
@@ -82,6 +54,10 @@ class Weigher:
             moments.best(bench, given, lambda names: self._resolved(ability, names, by_total, depth), hero) * share
             for hero, share in heroes.values()
         )
+        if ability.time is not None:  # it cannot be used in a fight, which is no loss to what lasts
+            found.roles |= {
+                role: amount / 2 for role, amount in found.roles.items() if role.startswith(("healing", "reserve"))
+            }
         return found * self._haste(ability)
 
     def standing(self, traits: Traits, given: Given) -> Worth:
@@ -92,8 +68,8 @@ class Weigher:
 
     def _haste(self, ability: Ability) -> float:
         """One that leaves the turn's action free comes on top of it."""
-        if ability.time is not None:
-            return 0.7
+        if ability.time is not None or ability.trigger == "struck":  # they must be hurt first, which evens it out
+            return 1
         if self.system.fights.rhythm == "consequences":
             return 1 if ability.use.mode != "auto" or ability.trigger else 1.25
         return 1 if action_of(self.system, ability) == main_action(self.system) and not ability.free else 1.3
@@ -118,7 +94,10 @@ class Weigher:
         power = 1 if ability.strikes else CROWDING
         foes = 0 if ability.aim == "self" else count**power
         reach = Reach(
-            foes, (count if ability.strikes else min(count, PARTY)) ** power, held=ability.concentration, depth=depth
+            foes,
+            (count if ability.strikes else min(count, PARTY)) ** (1 if ability.strikes else 0.5),
+            held=ability.concentration,
+            depth=depth,
         )
         if use.pool is not None:
             within = min(self._mean(use.pool, given) / bench.foe_vitality, count)
@@ -272,16 +251,16 @@ class Weigher:
             harms = foes and (track.when_full or track.when_empty or track.mods) and effect.amount.text != "0"
             return Worth.beyond_code(f"what it does to a foe's {track.name}") if harms else Worth()
         if track.id in tracks.wealth:
-            return Worth.of(f"number {track.id}", friends * amount * TURN)
+            return Worth.of(NUMBER + track.id, friends * amount * TURN)
         if track.id not in tracks.known:
             return Worth.beyond_code(f"a change to {track.name}")
         if track.slot:
             return Worth.of("slots", friends * amount * track.slot * TURN)
         if track.id in tracks.burdens:
-            return Worth.of(
-                "healing",
-                friends * (max(most - amount, 0) if effect.op == "=" else amount) / (most or 1),
-            )
+            # Wounds that are kept in several tracks make up one hero's health between them.
+            wounds = sum(bool(self.system.track[each].mods) for each in tracks.burdens) if track.mods else 1
+            lifted = max(most - amount, 0) if effect.op == "=" else min(amount, most)
+            return Worth.of("healing", friends * lifted / (most or 1) / wounds**CROWDING)
         return Worth.of("reserve", friends * amount / (most or 1))
 
     def _cure(self, effect: kinds.Cure, given: Given) -> Worth:
@@ -321,28 +300,36 @@ class Weigher:
         return found
 
     def _give(self, effect: kinds.GiveCondition, given: Given, reach: Reach, foes: float, friends: float) -> Worth:
-        condition, health = self.world.condition[effect.condition], self.system.health
+        condition = self.world.condition[effect.condition]
         amount = round(self._mean(effect.amount, given)) if effect.amount else 0
         times = max(whole(self.bench, effect.times, given), 1) if effect.times else 1
         found, names = Worth(), {"amount": amount, "strength": amount, "slot": given.get("slot", 0)}
         for on_foe, count in ((True, foes), (False, friends)):
             if count and reach.depth < MAX_DEPTH:
                 steady, repeating, once = self._condition(condition, names, on_foe, reach.depth + 1)
-                rounds = lasts(self.system, effect, times, reach.stays if on_foe else 1, held=reach.held)
+                rounds = lasts(self.world, effect, times, reach.stays if on_foe else 1, held=reach.held)
+                if not on_foe and steady.total and outlasts_a_day(self.system, effect, times) and not reach.held:
+                    found += Worth.beyond_code(f"being under {condition.name} for more than a day")
                 found += (steady * rounds + repeating * min(rounds, ROUNDS + rounds / 10) + once) * count
-        reads = effect.needs.names if effect.needs else ()
-        if reach.weak_only or (health and f"target.{health.track}" in reads and self._spares_the_tough(effect)):
-            found.roles |= {role: found.roles[role] / 2 for role in ("hindrance", "disabling") if role in found.roles}
+        share = self._within_reach(effect, given) / (1 + reach.weak_only)
+        found.roles |= {role: found.roles[role] * share for role in ("hindrance", "disabling") if role in found.roles}
         if is_only_words(condition):
             found += Worth.beyond_code(f"what it means to be under {condition.name}", only_words=True)
         return found
 
-    def _spares_the_tough(self, effect: Effect) -> bool:
-        bench = self.bench
-        track, tough = bench.system.health.track if bench.system.health else "", TOUGH * bench.foe_vitality
-        tests = loosened(effect.needs, True).tests.values() if effect.needs else ()
-        weak, strong = ({f"target.{track}": left, f"target.max.{track}": tough} for left in (1, tough // 2))
-        return any(test.value(bench.reader(weak)) != test.value(bench.reader(strong)) for test in tests)
+    def _within_reach(self, effect: Effect, given: Given) -> float:
+        """The share of foes, from the nearly beaten to the tough, whose health lets it land."""
+        bench, track = self.bench, f"target.{self.system.health.track}" if self.system.health else ""
+        if effect.needs is None or track not in effect.needs.names:
+            return 1
+        tests = {name: test for name, test in loosened(effect.needs, True).tests.items() if track in test.names}
+        healths = [math.ceil(TOUGH * bench.foe_vitality * (step / 32) ** 2) for step in range(1, 33)]
+        readers = (bench.reader({**given, track: left}) for left in healths)
+        landing = sum(
+            holds(bench, effect.needs, {**given, **{n: bool(t.value(read)) for n, t in tests.items()}})
+            for read in readers
+        )
+        return max(landing / len(healths), 0.15)
 
     def _condition(self, condition: Condition, given: Given, on_foe: bool, depth: int) -> tuple[Worth, Worth, Worth]:
         """To the party: what holds in each round, what it does again and again, and what it does once."""
@@ -353,7 +340,8 @@ class Weigher:
                 steady += sum(traits_worth(self.bench, part, given), Worth.of("aim", -TURN / 4 * len(part.bars)))
                 for card in part.cards:
                     worth = self._card(card, given, Reach(by_foe=on_foe, depth=depth))
-                    repeating, once = repeating + worth * plays(card), once + worth * (not plays(card))
+                    repeating += worth * plays(card)
+                    once += worth * (0 if plays(card) else 1 if card.once or card.on in ("gained", "lost") else SELDOM)
                 lent = () if on_foe else part.actions
                 repeating += Worth.best(self._lent(action, given, depth) for action in lent)
                 if part.form:

@@ -17,6 +17,7 @@ PARTY = 6  # the most friends that anything reaches
 TOUGH = 4  # a tough foe has the health of this many typical ones
 CROWDING = 0.6  # reaching n is worth n to this power, as there are seldom that many
 SOMETIMES = 0.8  # what is left of something that needs the right moment
+NUMBER = "number "  # before the id of a number or track, as a role of its own
 IN_ALL = " in all"  # after a role, for what it does to all its targets together
 FOR_GOOD = 24  # the rounds that something with no end counts for
 
@@ -70,4 +71,6 @@ class Worth:
 
     def gains(self) -> Worth:
         """A drawback earns nothing, as its author picks one that will not hurt."""
-        return Worth({role: amount for role, amount in self.roles.items() if amount > 0}, self.unweighed)
+        # Of a number that only formulas read, there is no telling which way is the better one.
+        kept = {role: abs(amount) for role, amount in self.roles.items() if amount > 0 or role.startswith(NUMBER)}
+        return Worth(kept, self.unweighed)

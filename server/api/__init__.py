@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from . import company, heroes, house, memory, table
+from . import appraisal, company, heroes, house, memory, table
 from .bodies import Fault
 
 router = APIRouter(
@@ -12,5 +12,6 @@ router = APIRouter(
 )
 for _part in (house.router, table.router, company.router, company.entrance, heroes.router, memory.router):
     router.include_router(_part)
+router.include_router(appraisal.router)
 
 __all__ = ["router"]

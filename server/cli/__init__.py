@@ -5,13 +5,14 @@ import sys
 
 import typer
 
+from .appraiser import appraise, odds
 from .builder import check, rehearse
 from .host import serve
 from .judge import judge
 from .player import play
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (serve, play, check, rehearse, judge):
+for command in (serve, play, check, rehearse, judge, appraise, odds):
     app.command()(command)
 
 

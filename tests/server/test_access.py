@@ -79,6 +79,8 @@ ROUTES = {
     f"POST {API}/messages": ("seated", {"text": "Hello"}),
     f"POST {API}/rolls": ("seated", {"dice": "d6"}),
     "POST /api/worlds/{world}/draft": ("owner", {}),
+    "POST /api/worlds/{world}/appraise": ("owner", []),
+    "POST /api/worlds/{world}/odds": ("owner", {"formula": "d6"}),
     "POST /api/invites/{token}/draft": ("by token", {}),
     f"POST {API}/draft": ("seated", {}),
     f"PUT {API}/seats/{{number}}/hero": ("in charge", PLAN),
