@@ -12,7 +12,7 @@ from rulebard.engine.appraisal.tracks import Tracks, effects_of
 from rulebard.engine.rules.ability import Ability
 
 
-def is_measured(world: World, tracks: Tracks, effect) -> bool:
+def is_measured(tracks: Tracks, effect) -> bool:
     """Whether it hurts a foe, or mends health or a burden."""
     if effect.kind == "damage":
         return effect.to == "target"
@@ -28,7 +28,7 @@ def subjects(world: World, kind: str | None) -> list[Ability]:
     return [
         ability
         for ability in library(world)
-        if kind in (None, ability.kind) and any(is_measured(world, tracks, effect) for effect in effects_of(ability))
+        if kind in (None, ability.kind) and any(is_measured(tracks, effect) for effect in effects_of(ability))
     ]
 
 
@@ -46,7 +46,7 @@ def variants(world: World, ability: Ability) -> Iterator[tuple[str, Ability]]:
     def rewritten(slot: str, **changes) -> Ability:
         return Ability.model_validate(json.loads(json.dumps(data).replace("@slot", slot)) | changes)
 
-    amounts = {effect.amount.text for effect in effects_of(ability) if is_measured(world, tracks, effect)}
+    amounts = {effect.amount.text for effect in effects_of(ability) if is_measured(tracks, effect)}
 
     def triple(part):
         is_one = part.get("kind") in ("damage", "track") and part["amount"] in amounts

@@ -26,6 +26,15 @@ def classic() -> World:
     return load_world(ROOT / "worlds/classic-d20")
 
 
+def shipped(name: str) -> World:
+    return classic() if name == "classic-d20" else _shipped(name)
+
+
+@cache
+def _shipped(name: str) -> World:
+    return load_world(ROOT / "worlds" / name)
+
+
 @cache
 def oath() -> World:
     return load_world(OATH)

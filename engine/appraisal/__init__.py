@@ -2,7 +2,7 @@
 
 - `check_draft(world, data)`: the `Ability`, or a list of sentences that say what is wrong with it.
 - `peers(world, level, kind, like)`: three of the world's abilities near a level, the most alike first.
-- `appraise(world, ability)`: an `Appraisal`. `world` is the one that the ability is not in yet.
+- `appraise(world, ability, beside)`: an `Appraisal`. A world's first takes seconds, so keep it off an event loop.
 
 `world` is both what is compared with and what a loop could run through. Abilities that heroes invented go in
 `beside`, so that they count for loops and never raise the bar.

@@ -258,7 +258,9 @@ class Weigher:
             return Worth.of("slots", friends * amount * track.slot * TURN)
         if track.id in tracks.burdens:
             # Wounds that are kept in several tracks make up one hero's health between them.
-            wounds = sum(bool(self.system.track[each].mods) for each in tracks.burdens) if track.mods else 1
+            wounds = (
+                sum(bool(each.mods) for each in self.system.tracks if each.id in tracks.burdens) if track.mods else 1
+            )
             lifted = max(most - amount, 0) if effect.op == "=" else min(amount, most)
             return Worth.of("healing", friends * lifted / (most or 1) / wounds**CROWDING)
         return Worth.of("reserve", friends * amount / (most or 1))

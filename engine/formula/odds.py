@@ -78,12 +78,12 @@ class Odds:
         return Odds(ways)
 
     def __add__(self, other: Odds) -> Odds:
-        return self.combine(other, operator.add)
+        return self.combine(other, _plus)
 
     def repeated(self, times: int, effort: Effort | None = None) -> Odds:
         """The sum of so many throws."""
         effort = effort or Effort()
-        return reduce(lambda total, _: total.combine(self, operator.add, effort), range(times), Odds.certain(0))
+        return reduce(lambda total, _: total.combine(self, _plus, effort), range(times), Odds.certain(0))
 
     def best_of(self, throws: int, *, lowest: bool = False) -> Odds:
         outcomes = sorted(self.ways, reverse=lowest)
@@ -116,6 +116,14 @@ def _odds_given(formula: Formula, values: tuple[Number, ...], multiplier: int) -
     return odds
 
 
+def _plus(left: Number, right: Number) -> Number:
+    return left + right
+
+
+def _minus(left: Number, right: Number) -> Number:
+    return left - right
+
+
 def _bulk(number: int) -> int:
     """Sums of very long numbers count for more steps."""
     return 1 + number.bit_length() // 1000
@@ -139,7 +147,7 @@ class _Counter:
             case Sum(terms):
                 total = Odds.certain(0)
                 for sign, term in terms:
-                    total = total.combine(self.count(term), operator.add if sign > 0 else operator.sub, self.effort)
+                    total = total.combine(self.count(term), _plus if sign > 0 else _minus, self.effort)
                 return total
             case Dice():
                 counts, sizes = (self.count(part).map(math.floor) for part in (node.count, node.sides))

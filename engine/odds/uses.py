@@ -27,6 +27,7 @@ from ..rules.effects import Effect, flatten
 from ..rulings import Refused
 from ..sheet.sheet import Given
 from ..sheet.situation import Situation
+from ..state import Affliction
 from .checks import CheckOdds, Fall, falls, falls_of, summed_up
 from .spread import Spread
 
@@ -170,13 +171,23 @@ class _Use:
         return [own, (halves, Hit(self.target, halved=True)), (ability.on_miss, Hit(self.target))]
 
     def _landed(self, effects: Sequence[Effect], hit: Hit, given: Given, measure: Measure) -> Odds:
-        total = NONE
+        total, before = NONE, self.other
         for effect in effects:
             if self.user.holds(effect.needs, given, self.other):
                 total += self._one(effect, hit, given, measure)
                 if effect.kind == "damage" and effect.to == "target":
                     hit = replace(hit, bonuses=())
+                elif effect.kind == "condition" and effect.to == "target" and hit.target == self.target:
+                    self._put_under(effect, given)
+        self.other = before
         return total
+
+    def _put_under(self, effect: kinds.GiveCondition, given: Given) -> None:
+        """What follows meets them as the condition leaves them, with their armour broken, say."""
+        if not self.other.is_immune_to(effect.condition):
+            amount = round(self._amount(effect.amount, given).mean) if effect.amount else 0
+            held = Affliction(condition=effect.condition, cause=self.ability.name, amount=amount)
+            self.other = self.other.but(conditions=(*self.other.actor.conditions, held))
 
     def _one(self, effect: Effect, hit: Hit, given: Given, measure: Measure) -> Odds:
         health = self.referee.system.health

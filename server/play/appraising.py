@@ -58,7 +58,9 @@ def on_shelf(shelf: Shelf, name: str) -> World:
     try:
         return shelf.world(name)
     except FileProblems as error:
-        raise PlayError("invalid" if name in shelf.paths() else "missing", "no_such_world", str(error)) from None
+        if name not in shelf.paths():
+            raise PlayError("missing", "no_such_world", str(error)) from None
+        raise PlayError("invalid", "bad_world", str(error)) from None
 
 
 def appraise_all(world: World, drafts: Sequence[Any]) -> Iterator[Appraisal]:

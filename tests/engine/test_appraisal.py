@@ -54,15 +54,23 @@ EVERY_KIND = {
     "roll": {"kind": "roll", "check": "save_dex", "against": 12, "on": {"failure": [hurt("1d6")]}},
     "summon": {"kind": "summon", "creature": "wolf"},
     "fight": {"kind": "fight"},
-    "choice": {"kind": "choice", "prompt": "Which?", "options": [{"id": "a", "label": "A"}, {"id": "b", "label": "B", "effects": [hurt(3)]}]},
-    "table": {"kind": "table", "dice": "d2", "rows": [{"upTo": 1, "label": "A"}, {"upTo": 2, "label": "B", "effects": [hurt(3)]}]},
+    "choice": {
+        "kind": "choice",
+        "prompt": "Which?",
+        "options": [{"id": "a", "label": "A"}, {"id": "b", "label": "B", "effects": [hurt(3)]}],
+    },
+    "table": {
+        "kind": "table",
+        "dice": "d2",
+        "rows": [{"upTo": 1, "label": "A"}, {"upTo": 2, "label": "B", "effects": [hurt(3)]}],
+    },
     "clock": {"kind": "clock", "op": "-"},
     "regain": {"kind": "regain", "action": "bonus"},
     "escape": {"kind": "escape"},
     "transform": {"kind": "transform", "stats": {"str": 1}},
     "teach": {"kind": "teach", "ability": "wish"},
     "milestone": {"kind": "milestone"},
-}  # fmt: skip
+}
 ONLY_A_DRAWBACK = {"risk"}
 KINDS = {get_args(each.model_fields["kind"].annotation)[0] for each in get_args(get_args(Effect)[0])}
 

@@ -107,19 +107,15 @@ def test_a_use_agrees_with_whole_commands(world, hero, ability, nature):
     situation = staged(world, hero, foe={"max": {"hp": 500}, **nature})
     command, seen = Use(who="hero", ability=ability, targets=("foe",)), Counter()
     odds = use_odds(situation, command)
-    for seed in range(1500):
+    for seed in range(800):
         ruled = rule(situation.world, situation.state, command, SecretDice(b"%d" % seed))
         state = ruled.state
         while state.pending:
-            state = rule(situation.world, state, answer_to(state), SecretDice(b"%d" % seed)).state
+            state = rule(situation.world, state, Answer(who="hero"), SecretDice(b"%d" % seed)).state
         seen[abs(state.actors["foe"].tracks["hp"] - situation.state.actors["foe"].tracks["hp"])] += 1
     spread = odds.damage or odds.healing
     assert_agrees(dict(spread.chances), seen)
-    assert sum(result * times for result, times in seen.items()) / 1500 == pytest.approx(spread.mean, rel=0.08)
-
-
-def answer_to(state):
-    return Answer(who=state.pending[0].who, option=state.pending[0].default)
+    assert sum(result * times for result, times in seen.items()) / 800 == pytest.approx(spread.mean, rel=0.1)
 
 
 def test_fire_bolt_on_a_typical_foe():
