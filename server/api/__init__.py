@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from . import company, counsel, heroes, house, inventions, memory, table
+from . import appraisal, company, counsel, heroes, house, inventions, memory, table
 from .bodies import Fault
 
 router = APIRouter(
@@ -19,6 +19,7 @@ for _part in (
     memory.router,
     counsel.router,
     inventions.router,
+    appraisal.router,
 ):
     router.include_router(_part)
 
