@@ -1,7 +1,7 @@
 """Holding a draft against the library."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -42,11 +42,21 @@ class Finding(NamedTuple):
         return bool(self.faults) or self.is_too_strong
 
 
-def appraise(world: World, ability: Ability, beside: Sequence[Ability] = (), *, suggest: bool = True) -> Appraisal:
-    """`ability` must have passed `check_draft`. If `world` holds it already, it is left out of the library."""
+def appraise(
+    world: World,
+    ability: Ability,
+    beside: Sequence[Ability] = (),
+    *,
+    suggest: bool = True,
+    levels: Collection[int] | None = None,
+) -> Appraisal:
+    """`ability` must have passed `check_draft`. If `world` holds it already, it is left out of the library.
+
+    With `levels`, no fix moves it to any other.
+    """
     scales = scales_of(world)
     with scales.lock:
-        return _Judge(scales, world, ability, beside).appraisal(suggest)
+        return _Judge(scales, world, ability, beside).appraisal(suggest, levels)
 
 
 class _Judge:
@@ -56,10 +66,10 @@ class _Judge:
         left_out = {each.id for each in (draft, *beside)}
         self.library = [each for each in library(world) if each.id not in left_out]
 
-    def appraisal(self, suggest: bool) -> Appraisal:
+    def appraisal(self, suggest: bool, levels: Collection[int] | None) -> Appraisal:
         found = self.find(self.draft)
         worst, problems = found.worst, list(found.faults)
-        fixes = self._fixes() if suggest and found.is_refused else []
+        fixes = self._fixes(levels) if suggest and found.is_refused else []
         compared = comparison(worst, self.scales.settings(self.draft)[0]) if worst and worst.times else ""
         measured = f"{compared}; {would_fit(fixes)}" if fixes else compared
         if found.is_too_strong:
@@ -162,8 +172,12 @@ class _Judge:
         others = rivals(self.scales, self.library, casting)
         return any(allowance >= 1 and left.keys() <= other.worth.unweighed.keys() for other, allowance in others)
 
-    def _fixes(self) -> list[str]:
-        found = (fix for ladder in remedies(self.scales, self.draft) if (fix := self._first_that_fits(ladder)))
+    def _fixes(self, levels: Collection[int] | None) -> list[str]:
+        ladders = (
+            (step for step in ladder if levels is None or step[1].level in levels)
+            for ladder in remedies(self.scales, self.draft)
+        )
+        found = (fix for ladder in ladders if (fix := self._first_that_fits(ladder)))
         return list(islice(found, 2))
 
     def _first_that_fits(self, ladder: Ladder) -> str | None:

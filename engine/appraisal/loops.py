@@ -1,6 +1,6 @@
 """Drafts that feed themselves, or that give without end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..rules.ability import Ability
@@ -21,14 +21,15 @@ class Flow(NamedTuple):
 
 def loops(world: World, tracks: Tracks, draft: Ability, beside: Sequence[Ability], *, unlimited: bool) -> Iterator[str]:
     """`unlimited` says that its costs and uses, if it has any, come to nothing."""
-    own = _flow(world, tracks, draft)
+    names = {each.id: each.name for each in (*world.abilities, *beside, draft)}
+    own = _flow(world, tracks, draft, names)
     if not own.gives:
         return
     if refunds := [name for key, name in own.gives.items() if any(key in need for need in own.takes)]:
         yield f"It feeds itself: it gives back {listed(refunds)}, which it is paid with."
         return
     # What gear lends is paid for with the gear.
-    others = [_flow(world, tracks, each) for each in (*world.abilities, *beside) if each.learned != "granted"]
+    others = [_flow(world, tracks, each, names) for each in (*world.abilities, *beside) if each.learned != "granted"]
     others = [
         flow for flow in others if flow.gives and flow.ability.id != draft.id and flow.ability.use.mode != "passive"
     ]
@@ -40,7 +41,7 @@ def loops(world: World, tracks: Tracks, draft: Ability, beside: Sequence[Ability
         yield f"It and {listed([flow.ability.name for flow in ring])} refill each other without end."
 
 
-def _flow(world: World, tracks: Tracks, ability: Ability) -> Flow:
+def _flow(world: World, tracks: Tracks, ability: Ability, names: Mapping[str, str]) -> Flow:
     takes = [{cost.track} for cost in ability.cost if cost.track and tracks.is_a_price(cost)]
     if base := ability.base_slot:
         takes.append({track.id for slot, track in world.system.slots.items() if slot >= base})
@@ -52,7 +53,8 @@ def _flow(world: World, tracks: Tracks, ability: Ability) -> Flow:
             name = world.system.track[effect.track].name
             gives[effect.track] = f"relief from {name}" if effect.track in tracks.burdens else name
         elif effect.kind == "regain":
-            gives |= {f"uses {effect.ability}": f"the uses of “{effect.ability}”"} if effect.ability else {}
+            if effect.ability:
+                gives[f"uses {effect.ability}"] = f"the uses of {names.get(effect.ability, effect.ability)}"
             gives |= {"an action": "actions"} if effect.action else {}
         elif effect.kind == "item" and effect.op == "+":
             gives[f"item {effect.gear}"] = world.item[effect.gear].name

@@ -111,7 +111,8 @@ class Workbench:
             closed = refusal_of(world, self.situation.state.but(conflicts=()), command)
             if closed and closed.code == "bad_formula":
                 return Weighing(None, [sentence(closed.sentence)])
-            appraisal = appraise(world.catalog, ability, [each.ability for each in world.invention.values()])
+            beside = [each.ability for each in world.invention.values()]
+            appraisal = appraise(world.catalog, ability, beside, levels=self._levels())
             said = own_sentence(self.situation.sheet(self.idea.who), Grant(ability))
         except (FormulaError, Refused) as error:
             return Weighing(None, [sentence(str(error))])
@@ -170,6 +171,11 @@ class Workbench:
                 (each.group for each in peers(world.catalog, ability.level, ability.kind, ability)), ""
             )
         return inventing.fitted(self.palette.sheet, self.opening, ability.model_copy(update=words))
+
+    def _levels(self) -> set[int]:
+        """Those at which this pick could take it."""
+        sort, openings = (self.opening.pool.key, self.opening.kind), inventing.openings(self.palette.sheet)
+        return {each.level for each in openings if (each.pool.key, each.kind) == sort}
 
     def _nearest(self) -> list[Ability]:
         return nearest(self._encoder, self.palette, self.idea)

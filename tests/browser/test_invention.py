@@ -119,3 +119,13 @@ def test_a_draft_that_code_cannot_weigh_is_allowed_by_the_host(site, phone, frie
     expect(phone.locator(".verdict")).to_contain_text(SHOWN["text"])
     phone.get_by_role("button", name="Allow it").tap()
     expect(ana.locator("#ability-own_black_ice")).to_be_attached()
+
+
+def test_a_level_that_would_fit_is_among_the_changes(site, phone):
+    table = f"tables/{api(site, 'POST', 'tables', world='moves', hero='wizard')['id']}"
+    api(site, "POST", f"{table}/orders", order={"do": "milestone"})
+    phone.goto(f"{site.url}/{table}")
+    level_up(phone)
+    wish_for(phone, "Rime", "A needle of cold at one foe")
+    phone.locator("#knobs").get_by_label("It is").select_option(label="Spell")
+    expect(phone.locator("#draft h2")).to_have_text("Rime Spell")
