@@ -49,6 +49,7 @@ def topics(world: World) -> list[Topic]:
         Topic("slots", "Slots", "spell slot, slot, upcast", [*_slots(world)]),
         Topic("loose", "Improvised powers", "improvise, loose magic, working", [*_loose(world)]),
         Topic("growing", "Gaining levels", "level up, levelling, leveling, next level, xp", [*_growing(world)]),
+        Topic("inventing", "Inventing", "invent, invention, homebrew, make up", [*_inventing(world)]),
     )
     return [topic for topic in found if topic.lines]
 
@@ -237,6 +238,15 @@ def _slots(world: World) -> Iterator[str]:
 def _loose(world: World) -> Iterator[str]:
     if loose := world.system.powers.loose:
         yield f"{loose.name}: {loose.description} {ability_sentence(world, working(loose))}"
+
+
+def _inventing(world: World) -> Iterator[str]:
+    if not world.system.growth.invention:
+        yield "This world's heroes cannot make up abilities of their own."
+        return
+    yield "When you have a pick, choose “Make one of your own” above the picks, or type /invent NAME: WHAT IT DOES."
+    yield "Code weighs it against this world's own. One that is clearly stronger is refused, with what would fit."
+    yield "It spends the pick only when you accept it, and is yours alone until the host shares it."
 
 
 def _growing(world: World) -> Iterator[str]:

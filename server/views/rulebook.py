@@ -128,6 +128,9 @@ def _ability(world: World, ability: Ability, sheet: Sheet | None, grant: Grant |
         word = world.system.powers.rank_word.lower()
         facts.append(f"yours at {word} {grant.rank} of {ability.ranks}" if grant else f"up to {word} {ability.ranks}")
     yield f"{', '.join(filter(None, facts))}."
+    if made := world.invention.get(ability.id):
+        whose = "The host has shared it." if made.shared else "Nobody else can learn it until the host shares it."
+        yield f"{made.maker} invented it, and appraisal did not find it too strong. {whose}"
 
 
 def _gear(world: World, gear: Gear, sheet: Sheet | None, grant: Grant | None) -> Iterator[str]:

@@ -194,7 +194,28 @@ def test_one_invention_cannot_refill_another_for_nothing(solo):
     solo.post("inventions", name="Tick", draft=lance(1, **once), allow=True)
     refill = {"use": {}, "target": "self", "onHit": [{"kind": "regain", "ability": "own_tick"}]}
     view = solo.post("invent", name="Tock", draft=refill)
-    assert view["status"] == "refused" and "without end" in " ".join(view["problems"])
+    assert view["status"] == "refused" and "the uses of Tick without end" in " ".join(view["problems"])
+
+
+def test_a_fix_names_only_a_level_that_the_pick_can_take(solo):
+    def fixes(dice):
+        return solo.post("invent", **WISH, opening="picks:1:Spell", draft=lance(dice))["appraisal"]["fixes"]
+
+    assert "level 2" in fixes(7)
+    assert fixes(12) and not any("level" in fix for fix in fixes(12))
+
+
+def test_the_table_talk_gm_knows_of_inventing_and_of_an_invention(solo):
+    def ask(text):
+        return solo.post("questions", 201, text=text)["findings"][0]
+
+    for question in ("can I invent a new spell?", "how do I make up my own ability", "is homebrew allowed"):
+        assert ask(question)["title"] == "Inventing"
+    accept(solo, lance(3, 2))
+    for question in ("who invented ice lance?", "is ice lance overpowered?"):
+        found = ask(question)
+        assert "Maren Quillfeather invented it" in found["lines"][-1]
+        assert found["cites"][0]["name"] == "Invented here: Ice lance"
 
 
 def test_words_hidden_in_its_rules_wait_for_the_host_too(solo):

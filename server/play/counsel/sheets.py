@@ -35,7 +35,8 @@ def read_rule(asker: Asker, query: Query) -> Finding:
     more = [suggest(f"{other.name} ({other.kind})", "rule", other.key) for other in others]
     if rule.is_own and asker.hero and rule.kind in ("ability", "check"):
         more.append(suggest("What are my odds with it?", "odds", rule.key, who=asker.hero))
-    cite = Citation(kind="rule", name=f"{asker.game.world.name}: {rule.name}")
+    world = asker.game.world
+    cite = Citation(kind="rule", name=f"{'Invented here' if rule.id in world.invention else world.name}: {rule.name}")
     return Finding(title=rule.name, lines=rule.lines, cites=(cite,), suggestions=tuple(more), subject=rule.key)
 
 

@@ -21,7 +21,7 @@ CUES: dict[Look, str] = {
     "odds": r"\b(?:odds|chances?|likel\w+|likelihood|probab\w+|percent\w*|how often|avg|average|expected)\b"
     r"|^(?:will|would) .*\b(?:work|hit|land|succeed|kill|pass)\b",
     "rule": r"\b(?:rules?|explain|means?|define|describe|what happens (?:if|when|at)|(?:how|what) (?:does"
-    r"|do) .+ (?:work|do))\b",
+    r"|do) .+ (?:work|do)|invented|homebrew|(?:i|we|to) (?:invent|make up)|overpowered)\b",
     "history": r"\b(?:happened|recap|summar\w+|sum up|so far|earlier|previously|last (?:turn|time|session"
     r"|round)|who (?:is|was|were)"
     r"|remind me (?:who|why|where)|(?<!why )did (?!i\b|that|th[eo]se|it\b|the \w+ c)\w+|went on|catch me up"
@@ -77,7 +77,7 @@ EXAMPLES: dict[Look, tuple[str, ...]] = {
         "what does X do", "how does X work", "what is X", "explain X", "tell me about X", "X",
         "what happens when I drop to zero", "what are the rules for X", "what does X mean", "what is the range of X",
         "does X need concentration", "how long does X last", "how much does X cost", "how do I X", "look up X",
-        "how do I get X back", "how do I roll",
+        "how do I get X back", "how do I roll", "can I invent my own spell", "who invented X", "is X fair",
     ),
     "history": (
         "what happened before", "what happened last turn", "give me a recap", "who was that woman",
