@@ -72,6 +72,25 @@ def test_a_track_is_mended_by_a_size_word(solo, word, left):
     assert (solo.hp("wizard"), solo.state().conflicts[0].acting, solo.state().conflicts[0].round) == (left, "wizard", 1)
 
 
+@pytest.mark.parametrize(
+    ("world", "hero", "spent", "hurt", "op"),
+    [("moves", "wizard", "focus", "hp", "-"), ("forged", "bruiser", "stress", "lesser_harm", "+")],
+)
+def test_healing_is_for_hurts_and_not_for_what_was_spent(server, world, hero, spent, hurt, op):
+    party = Party(server, world, role="gm", hero=hero)
+    party.host.order("apply", who=[hero], effects=[{"kind": "track", "track": spent, "op": op, "amount": "1"}])
+    assert offer(party.host, "mend", "heal me").endswith("is not hurt.")
+    party.host.order("apply", who=[hero], effects=[{"kind": "track", "track": hurt, "op": op, "amount": "1"}])
+    before = party.state().actors[hero].tracks
+    agree(party.host, offer(party.host, "mend", "heal me"))
+    assert [key for key in before if party.state().actors[hero].tracks.get(key) != before[key]] == [hurt]
+
+
+def test_what_cannot_be_raised_says_why(solo):
+    assert offer(solo.host, "learn", "raise fire bolt a rank") == "Fire Bolt has only one rank."
+    assert "only with levels" in offer(Party(solo.client, "forged").host, "raise", "prowl")
+
+
 def test_a_mark_is_mended_downwards(server):
     party = Party(server, "forged", role="gm")
     party.host.order("apply", who=["bruiser"], effects=[{"kind": "track", "track": "stress", "amount": "6"}])

@@ -21,6 +21,7 @@ from .asker import Asker
 from .findings import Finding, NothingFound, Proposal, suggest
 
 MAX_CHOICES = 6
+_HEALING = r"\b(?:heal|patch)\b"
 _SIZES = {
     "little": r"\b(?:little|bit|few|small|some|slight\w*|touch)\b",
     "all": r"\b(?:all|full\w*|complete\w*|max\w*|refill|clear|top)\b",
@@ -42,8 +43,8 @@ def propose_ability(asker: Asker, query: Query) -> Finding:
     asker.check_whom(query)
     sheet, hero = gates.bare(asker.sheet), asker.sheet.actor.id
     found, word = asker.rules(query.about, ("ability",), loosely=False), sheet.system.powers.rank_word.lower()
+    wants_a_rank = bool({"rank", word} & set(query.about.lower().split()))
     if not found:
-        wants_a_rank = bool({"rank", word} & set(query.about.lower().split()))
         among = (each for each in sheet.world.abilities if each.ranks > 1 or not wants_a_rank)
         open_ones = [each for each in among if refusal_of(gates.check_ability, sheet, each, "gm") is None]
         rules = [asker.naming.by_key[f"ability:{each.id}"] for each in open_ones]
@@ -57,6 +58,8 @@ def propose_ability(asker: Asker, query: Query) -> Finding:
         raise NothingFound("Which ability?", hint, suggestions=choices)
     ability = sheet.world.ability.get(found[0].id)
     rank = sheet.actor.knows.get(found[0].id, 0)
+    if wants_a_rank and rank and ability and ability.ranks == 1:
+        raise NothingFound("Nothing to raise", f"{ability.name} has only one {word}.")
     title = (
         f"Raise {found[0].name} to {word} {rank + 1}"
         if rank and ability and ability.ranks > 1
@@ -96,6 +99,8 @@ def propose_mending(asker: Asker, query: Query) -> Finding:
     worn = [track for track in named or system.tracks if _missing(sheet, track) > 0]
     worn = worn if named else [track for track in worn if track.starts == "full" or track.when_full or track.mods]
     worn.sort(key=lambda track: system.health is None or track.id != system.health.track)
+    if worn and not named and re.search(_HEALING, query.about.lower()):
+        worn = _hurts_first(sheet, worn)
     if not worn:
         raise NothingFound(
             "Nothing to mend", f"{named[0].name} needs no mending." if named else "Nothing is spent or hurt."
@@ -117,6 +122,16 @@ def propose_mending(asker: Asker, query: Query) -> Finding:
     return found.but(suggestions=tuple(more))
 
 
+def _hurts_first(sheet: Sheet, worn: list[Track]) -> list[Track]:
+    """Healing is for health, or for a mark that hinders, and not for what has only been spent."""
+    health = sheet.system.health and sheet.system.health.track
+    hurts = [track for track in worn if track.id == health or (track.starts == "empty" and track.mods)]
+    if not hurts:
+        others = (suggest(f"{each.name} instead", "mend", f"track:{each.id}", who=sheet.actor.id) for each in worn[:4])
+        raise NothingFound("Nothing to heal", f"{sheet.actor.name} is not hurt.", suggestions=tuple(others))
+    return [*hurts, *(track for track in worn if track not in hurts)]
+
+
 def propose_stat(asker: Asker, query: Query) -> Finding:
     asker.check_whom(query)
     hero, stats = asker.sheet.actor.id, asker.sheet.system.stat
@@ -127,6 +142,8 @@ def propose_stat(asker: Asker, query: Query) -> Finding:
             for each in stats.values()
             if each.shown and not each.fixed
         )
+        if not choices:
+            raise NothingFound("No stat to raise", "In this world, numbers go up only with levels and their picks.")
         raise NothingFound(
             "Which stat?", "Other numbers follow from these, or come with levels.", suggestions=choices[:12]
         )
