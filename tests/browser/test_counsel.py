@@ -69,6 +69,7 @@ def test_with_no_story_the_gm_grants_a_card_and_starts_an_encounter(page, friend
     waiting = page.locator("#next .proposal")
     expect(waiting).to_be_in_viewport()
     expect(waiting).to_contain_text("Ann asks for your word")
+    expect(waiting.get_by_role("button", name="Agree")).to_have_css("text-decoration-line", "none")
     waiting.get_by_role("button", name="Agree").click()
     expect(ann.locator(".proposal")).to_contain_text("Done.")
     expect(waiting).to_have_count(0)
