@@ -12,6 +12,8 @@ from ..store.rows import Role, TurnStatus
 from ..storyteller.builtin.narrator import has_wordings
 from ..storyteller.style import Style
 from ..views import DeskView, RulingView, SceneView, SheetView, view_desk, view_scene, view_sheet
+from ..views.invention import DraftNote, view_notes
+from .counsel.cards import CardView
 from .game import Game, choices_of, is_host, is_in_charge, said_in
 from .party_views import MessageView, RoundView, SeatView, view_round, view_seats
 from .questions import QuestionView, may_answer, view_asking, view_pending
@@ -69,6 +71,8 @@ class OptionsView(Record):
     real_dice: bool
     review: bool
     milestones: bool
+    host_agrees: bool
+    no_story: bool
     has_webhook: bool
     style: Style | None  # the host's alone: someone may have asked in private for a subject to be avoided
 
@@ -104,9 +108,12 @@ class Standing(Record):
     can_continue: bool
     can_allow: bool  # the last turn or the round has a refusal that this seat can overrule
     undo_asked_by: str | None
+    drafts: tuple[DraftNote, ...]  # of abilities: the seat's own hero's, and those that wait for its word
     sheet: SheetView | None
     scene: SceneView
     desk: DeskView | None
+    counselled: int  # it rises when this seat's conversation with the table-talk GM changes
+    cards: tuple[CardView, ...] = ()  # that someone else asked for, and that wait for this seat's word
 
 
 class Log(Record):
@@ -209,9 +216,13 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
         can_allow=(is_gm and (bool(overrulable(game)) or (last.refused is not None and last.status == "done")))
         or (is_host(seat) and awaits_the_host(game)),
         undo_asked_by=game.seats[asked.seat].name if asked and asked.seat in game.seats else None,
+        drafts=tuple(
+            note for note in view_notes(game.situation) if note.hero == hero or (note.asks_host and is_in_charge(seat))
+        ),
         sheet=view_sheet(game.situation, hero) if hero else None,
         scene=view_scene(game.situation, acts_for, secrets=is_gm),
         desk=view_desk(game.situation) if is_gm else None,
+        counselled=seat.counselled,
     )
 
 
