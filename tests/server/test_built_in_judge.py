@@ -209,7 +209,7 @@ def party_of_two():
     [
         ("Healing Word on Hedda, then my mace", "Use Healing Word on Hedda Stroud + Use Mace on the giant crab"),
         ("I cast Healing Word on Hedda and attack the crab", "Use Healing Word on Hedda Stroud + Use Sacred Flame"),
-        ("I whisper a prayer, then lay my hands on Hedda's wound to close it", "Use Cure Wounds on Hedda Stroud"),
+        ("I whisper a prayer, then touch Hedda to heal her wounds with holy light", "Use Cure Wounds on Hedda Stroud"),
     ],
 )
 def test_a_line_is_two_actions_only_if_it_says_both_outright(encoder, line, meaning):

@@ -245,7 +245,7 @@ def test_a_model_narrator_is_told_who_struck_whom_and_who_is_beaten():
     table = in_scene("forged", "stairs", "bruiser", fight=True)
     rulings = played(table, SKIRMISH.but(target="mudge"), d6=4)
     moment = Moment(table.situation, "bruiser")
-    plain = {"tools": [], "wish": "", "in_brief": False, "clip": str}
+    plain = {"tools": [], "wish": "", "in_brief": False, "clip": str, "invented": {}}
     prompt = render("narrator", "turn", moment=moment, rulings=rulings, line="I swing", told="", **plain)
     assert "check_result: Skirmish, aimed at Mudge" in prompt
     assert "Mudge: clock 0 → 3 of 3, beaten" in prompt

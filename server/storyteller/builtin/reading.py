@@ -190,7 +190,8 @@ class Reading:
         if power and chance >= self.needed_for(power, chances, offered) and self.has_a_use(power):
             return self.take(power)
         sense = max(chances, key=chances.__getitem__)
-        if sense == "attack" and not only_talk and (attack := self.blows.any()):
+        is_speech = wording.addresses_someone(self.line)
+        if sense == "attack" and not (only_talk or is_speech) and (attack := self.blows.any()):
             return self.take(attack) if chances[sense] >= SURE or not offered else self.ask([*offered[:2], attack])
         check = entry if is_clear and entry.kind == "check" else None
         if check := check or (self.checks[self.evidence.checks[0]] if sense == "check" and self.checks else None):
@@ -201,14 +202,13 @@ class Reading:
             return self.ask([*rivals[:2], check]) if rivals else self.take(check)
         theirs = chances["own"] + chances["unsure"] + chances["named"] * (self.naming[0] in self.own)
         theirs = self.naming[1] if self.names_plainly else theirs
-        is_speech = wording.addresses_someone(self.line)
         is_lacking = not self.names_plainly and (casting or (sense == "unowned" and not is_speech))
         likely = [each for each in self.likeliest() if each.ability][:2] if theirs >= POSSIBLE else []
         # “I put the ogre to sleep” has the name only as a word, and may mean it all the same.
         named, at_a_foe = self.naming[0], not {*self.named.sure}.isdisjoint(self.moment.foes)
         if named and at_a_foe and not (likely or only_talk or self.names_plainly):
             likely = [named] if named in [self.powers[text] for text in self.evidence.own[:1]] else []
-        if not likely and is_lacking and not (offered and not casting):
+        if (not likely or (casting and sense == "unowned")) and is_lacking and not (offered and not casting):
             return self.reach_for(UseAction(ability=None))
         likely = [*filter(None, [blow]), *likely, *(each for each in offered)][:LIKELY]
         return self.ask([*likely, *(self.working if casting else ())]) if likely else Read()
