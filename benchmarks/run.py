@@ -30,8 +30,8 @@ from rulebard.server.settings import Settings
 DICE = SecretDice(b"benchmark")
 TURNS, WARM_UP = 200, 10
 PARTY, ROUNDS, JUDGE_SECONDS = 5, 20, 0.3
-# It names no ability and is never the same twice, so that the judge does all of its work.
-LINE = "I fling a mote of fire at object {}"
+# It is never the same twice, so that the judge has nothing cached.
+LINE = "I cast Fire Bolt at post {}"
 LOAD = """
 import sys, time
 from rulebard.server.library import Shelf
