@@ -109,6 +109,7 @@ async def a_table(model_url: str | None) -> AsyncGenerator[tuple[httpx2.AsyncCli
         house = House(Settings(home=Path(home), database_url=None, **model))
         transport, headers = httpx2.ASGITransport(create_app(house)), {"Authorization": f"Bearer {house.host_token}"}
         async with httpx2.AsyncClient(transport=transport, base_url="http://bench/api", headers=headers) as api:
+            await api.patch("/storyteller/limits", json={"seat_tokens": 0, "table_tokens": 0})  # no caps
             table = (await api.post("/tables", json={"world": "classic-d20", "hero": "wizard"})).json()["id"]
             yield api, f"/tables/{table}"
         await house.close()
