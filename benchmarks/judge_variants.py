@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from rulebard.server.actions import Read
-from rulebard.server.play import House
+from rulebard.server.house import House
 from rulebard.server.play.cases import UNCLEAR, Case, Score, Verdict, moment_of, verdict_of
 from rulebard.server.play.storytellers import Charge
 from rulebard.server.providers import ProviderError, Tool

@@ -23,8 +23,8 @@ from rulebard.engine import Ruled, SecretDice, State, World, build_actor, comman
 from rulebard.engine.formula import Formula
 from rulebard.engine.rules.cast import Character
 from rulebard.server.app import create_app
+from rulebard.server.house import House
 from rulebard.server.library import Shelf
-from rulebard.server.play import House
 from rulebard.server.settings import Settings
 
 DICE = SecretDice(b"benchmark")

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from fastapi import Depends, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from .play import House
+from .house import House
 from .store import SeatRow
 
 _A_YEAR = 365 * 24 * 3600

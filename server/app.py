@@ -16,7 +16,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from . import api, web
 from .access import Denied
-from .play import House, PlayError
+from .house import House
+from .play import PlayError
 from .store import StoreError
 
 MAX_BODY_BYTES = 256 * 1024

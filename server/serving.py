@@ -5,7 +5,7 @@ import socket
 import uvicorn
 
 from .app import create_app
-from .play import House
+from .house import House
 
 
 class HouseServer(uvicorn.Server):

@@ -8,7 +8,7 @@ from unittest.mock import patch
 from sqlalchemy import event
 
 from rulebard.engine import State
-from rulebard.server.play import House
+from rulebard.server.house import House
 from rulebard.server.play.tables import NewGame
 from rulebard.server.providers import Call, Reply
 from rulebard.server.settings import Settings

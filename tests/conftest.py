@@ -9,7 +9,7 @@ from party import Party
 
 from rulebard.engine.rehearsal.run import LoadedDice
 from rulebard.server.app import create_app
-from rulebard.server.play import House
+from rulebard.server.house import House
 from rulebard.server.settings import Settings
 from rulebard.server.storyteller.builtin.encoder import Encoder
 from support import MODEL_URL, TOKEN, Game, Model, connect_model

@@ -15,6 +15,7 @@ from ..words.plain import slug
 Place = tuple[str | int, ...]
 """The keys and indexes that lead to a value in the world's JSON."""
 
+MAX_HINTS = 30  # each is a search of the whole catalog
 BUILT_IN_NAMES = ("level", "hour", "day", "fighting", "party")
 AFTER_A_ROLL = frozenset({"partial", "critical", "total"})
 IN_A_ROLL = frozenset(
@@ -28,6 +29,8 @@ IN_A_CARD = IN_A_ROLL | {"amount", "before", "critical", "dealt", "facing"}
 class Problem:
     place: Place
     cause: str
+    word: str = ""  # the id, or the `@name`, that names nothing
+    what: str = ""  # what that id should have been: "track", "condition"
 
 
 class Findings:
@@ -88,7 +91,7 @@ class Findings:
 
     def one_of(self, place: Place, word: str | None, known: Collection[str], what: str) -> None:
         if word is not None and word not in known:
-            self.add(place, f"there is no {what} “{word}”{_hint(word, known)}")
+            self.problems.append(Problem(place, f"there is no {what} “{word}”{self._hint(word, known)}", word, what))
 
     def all_of(self, place: Place, words: Iterable[str], known: Collection[str], what: str) -> None:
         for word in words:
@@ -112,7 +115,7 @@ class Findings:
         for name in formula.names:
             cause = self._unknown(name, given)
             if cause is not None:
-                self.add(place, cause)
+                self.problems.append(Problem(place, cause, f"@{name}"))
 
     def _unknown(self, name: str, given: Collection[str]) -> str | None:
         family, _, rest = name.partition(".")
@@ -129,16 +132,15 @@ class Findings:
         known = self._passing.get(family) if family in given and family in self._passing else self._families.get(family)
         known = self.flags if family == "flag" else known
         if not rest or known is None:
-            return f"@{name} means nothing here{_hint(name, [*self._bare, *given], '@')}"
+            return f"@{name} means nothing here{self._hint(name, [*self._bare, *given], '@')}"
         if rest in known:
             return None
         cause = f"nothing sets the flag “{rest}”" if family == "flag" else f"@{name} names nothing in this world"
-        return cause + _hint(rest, known)
+        return cause + self._hint(rest, known)
 
-
-def _hint(word: str, known: Collection[str], prefix: str = "") -> str:
-    close = get_close_matches(word, list(known), n=1)
-    return f"; did you mean “{prefix}{close[0]}”?" if close else ""
+    def _hint(self, word: str, known: Collection[str], prefix: str = "") -> str:
+        close = get_close_matches(word, list(known), n=1) if len(self.problems) < MAX_HINTS else []
+        return f"; did you mean “{prefix}{close[0]}”?" if close else ""
 
 
 def _all_effects(world: World) -> Iterator[Effect]:

@@ -8,7 +8,7 @@ from itertools import count as counting
 from ..audit import audit_additions, audit_effects
 from ..audit.findings import Findings
 from ..commands import Answer, Command
-from ..dice import SecretDice
+from ..dice import Dice, SecretDice
 from ..fights.initiative import due
 from ..formula import Draw, Formula, FormulaError
 from ..rule import Ruled, rule
@@ -26,8 +26,20 @@ class ScenarioError(ValueError):
     """A scenario that cannot be run, as opposed to one whose expectations are not met."""
 
 
+@dataclass(frozen=True)
+class Played:
+    """What one step did."""
+
+    rulings: tuple[Ruling, ...]
+    refusal: Refusal | None
+    before: State
+    after: State
+    faces: Mapping[str, tuple[int, ...]]  # as a step's `dice`, which would roll it again
+
+
 @dataclass
 class Rehearsal:
+    played: list[Played] = field(default_factory=list[Played])
     got: list[dict[str, Value]] = field(default_factory=list[dict[str, Value]])  # for each step
     failures: list[str] = field(default_factory=list[str])
 
@@ -35,16 +47,20 @@ class Rehearsal:
 class LoadedDice:
     """Shows the faces that a step fixes, and counts the dice rolled."""
 
-    def __init__(self, faces: Mapping[str, int | tuple[int, ...]]) -> None:
-        self.faces = faces
+    def __init__(self, faces: Mapping[str, int | tuple[int, ...]], others: Dice = _SEEDED) -> None:
+        self.faces, self._others = faces, others
         self._drawn: dict[tuple[str, str, int, int], tuple[str, int]] = {}
 
     @property
     def rolled(self) -> Counter[str]:
         return Counter(die for die, _ in self._drawn.values())
 
+    @property
+    def shown(self) -> dict[str, tuple[int, ...]]:
+        return {die: tuple(face for each, face in self._drawn.values() if each == die) for die in self.rolled}
+
     def at(self, who: str, purpose: str, count: int) -> Draw:
-        seeded, places = _SEEDED.at(who, purpose, count), counting()
+        seeded, places = self._others.at(who, purpose, count), counting()
 
         def draw(sides: int) -> int:
             # A command that waited for an answer runs again, and must see the same faces.
@@ -60,7 +76,8 @@ class LoadedDice:
         return draw
 
 
-def rehearse(world: World, scenario: Scenario) -> Rehearsal:
+def rehearse(world: World, scenario: Scenario, dice: Dice = _SEEDED) -> Rehearsal:
+    """`dice` rolls those that a step does not fix."""
     if scenario.abilities:
         world = world.with_abilities(scenario.abilities)
     problems = audit_additions(world, scenario.abilities, scenario.cast)
@@ -77,20 +94,21 @@ def rehearse(world: World, scenario: Scenario) -> Rehearsal:
     history, rehearsal, found = [State(actors=actors)], Rehearsal(), Findings(world)
     for number, step in enumerate(scenario.steps, 1):
         try:
-            got, refusal = _play(found, history, step)
+            got, played = _play(found, history, step, LoadedDice(step.dice, dice))
         except (ScenarioError, FormulaError) as error:
             raise ScenarioError(f"step {number}: {error}") from None
         rehearsal.got.append(got)
-        if refusal is not None and "refused" not in step.expect:
-            rehearsal.failures.append(f"step {number}: refused: {refusal.sentence}")
+        rehearsal.played.append(played)
+        if played.refusal is not None and "refused" not in step.expect:
+            rehearsal.failures.append(f"step {number}: refused: {played.refusal.sentence}")
         for key, expected in step.expect.items():
             if not _meets(key, expected, got[key]):
                 rehearsal.failures.append(f"step {number}: {key} is {got[key]!r}, expected {expected!r}")
     return rehearsal
 
 
-def _play(found: Findings, history: list[State], step: Step) -> tuple[dict[str, Value], Refusal | None]:
-    world, dice, command = found.world, LoadedDice(step.dice), step.command()
+def _play(found: Findings, history: list[State], step: Step, dice: LoadedDice) -> tuple[dict[str, Value], Played]:
+    world, command, before, rulings = found.world, step.command(), history[-1], list[Ruling]()
     refusal: Refusal | None = None
     ruling: Ruling | None = None
     if step.undo and len(history) == 1:
@@ -114,7 +132,8 @@ def _play(found: Findings, history: list[State], step: Step) -> tuple[dict[str, 
         "total": ruling.total if ruling else None,
         "scene": situation.state.story.scene,
     }
-    return {key: plain[key] if key in plain else _read(found, situation, dice, key) for key in step.expect}, refusal
+    got = {key: plain[key] if key in plain else _read(found, situation, dice, key) for key in step.expect}
+    return got, Played(tuple(rulings), refusal, before, history[-1], dice.shown)
 
 
 def _play_out(world: World, ruled: Ruled, dice: LoadedDice, step: Step) -> tuple[State, list[Ruling]]:

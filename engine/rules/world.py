@@ -16,14 +16,17 @@ from .invention import Invention
 from .system import System
 from .telling import Lore
 
+WorldId = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_-]*$", max_length=64)]
+
 
 class World(Definition):
     format: Literal[1] = 1
-    id: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_-]*$", max_length=64)]
+    id: WorldId
     name: Title
     description: Prose = ""
     setting: Prose = ""
     credit: Prose = ""
+    library: WorldId | None = None  # the preset that it was copied from, and can add from
     system: System
     conditions: tuple[Condition, ...] = ()
     cards: tuple[Card, ...] = ()

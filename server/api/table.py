@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from ..access import TheHouse, TheSeat
+from ..house import House
 from ..parameters import MAX_NUMBER, Number, ResumeAfter
-from ..play import House
 from ..play.counsel.conversation import ExchangeView
 from ..play.digest import Digest
 from ..play.party_views import DeclarationView, MessageView

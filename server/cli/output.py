@@ -10,7 +10,7 @@ from rich.console import Console
 from ..settings import Settings
 
 if TYPE_CHECKING:
-    from ..play import House
+    from ..house import House
 
 # Text from players, worlds and models is never markup, and never an escape sequence.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -35,7 +35,8 @@ def read_settings() -> Settings:
 
 
 def open_house() -> "House":
-    from ..play import House, PlayError
+    from ..house import House
+    from ..play import PlayError
     from ..store import StoreError
 
     try:

@@ -4,7 +4,8 @@ from contextlib import aclosing
 from typing import Self
 
 from ...engine import World
-from ..play import House, PlayError
+from ..house import House
+from ..play import PlayError
 from ..play.counsel.conversation import ExchangeView
 from ..play.party_views import MessageView
 from ..play.slash import HELP

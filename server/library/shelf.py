@@ -1,17 +1,34 @@
-"""The worlds that can be played: those that ship, and those in the user's own folder."""
+"""The worlds that can be played: those that ship, those in the user's own folder, and those of the Studio."""
 
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any, Protocol
 
 from ...engine import World
 from .files import FileProblem, FileProblems
-from .worlds import load_world
+from .worlds import load_scenarios, load_world
+
+
+class Kept(Protocol):
+    """Worlds that are in no file."""
+
+    def names(self) -> list[str]: ...
+
+    def playable(self, name: str) -> World | None:
+        """None if it keeps no such world. Raises `FileProblems` for one that is unfinished."""
+        ...
 
 
 class Shelf:
-    def __init__(self, own_folder: Path) -> None:
-        self.folders = (Path(str(files("rulebard.worlds"))), own_folder)
+    def __init__(self, own_folder: Path, kept: Kept | None = None) -> None:
+        self.folders, self._kept = (Path(str(files("rulebard.worlds"))), own_folder), kept
+
+    def names(self) -> list[str]:
+        return list(dict.fromkeys((*self.paths(), *(self._kept.names() if self._kept else ()))))
+
+    def presets(self) -> list[str]:
+        return [name for name, path in self.paths().items() if path.parent == self.folders[0]]
 
     def paths(self) -> dict[str, Path]:
         """By the name of the folder or file. The user's own replaces a shipped one of the same name."""
@@ -23,19 +40,28 @@ class Shelf:
 
     def world(self, name: str) -> World:
         """By its name on the shelf, and never by path. Raises `FileProblems`."""
+        if self._kept and (kept := self._kept.playable(name)):
+            return kept
         path = self._path(name)
         return self._load(path, audited=path.parent == self.folders[0])  # the tests audit those that ship
+
+    def scenarios(self, name: str) -> list[Any]:
+        """Of a world that is in files."""
+        return load_scenarios(self._path(name))
 
     def find(self, name_or_path: str, beside: Path = Path()) -> World:
         """By a path that starts from `beside`, or else by name. It is audited either way."""
         path = beside / name_or_path
         is_world = (path / "world.json").exists() if name_or_path in self.paths() else path.exists()
+        if not is_world and self._kept and (kept := self._kept.playable(name_or_path)):
+            return kept
         return self._load(path if is_world else self._path(name_or_path))
 
     def _path(self, name: str) -> Path:
         paths = self.paths()
         if name not in paths:
-            raise FileProblems(FileProblem(name, "", f"there is no such world; the worlds are {', '.join(paths)}"))
+            known = ", ".join(self.names())
+            raise FileProblems(FileProblem(name, "", f"there is no such world; the worlds are {known}"))
         return paths[name]
 
     def _load(self, path: Path, audited: bool = False) -> World:

@@ -29,6 +29,14 @@ def load_world(path: Path, *, audited: bool = False) -> World:
             gc.enable()
 
 
+def load_scenarios(path: Path) -> list[Any]:
+    """Those kept with a world, as they are written: under its own `scenarios`, and in a file or folder of that name."""
+    found: list[Any] = [read_json(path / "world.json" if path.is_dir() else path).get("scenarios", [])]
+    if path.is_dir():
+        found += map(read_json, sorted((*path.glob("scenarios.json"), *path.glob("scenarios/[!.]*.json"))))
+    return [each for many in found for each in (cast("list[Any]", many) if isinstance(many, list) else [many])]
+
+
 def _load(parts: "_Parts", audited: bool) -> World:
     version = parts.data.get("format", 1)
     if isinstance(version, int) and version > 1:
@@ -52,6 +60,7 @@ class _Parts:
         if not isinstance(data, dict):
             raise FileProblems(FileProblem(str(self.main), "", "a world is a JSON object"))
         self.data = cast("dict[str, Any]", data)
+        self.data.pop("scenarios", None)
         self.origins: dict[tuple[str | int, ...], tuple[Path, Any, tuple[int, ...]]] = {}
         self.unread: list[FileProblem] = []
         if path.is_dir():

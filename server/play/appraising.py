@@ -58,7 +58,7 @@ def on_shelf(shelf: Shelf, name: str) -> World:
     try:
         return shelf.world(name)
     except FileProblems as error:
-        if name not in shelf.paths():
+        if name not in shelf.names():
             raise PlayError("missing", "no_such_world", str(error)) from None
         raise PlayError("invalid", "bad_world", str(error)) from None
 

@@ -92,7 +92,7 @@ class Tables:
 
     async def create(self, new: NewGame, world: World | None = None) -> SeatRow:
         """Gives the host's seat. `world` is for one that is not on the shelf."""
-        world = world or await self.world(new.world)
+        world, source = world or await self.world(new.world), new.world
         premise, hero_id = tidy(new.premise, "premise"), new.hero or next(iter(world.hero), "")
         if hero_id not in world.hero and new.plan is None:
             heroes = f"pick {listed(list(world.hero), 'or')}" if world.hero else "it has none"
@@ -118,6 +118,7 @@ class Tables:
             id=secrets.token_hex(6),
             catalog=sha256(catalog.encode()).hexdigest(),
             title=world.adventure[adventure].name if adventure else own_title,
+            world=source,
             world_name=world.name,
             premise=premise,
             dice_algorithm=SecretDice.algorithm,

@@ -25,7 +25,7 @@ class WorldView(Record):
 
 def view_worlds(shelf: Shelf) -> list[WorldView]:
     views: list[WorldView] = []
-    for name in shelf.paths():
+    for name in shelf.names():
         try:
             views.append(_view_world(name, shelf.world(name)))
         except FileProblems as error:

@@ -7,6 +7,7 @@ from .reads import Snapshot
 from .rows import DeclarationRow, EntryRow, InviteRow, MessageRow, SeatRow, TableRow, TurnRow
 from .store import Store
 from .turns import Busy, Entry
+from .world_rows import VersionRow, WorldRow
 
 __all__ = [
     "Busy",
@@ -25,4 +26,6 @@ __all__ = [
     "StoreError",
     "TableRow",
     "TurnRow",
+    "VersionRow",
+    "WorldRow",
 ]

@@ -36,6 +36,7 @@ class TableRow(SQLModel, table=True):
     id: str = Field(primary_key=True)
     catalog: str = Field(foreign_key="catalogs.digest")
     title: str
+    world: str = ""  # on the shelf, where a newer version of it may be
     world_name: str
     place: str = ""  # where the party is, for the list of games
     premise: str = ""

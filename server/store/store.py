@@ -17,6 +17,7 @@ from .memory_rows import NoteRow
 from .reads import Reads
 from .rows import CatalogRow, EntryRow, MessageRow, SeatRow, SettingRow, TableRow, TurnRow
 from .turns import Entry, Turns
+from .worlds import Worlds
 
 
 class Store(Part):
@@ -29,6 +30,7 @@ class Store(Part):
         self.notes = Notes(self.engine)
         self.calls = Calls(self.engine)
         self.counsel = Counsel(self.engine)
+        self.worlds = Worlds(self.engine)
 
     def close(self) -> None:
         self.engine.dispose()

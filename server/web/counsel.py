@@ -9,8 +9,9 @@ from pydantic import BaseModel, Field, Json
 
 from ..access import TheHouse, TheSeat
 from ..actions import Word
+from ..house import House
 from ..parameters import MAX_NUMBER, Number, RequestId
-from ..play import House, PlayError
+from ..play import PlayError
 from ..store import SeatRow
 from ..storyteller.counsel import queries
 from .render import STATUS, page, see, wants_page

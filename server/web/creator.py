@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from ...engine import Plan, World
 from ...engine.growth.creation import Written
 from ...engine.words.names import called, counted, hinted
-from ..play import House, PlayError
+from ..house import House
+from ..play import PlayError
 from ..play.errors import MAX_NAME
 from ..play.heroes import MAX_DESCRIPTION, Drafting
 from ..play.metering import Charge

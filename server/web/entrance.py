@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from ...engine import Plan
 from ..access import Denied, IsHost, TheHouse, admit_guest, admit_host, guest_seats, is_host_token, same_site
 from ..actions import Word
-from ..play import House, PlayError
+from ..house import House
+from ..play import PlayError
 from ..play.errors import MAX_NAME
 from ..play.metering import JOINING, Charge
 from ..play.seats import Joining

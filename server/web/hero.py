@@ -10,8 +10,9 @@ from ...engine.rulings import Told
 from ...engine.words.plain import sentence
 from ..access import TheHouse, TheSeat
 from ..actions import Action, HandAction, Word
+from ..house import House
 from ..parameters import Number, RequestId
-from ..play import House, PlayError
+from ..play import PlayError
 from ..play.errors import not_yours
 from ..play.game import is_in_charge
 from ..play.metering import Charge

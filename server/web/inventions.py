@@ -7,8 +7,9 @@ from pydantic import BaseModel, Field, Json
 
 from ..access import TheHouse, TheSeat
 from ..actions import Word
+from ..house import House
 from ..parameters import RequestId
-from ..play import House, PlayError
+from ..play import PlayError
 from ..play.game import is_host, is_in_charge
 from ..play.inventing import Accepting, Verdict, Wishing
 from ..store import SeatRow

@@ -7,7 +7,8 @@ from pydantic import BaseModel
 
 from ...engine import Plan
 from ..access import IsHost, TheHouse, TheSeat, guest_seats, not_host, require_host
-from ..play import House, PlayError
+from ..house import House
+from ..play import PlayError
 from ..play.tables import Name, NewGame
 from .creator import OWN_HERO, ask_for_plan
 from .render import STATUS, page, see

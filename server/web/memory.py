@@ -8,8 +8,9 @@ from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from pydantic import BaseModel
 
 from ..access import TheHouse, TheSeat
+from ..house import House
 from ..parameters import MAX_NUMBER, Number
-from ..play import House, PlayError
+from ..play import PlayError
 from ..play.game import is_host, is_in_charge
 from ..play.journal import NewNote, NoteChange, Written
 from ..play.tables import OptionsChange

@@ -10,8 +10,9 @@ from pydantic import BaseModel
 from ...engine.commands import Habit
 from ..access import TheHouse, TheSeat, admit_guest, require_host
 from ..actions import Word
+from ..house import House
 from ..parameters import Number, reached_at
-from ..play import House, PlayError
+from ..play import PlayError
 from ..play.errors import MAX_NAME
 from ..play.game import is_host
 from ..play.records import Timer

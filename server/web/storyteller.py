@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Form, Request, Response
 
 from ..access import TheHouse, require_host
+from ..house import House
 from ..parameters import Number, TableId
-from ..play import House, PlayError
+from ..play import PlayError
 from ..play.connections import ModelForm, RoleForm, form_for
 from ..play.inspector import PAGE
 from ..play.metering import Limits

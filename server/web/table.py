@@ -11,8 +11,9 @@ from pydantic import BaseModel, Field, Json
 
 from ..access import TheHouse, TheSeat
 from ..actions import Action, UseAction, Word
+from ..house import House
 from ..parameters import MAX_NUMBER, Faces, Number, RequestId, ResumeAfter
-from ..play import House, PlayError
+from ..play import PlayError
 from ..play.counsel.conversation import ExchangeView
 from ..play.directing import MAX_NARRATION
 from ..play.errors import MAX_TEXT

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 
-from rulebard.server.play import House
+from rulebard.server.house import House
 from rulebard.server.serving import HouseServer
 from rulebard.server.settings import Settings
 from support import TOKEN

@@ -4,42 +4,46 @@ import asyncio
 import secrets
 from functools import cached_property
 
-from ..library import Shelf
-from ..settings import Settings
-from ..store import Store
-from ..storyteller.builtin.encoder import Encoder
-from .address import Address
-from .conductor import Conductor
-from .counsel.conversation import Conversation
-from .counsel.deciding import Deciding
-from .declaring import Declaring
-from .directing import Directing
-from .following import Following
-from .gm import Gm
-from .heroes import Heroes
-from .inspector import Inspector
-from .inventing import Inventing
-from .invites import Invites
-from .journal import Memory
-from .ledger import Ledger
-from .lines import Lines
-from .recall import Recall
-from .seats import Seats
-from .storytellers import Storytellers
-from .tables import Tables
-from .talk import Talk
-from .turn import Backstage
-from .turns import Turns
-from .undoing import Undoing
-from .webhook import Webhook
-from .worlds import WorldView, view_worlds
+from .library import Shelf
+from .play.address import Address
+from .play.conductor import Conductor
+from .play.counsel.conversation import Conversation
+from .play.counsel.deciding import Deciding
+from .play.declaring import Declaring
+from .play.directing import Directing
+from .play.following import Following
+from .play.gm import Gm
+from .play.heroes import Heroes
+from .play.inspector import Inspector
+from .play.inventing import Inventing
+from .play.invites import Invites
+from .play.journal import Memory
+from .play.ledger import Ledger
+from .play.lines import Lines
+from .play.recall import Recall
+from .play.seats import Seats
+from .play.storytellers import Storytellers
+from .play.tables import Tables
+from .play.talk import Talk
+from .play.turn import Backstage
+from .play.turns import Turns
+from .play.undoing import Undoing
+from .play.webhook import Webhook
+from .play.worlds import WorldView, view_worlds
+from .settings import Settings
+from .store import Store
+from .storyteller.builtin.encoder import Encoder
+from .studio.archive import Archive
+from .studio.studio import Studio
 
 
 class House:
     def __init__(self, settings: Settings, encoder: Encoder | None = None) -> None:
         self.settings = settings
         self.store = Store(settings.database())
-        self.shelf = Shelf(settings.worlds_folder)
+        archive = Archive(self.store)
+        self.shelf = Shelf(settings.worlds_folder, archive)
+        self.studio = Studio(archive, self.shelf)
         self.encoder = encoder or Encoder()
         self.storytellers = Storytellers(settings, self.store, self.encoder)
         self.inspector = Inspector(self.store, self.storytellers)

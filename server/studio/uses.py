@@ -1,0 +1,76 @@
+"""What uses an entry. The audit knows every place that names something, so this takes the id away and asks it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...engine.audit import Problem
+from ...engine.audit.findings import Place
+from .documents import Json, as_list, as_object, at, with_value
+from .editions import Edition, Flaw, flaws_of
+
+_UNUSED_ID = "an_id_that_nothing_has"
+_KEYED_BY_ID = ("stats", "max", "tracks", "classes", "expect", "trade", "terms", "cast")
+_NOT_IDS = ("name", "world", "description", "when", "text", "kind", "mode", "refused", "outcome", "from", "to")
+
+
+def uses_of(edition: Edition, place: Place) -> list[Flaw]:
+    old = (as_object(at(edition.document, place)) or {}).get("id")
+    if not isinstance(old, str):
+        return []
+    without = Edition(with_value(edition.document, (*place, "id"), _UNUSED_ID), edition)
+    naming = [Problem(problem.place, "") for problem in _naming(edition, without, old)]
+    for index, scenario in enumerate(edition.document.get("scenarios", ())):
+        naming += [Problem(("scenarios", index), "")] if _in_scenario(scenario, old, _UNUSED_ID) != scenario else []
+    return flaws_of(edition.document, (each for each in naming if each.place[: len(place)] != place))
+
+
+def follow_rename(before: Edition, renamed: Edition, old: str, new: str) -> Edition:
+    """`renamed` has the entry under its new id. In what this gives, all that named the old one names the new."""
+    document: Json = renamed.document
+    for problem in _naming(before, renamed, old):
+        if (value := at(document, problem.place)) is not None:
+            document = with_value(document, problem.place, _replaced(value, problem.word, old, new))
+    scenarios = [_in_scenario(each, old, new) for each in document.get("scenarios", ())]
+    return Edition({**document, "scenarios": scenarios}, renamed)
+
+
+def _naming(before: Edition, after: Edition, old: str) -> Iterator[Problem]:
+    already = {(problem.place, problem.word) for problem in before.problems}
+    for problem in after.problems:
+        if (problem.place, problem.word) not in already and _renamed(problem.word, old, "") != problem.word:
+            yield problem
+
+
+def _renamed(word: str, old: str, new: str) -> str:
+    """An id, or a dotted name that ends in it. An item that carries an ability has that one's id at the end of its."""
+    return re.sub(rf"(?:^|(?<=[@._])){re.escape(old)}$", new, word)
+
+
+def _replaced(value: Any, word: str, old: str, new: str) -> Any:
+    if isinstance(value, str):
+        found = rf"(?<![\w.]){re.escape(word)}(?![\w.])"
+        return re.sub(found, _renamed(word, old, new), value, flags=re.IGNORECASE)
+    if (entries := as_list(value)) is not None:
+        return [_replaced(each, word, old, new) for each in entries]
+    if (fields := as_object(value)) is None:
+        return value
+    if word in fields:
+        return {_renamed(word, old, new) if key == word else key: each for key, each in fields.items()}
+    return {key: _replaced(each, word, old, new) for key, each in fields.items()}
+
+
+def _in_scenario(value: Any, old: str, new: str, key: str = "") -> Any:
+    """No audit reads scenarios, so here the id is found by its spelling."""
+    if isinstance(value, str):
+        found = rf"(?:^|(?<=[@.])|(?<=_of_)){re.escape(old)}(?=$|[.\s)*/+,<>=-])"
+        return value if key in _NOT_IDS else re.sub(found, new, value)
+    if (entries := as_list(value)) is not None:
+        return [_in_scenario(each, old, new, key) for each in entries]
+    if (fields := as_object(value)) is None:
+        return value
+    keyed = key in _KEYED_BY_ID
+    return {
+        _in_scenario(name, old, new) if keyed else name: _in_scenario(each, old, new, name)
+        for name, each in fields.items()
+    }
