@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
+from fastapi.encoders import jsonable_encoder
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -19,6 +20,8 @@ from .access import Denied
 from .house import House
 from .play import PlayError
 from .store import StoreError
+from .studio.editions import Flawed
+from .studio.studio import SHOWN_FLAWS
 
 MAX_BODY_BYTES = 256 * 1024
 
@@ -73,9 +76,9 @@ async def _explain(request: Request, error: Exception) -> Response:
     message = message.encode(errors="replace").decode()  # it may quote a request's broken text
     if not request.url.path.startswith("/api/") and web.wants_page(request):
         return web.page(request, "problem.html", status, status=status, message=message)
-    return JSONResponse(
-        {"code": code, "message": message}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None
-    )
+    flaws = {"problems": jsonable_encoder(error.flaws[:SHOWN_FLAWS])} if isinstance(error, Flawed) else {}
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    return JSONResponse({"code": code, "message": message, **flaws}, status, headers)
 
 
 class _Guards:

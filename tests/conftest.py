@@ -84,6 +84,8 @@ def server(lasting_client):
     yield lasting_client
     for table in lasting_client.get("/api/tables").json():
         lasting_client.delete(f"/api/tables/{table['id']}")
+    for world in lasting_client.get("/api/studio/worlds").json():
+        lasting_client.delete(f"/api/studio/worlds/{world['id']}")
     lasting_client.delete("/api/storyteller")
     lasting_client.put("/api/address", json={"address": None})
     lasting_client.cookies.clear()

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from . import appraisal, company, counsel, heroes, house, inventions, memory, table
+from . import appraisal, company, counsel, heroes, house, inventions, memory, studio, table
 from .bodies import Fault
 
 router = APIRouter(
@@ -20,6 +20,7 @@ for _part in (
     counsel.router,
     inventions.router,
     appraisal.router,
+    studio.router,
 ):
     router.include_router(_part)
 

@@ -8,6 +8,7 @@ from ..actions import Action, Word
 from ..parameters import Faces, Number, RequestId
 from ..play.orders import Order
 from ..store.rows import Role
+from ..studio.editions import Flaw
 
 
 class Body(BaseModel, extra="forbid"):
@@ -78,3 +79,4 @@ class PublicAddress(Body):
 class Fault(BaseModel):
     code: str
     message: str
+    problems: tuple[Flaw, ...] = Field(default=(), description="Of a world, if they are why an edit was refused.")

@@ -8,9 +8,11 @@ import re
 import unicodedata
 from collections.abc import Collection
 from itertools import count
-from typing import Any, cast
+from typing import Any, cast, get_origin
 
 from ...engine.audit.findings import Place
+from ...engine.rules.system import System
+from ..library.worlds import LIST_PARTS
 
 Json = dict[str, Any]
 Path = tuple[str, ...]
@@ -30,12 +32,23 @@ def key_of(entry: Any) -> str | None:
     return key if isinstance(key, str) else None
 
 
+def _is_list(path: Path) -> bool:
+    """An empty one is left out of a document."""
+    match path:
+        case (part,):
+            return part in (*LIST_PARTS, "scenarios")
+        case ("system", part):
+            return part in System.model_fields and get_origin(System.model_fields[part].annotation) is tuple
+        case _:
+            return len(path) == 3 and path[::2] in (("adventures", "scenes"), ("adventures", "people"))
+
+
 def place_of(document: Json, path: Path) -> Place | None:
     """By position, or None if it goes through an entry that is not there. Keys that are left out may yet be set."""
     here: Any = document
     place: list[str | int] = []
-    for key in path:
-        if (entries := as_list(here)) is not None:
+    for depth, key in enumerate(path):
+        if (entries := [] if here is None and _is_list(path[:depth]) else as_list(here)) is not None:
             index = next((index for index, entry in enumerate(entries) if key_of(entry) == key), None)
             if index is None:
                 return None

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 from ...engine.audit.findings import Place
 from ...engine.record import Record
 from ..play import PlayError
-from .documents import Json, as_list, as_object, at, free_id, key_of, look, place_of, with_value
+from .documents import Json, Path, as_list, as_object, at, free_id, key_of, look, place_of, with_value
 from .editions import Edition
 from .uses import follow_rename
 
@@ -63,6 +63,10 @@ class Move(Record):
 Edit = Annotated[Add | Put | Remove | Move, Field(discriminator="op")]
 
 
+def nothing_at(path: Path) -> PlayError:
+    return PlayError("missing", "no_such_entry", f"This world has nothing at “{'/'.join(path)}”.")
+
+
 def edited(edition: Edition, edits: Sequence[Edit]) -> Edition:
     """Raises `PlayError`, which is `Flawed` if the result has the wrong shape. It may have other flaws."""
     document = edition.document
@@ -71,7 +75,7 @@ def edited(edition: Edition, edits: Sequence[Edit]) -> Edition:
             raise PlayError("invalid", "fixed", f"A world's {edit.path[0]} cannot be changed.")
         place = place_of(document, edit.path)
         if place is None or (isinstance(edit, Move) and not isinstance(place[-1], int)):
-            raise PlayError("missing", "no_such_entry", f"This world has nothing at “{'/'.join(edit.path)}”.")
+            raise nothing_at(edit.path)
         changed = _applied(document, place, edit)
         entry = place[:-1] if place[-1] == "id" else place
         old, new = (key_of(at(each, entry)) for each in (document, changed))

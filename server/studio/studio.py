@@ -17,7 +17,7 @@ from .archive import Archive
 from .changes import Change, changes_between, edits_between, summary
 from .documents import Json, Path, as_object, free_id, look, place_of
 from .editions import Edition, Flaw, Flawed
-from .edits import Edit, clashes, edited
+from .edits import Edit, clashes, edited, nothing_at
 from .naming import name_of
 from .uses import uses_of
 
@@ -63,6 +63,10 @@ class Studio:
     def latest(self, world: str) -> tuple[WorldSummary, Edition]:
         head = self._archive.head(world)
         return _summary(head), self._archive.edition(head)
+
+    def standing(self, world: str) -> Saved:
+        head = self._archive.head(world)
+        return _saved(head, self._archive.edition(head), [])
 
     def edition(self, world: str, version: int | None = None) -> Edition:
         return self._archive.edition(self._archive.head(world), version)
@@ -141,7 +145,7 @@ class Studio:
         edition = self.edition(world)
         place = place_of(edition.document, path)
         if place is None or look(edition.document, path) is None:
-            raise PlayError("missing", "no_such_entry", f"This world has nothing at “{'/'.join(path)}”.")
+            raise nothing_at(path)
         return uses_of(edition, place)
 
     def delete(self, world: str) -> None:

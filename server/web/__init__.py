@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter
 
-from . import counsel, desk, entrance, hero, inventions, lobby, memory, party, storyteller, table
+from . import counsel, desk, entrance, hero, inventions, lobby, memory, party, storyteller, studio, table
 from .render import STATUS, page, wants_page
 
 router = APIRouter(include_in_schema=False)
-for _part in (entrance, lobby, storyteller, table, desk, party, hero, inventions, memory, counsel):
+for _part in (entrance, lobby, storyteller, table, desk, party, hero, inventions, memory, counsel, studio):
     router.include_router(_part.router)
 
 __all__ = ["STATUS", "page", "router", "wants_page"]

@@ -1,5 +1,8 @@
 """Every route, tried by everyone who must not use it. A route that is not listed here fails the first test."""
 
+import re
+from itertools import product
+
 import pytest
 from fastapi.routing import iter_route_contexts
 from party import Party, Seat
@@ -192,11 +195,27 @@ def attempt(seat, route, *, by_cookie=False, token=None):
     return seat.request(method, path, headers=cookie if by_cookie else {}, **sent)
 
 
-def test_every_route_is_listed(server):
+def every_route(server):
     spec = server.get("/openapi.json", headers={"Authorization": ""}).json()
     api = {f"{method.upper()} {path}" for path, methods in spec["paths"].items() for method in methods}
     pages = {f"{method} {route.path}" for route in iter_route_contexts(web.router.routes) for method in route.methods}
-    assert api | pages == set(ROUTES)
+    return api | pages
+
+
+def in_studio(route):
+    return route.split()[1].removeprefix("/api").startswith("/studio")
+
+
+def test_every_route_is_listed(server):
+    assert {route for route in every_route(server) if not in_studio(route)} == set(ROUTES)
+
+
+def test_all_of_the_studio_is_the_hosts(people, server):
+    routes = list(filter(in_studio, every_route(server)))
+    assert routes
+    for route, (name, seat) in product(routes, people.items()):
+        method, path = re.sub(r"{.*?}", "1", route).split()
+        assert name == "host" or seat.request(method, path).status_code == 401, (route, name)
 
 
 @pytest.mark.parametrize("who", [*OUTSIDERS, "spectator", "player", "gm", "host"])

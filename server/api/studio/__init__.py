@@ -1,0 +1,9 @@
+"""The Studio's routes, which are all the host's. Those that block are plain functions, so each runs in a thread."""
+
+from fastapi import APIRouter, Depends
+
+from ...access import require_host
+from . import worlds
+
+router = APIRouter(prefix="/studio", dependencies=[Depends(require_host)])
+router.include_router(worlds.router)

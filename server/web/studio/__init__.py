@@ -1,0 +1,9 @@
+"""The Studio's pages, which are all the host's."""
+
+from fastapi import APIRouter, Depends
+
+from ...access import require_host
+from . import worlds
+
+router = APIRouter(dependencies=[Depends(require_host)])
+router.include_router(worlds.router, prefix="/studio")
