@@ -23,6 +23,7 @@ class Settings(BaseSettings):
     scribe_model: str | None = None
     inventor_model: str | None = None
     counsel_model: str | None = None
+    hob_model: str | None = None
     preset: PresetId | None = None
     wire: Wire | None = None
     max_tokens: int | None = Field(default=None, ge=16)

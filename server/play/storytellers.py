@@ -29,9 +29,9 @@ __all__ = ["BUILT_IN", "GM", "SIDE_ROLES", "Charge", "Role", "SideRole", "Storyt
 BUILT_IN, GM = "built-in", "the GM"  # tellers that are no model
 _NARRATOR, _LIMITS = "connection", "limits"  # the keys of stored settings; a side role's is its name
 
-# The scribe summarises, off a turn's path. Counsel is the table-talk GM.
-Role = Literal["judge", "narrator", "scribe", "inventor", "counsel"]
-SideRole = Literal["judge", "scribe", "inventor", "counsel"]
+# The scribe summarises, off a turn's path. Counsel is the table-talk GM. Hob builds worlds, in the Studio.
+Role = Literal["judge", "narrator", "scribe", "inventor", "counsel", "hob"]
+SideRole = Literal["judge", "scribe", "inventor", "counsel", "hob"]
 SIDE_ROLES: tuple[SideRole, ...] = get_args(SideRole)
 
 
@@ -67,6 +67,7 @@ class StorytellerView(ModelView):
     scribe: RoleView
     inventor: RoleView
     counsel: RoleView
+    hob: RoleView
     warnings: list[str]
 
 
@@ -244,6 +245,7 @@ class Storytellers:
             scribe=roles["scribe"],
             inventor=roles["inventor"],
             counsel=roles["counsel"],
+            hob=roles["hob"],
             warnings=[each.warning for each in lessons if each and each.warning],
         )
 

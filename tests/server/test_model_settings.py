@@ -61,7 +61,7 @@ def test_a_preset_or_an_address_fills_in_the_rest(server, form, expected):
         ("", {"model": "a\x00b"}, "Give the model's name"),
         ("/roles/judge", {"model": "m"}, "Pick this model's provider"),
         ("/roles/judge", {"preset": "ollama"}, "Give the model's name"),
-        ("/roles/bard", {"use": "built-in"}, "'judge', 'scribe', 'inventor' or 'counsel'"),
+        ("/roles/bard", {"use": "built-in"}, "'judge', 'scribe', 'inventor', 'counsel' or 'hob'"),
     ],
 )
 def test_a_setting_that_cannot_work_is_named(server, path, body, cause):
