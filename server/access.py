@@ -35,6 +35,12 @@ def is_host_token(house: House, token: str) -> bool:
     return compare_digest(token.encode(errors="replace"), house.host_token.encode())
 
 
+def shows_host_token(request: Request) -> bool:
+    house: House = request.app.state.house
+    bearer = request.headers.get("authorization", "").partition(" ")[2]
+    return is_host_token(house, bearer or request.cookies.get(_host_cookie(house), ""))
+
+
 def admit_host(house: House, request: Request, response: Response) -> None:
     _remember(request, response, _host_cookie(house), house.host_token)
 

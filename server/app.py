@@ -16,14 +16,14 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from . import api, web
-from .access import Denied
+from .access import Denied, shows_host_token
 from .house import House
 from .play import PlayError
 from .store import StoreError
 from .studio.editions import Flawed
 from .studio.studio import SHOWN_FLAWS
 
-MAX_BODY_BYTES = 256 * 1024
+MAX_BODY_BYTES, MAX_STUDIO_BYTES, MAX_UPLOAD_BYTES = 256 * 1024, 2 * 2**20, 64 * 2**20
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -50,7 +50,6 @@ def create_app(house: House) -> FastAPI:
     app.mount("/static", StaticFiles(directory=Path(web.__file__).parent / "static"))
     for kind in (PlayError, Denied, StoreError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
     app.add_middleware(_Guards)
     return app
 
@@ -95,9 +94,21 @@ class _Guards:
                 headers.setdefault("Cache-Control", "no-cache" if scope["path"].startswith("/static/") else "no-store")
             await send(message)
 
-        length = Headers(scope=scope).get("content-length", "") if scope["type"] == "http" else ""
-        if length.isdecimal() and int(length) > MAX_BODY_BYTES:
-            message = f"That is too long: a request can be at most {MAX_BODY_BYTES // 1024} KB."
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        length, limit = Headers(scope=scope).get("content-length", ""), _body_limit(Request(scope))
+        if length.isdecimal() and int(length) > limit:
+            size = f"{limit // 2**20} MB" if limit >= 2**20 else f"{limit // 1024} KB"
+            message = f"That is too long: a request can be at most {size}."
             await JSONResponse({"code": "too_long", "message": message}, 413)(scope, receive, send_guarded)
         else:
-            await self.app(scope, receive, send_guarded)
+            await RequestBodyLimitMiddleware(self.app, limit)(scope, receive, send_guarded)
+        return None
+
+
+def _body_limit(request: Request) -> int:
+    """A body is read before its route asks who sent it, so the higher limits ask first."""
+    path: str = request.scope["path"]
+    if not (path.startswith(("/api/studio/", "/studio/")) and shows_host_token(request)):
+        return MAX_BODY_BYTES
+    return MAX_UPLOAD_BYTES if path.endswith(("/import", "/identify")) else MAX_STUDIO_BYTES

@@ -12,7 +12,7 @@ from ...engine import World
 from ...engine.audit import explain
 from ...engine.odds import CheckOdds, Spread, UseOdds
 from ..library import FileProblems, Shelf
-from ..library.files import read_json
+from ..library.files import read_data
 from .output import fail, read_settings, say
 
 ROWS, BAR = 24, 30  # of a chart
@@ -20,7 +20,7 @@ _WORLD_HELP = "A world's id, or the path of its folder or file."
 
 
 def appraise(
-    file: Annotated[Path, typer.Argument(help="A JSON list of ability drafts.")],
+    file: Annotated[Path, typer.Argument(help="A list of ability drafts, in JSON or YAML.")],
     world: Annotated[str, typer.Option("--world", help=_WORLD_HELP)],
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each draft.")] = False,
 ) -> None:
@@ -28,7 +28,7 @@ def appraise(
     from ..play.appraising import appraise_all
 
     try:
-        content = read_json(file)
+        content = read_data(file)
     except FileProblems as error:
         fail(str(error))
     drafts, accepted = cast("list[Any]", content) if isinstance(content, list) else [content], 0

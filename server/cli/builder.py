@@ -12,7 +12,8 @@ from ...engine.rehearsal import Rehearsal, Scenario, ScenarioError
 from ...engine.rehearsal import rehearse as run_scenario
 from ...engine.sentences import ability_sentence
 from ..library import FileProblems, Shelf
-from ..library.files import read_json
+from ..library.files import read_data
+from ..library.worlds import load_scenarios
 from .output import fail, read_settings, say
 
 
@@ -34,12 +35,16 @@ def check(
 
 
 def rehearse(
-    file: Annotated[Path, typer.Argument(help="A JSON list of scenarios.")],
+    file: Annotated[Path, typer.Argument(help="A list of scenarios, or a whole world with its own, in JSON or YAML.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each scenario.")] = False,
 ) -> None:
     """Run scenarios through the engine, and report each expectation that is not met."""
     try:
-        content = read_json(file)
+        content = read_data(file)
+        if isinstance(content, dict) and "system" in content:
+            content = [
+                {**each, "world": file.name} if isinstance(each, dict) else each for each in load_scenarios(file)
+            ]
     except FileProblems as error:
         fail(str(error))
     entries = cast("list[Any]", content) if isinstance(content, list) else [content]

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from ...engine import World
-from .files import FileProblem, FileProblems
-from .worlds import load_scenarios, load_world
+from .files import FileProblem, FileProblems, is_data_file
+from .worlds import files_of, is_main, is_world_folder, load_scenarios, load_world
 
 
 class Kept(Protocol):
@@ -34,8 +34,9 @@ class Shelf:
         """By the name of the folder or file. The user's own replaces a shipped one of the same name."""
         found: dict[str, Path] = {}
         for folder in self.folders:
-            found |= {main.parent.name: main.parent for main in sorted(folder.glob("[!.]*/world.json"))}
-            found |= {file.stem: file for file in sorted(folder.glob("[!.]*.json"))}
+            mains = (file for file in sorted(folder.glob("[!.]*/world.*")) if is_main(file.name))
+            found |= {main.parent.name: main.parent for main in mains}
+            found |= {file.stem: file for file in sorted(folder.glob("*")) if is_data_file(file.name)}
         return found
 
     def world(self, name: str) -> World:
@@ -52,7 +53,7 @@ class Shelf:
     def find(self, name_or_path: str, beside: Path = Path()) -> World:
         """By a path that starts from `beside`, or else by name. It is audited either way."""
         path = beside / name_or_path
-        is_world = (path / "world.json").exists() if name_or_path in self.paths() else path.exists()
+        is_world = is_world_folder(path) if name_or_path in self.paths() else path.exists()
         if not is_world and self._kept and (kept := self._kept.playable(name_or_path)):
             return kept
         return self._load(path if is_world else self._path(name_or_path))
@@ -66,8 +67,8 @@ class Shelf:
 
     def _load(self, path: Path, audited: bool = False) -> World:
         # An edit shows without a restart.
-        sources = sorted(path.rglob("*.json")) if path.is_dir() else [path]
-        return _world_at(path, audited, tuple((each, each.stat().st_mtime_ns) for each in sources if each.exists()))
+        stamp = tuple((each, each.stat().st_mtime_ns) for each in files_of(path) if each.exists())
+        return _world_at(path, audited, stamp)
 
 
 @lru_cache(maxsize=64)
