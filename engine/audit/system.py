@@ -7,12 +7,13 @@ from .parts import check_clocks, check_effects, check_mods, check_ways
 
 _AT: Place = ("system",)
 _AT_STAKE = AFTER_A_ROLL | {"target"}
+RESERVED_NAMES = (*BUILT_IN_NAMES, *PASSING, *ROLL_GROUPS, "natural", "matches", "against", "before")
 
 
 def check_system(found: Findings) -> None:
     system = found.world.system
     # These four lists share the names that a formula reads.
-    taken = [*BUILT_IN_NAMES, *PASSING, *ROLL_GROUPS, "natural", "matches", "against", "before"]
+    taken = list(RESERVED_NAMES)
     for key in ("stats", "values", "tracks", "checks"):
         found.distinct((*_AT, key), getattr(system, key), taken)
         taken += [definition.id for definition in getattr(system, key)]

@@ -3,7 +3,8 @@
 from fastapi import APIRouter, Depends
 
 from ...access import require_host
-from . import worlds
+from . import composer, worlds
 
 router = APIRouter(prefix="/studio", dependencies=[Depends(require_host)])
 router.include_router(worlds.router)
+router.include_router(composer.router)

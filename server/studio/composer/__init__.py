@@ -1,0 +1,1 @@
+"""Starting a rule system from a few choices, or from a description of it."""
