@@ -16,6 +16,11 @@ def ability_sentence(world: World, ability: Ability) -> str:
     return AbilityWriter(world, Grant(ability), None).whole()
 
 
+def ability_line(world: World, ability: Ability) -> str:
+    """Only how it lands and what it costs."""
+    return AbilityWriter(world, Grant(ability), None).line()
+
+
 def own_sentence(sheet: Sheet, grant: Grant) -> str:
     """As a sheet shows it, with its owner's numbers worked in."""
     return AbilityWriter(sheet.world, grant, sheet).whole()

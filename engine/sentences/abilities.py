@@ -64,6 +64,18 @@ class AbilityWriter(EffectWriter):
             parts.append(": ".join(filter(None, ("Always on", "; ".join(traits)))))
         return " ".join(sentence(part) for part in parts if part)
 
+    def line(self) -> str:
+        ability, use, check = self.ability, self.ability.use, check_of(self.system, self.ability)
+        stat = self.system.stat.get(use.stat or (check and check.stat) or "")
+        if use.mode in ("auto", "passive") or check is None:
+            lands = "Always on" if use.mode == "passive" else "Offered" if ability.trigger else "Just happens"
+        elif use.mode == "save" and stat:
+            lands = f"{stat.name} {self.system.powers.save_word.lower()}"
+        else:
+            lands = check.name + (f" with {stat.name}" if stat and use.stat else "")
+        aim = {"area": "area", "ally": "an ally"}.get(ability.aim, "")
+        return " · ".join(filter(None, (lands, aim, self.costs().removeprefix("costs "), self.uses().lower())))
+
     def gates(self) -> list[str]:
         """What it needs, and when it is offered. Needing nothing but certain risks reads as one with the offer."""
         ability, offer = self.ability, _TRIGGERS.get(self.ability.trigger or "", "")

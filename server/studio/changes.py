@@ -5,6 +5,7 @@ from contextlib import suppress
 from textwrap import shorten
 from typing import Any, Literal
 
+from ...engine.audit.findings import Place
 from ...engine.formula import FormulaError
 from ...engine.record import Record
 from ...engine.sentences import ability_sentence, traits_sentence
@@ -72,14 +73,18 @@ def summary(changes: list[Change]) -> str:
 
 
 def sentence_of(edition: Edition, path: Path) -> str:
-    """What an entry does, written from its data. One that names something missing has no sentence."""
     place = place_of(edition.document, path) if len(path) == 2 else None
-    if place is None or not isinstance(place[1], int) or path[0] not in ("abilities", *_WITH_TRAITS):
+    return sentence_at(edition, place, is_sound=not edition.problems) if place else ""
+
+
+def sentence_at(edition: Edition, place: Place, *, is_sound: bool) -> str:
+    """What an entry does, written from its data. One that names something missing has no sentence."""
+    if len(place) != 2 or not isinstance(place[1], int) or place[0] not in ("abilities", *_WITH_TRAITS):
         return ""
     world = edition.world
-    entry = getattr(world, path[0])[place[1]]
-    with suppress(*((LookupError, ValueError, AssertionError) if edition.problems else (FormulaError,))):
-        return ability_sentence(world, entry) if path[0] == "abilities" else traits_sentence(world, entry)
+    with suppress(*((FormulaError, IndexError) if is_sound else (LookupError, ValueError, AssertionError))):
+        entry = getattr(world, str(place[0]))[place[1]]
+        return ability_sentence(world, entry) if place[0] == "abilities" else traits_sentence(world, entry)
     return ""
 
 

@@ -1,11 +1,13 @@
 """Making, changing and restoring worlds. Each method blocks, so a caller keeps it off the event loop."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from ...engine import World
 from ...engine.record import Record
 from ...engine.words.plain import listed
 from ..library import FileProblems, Shelf
@@ -18,7 +20,7 @@ from .changes import Change, changes_between, edits_between, summary
 from .documents import Json, Path, as_object, free_id, look, place_of
 from .editions import Edition, Flaw, Flawed
 from .edits import Edit, clashes, edited, nothing_at
-from .naming import name_of
+from .naming import spell
 from .uses import uses_of
 
 MAX_EDITS, MAX_NOTE, PAGE_VERSIONS, SHOWN_FLAWS = 500, 300, 50, 200
@@ -59,6 +61,14 @@ class Studio:
 
     def worlds(self) -> list[WorldSummary]:
         return list(map(_summary, self._archive.heads()))
+
+    def sources(self) -> dict[str, World]:
+        """The sound worlds that are in files, by id."""
+        found: dict[str, World] = {}
+        for name in self._shelf.paths().keys() - self._archive.names():
+            with suppress(FileProblems):
+                found[name] = self._shelf.world(name)
+        return dict(sorted(found.items()))
 
     def latest(self, world: str) -> tuple[WorldSummary, Edition]:
         head = self._archive.head(world)
@@ -110,8 +120,9 @@ class Studio:
         """Others may have saved since `base`. That is refused only where these edits would overwrite theirs."""
 
         def make(head: WorldRow, latest: Edition) -> Edition:
-            if overwritten := clashes(self._archive.edition(head, base).document, latest.document, edits):
-                names = [name_of(look(latest.document, edit.path)) or edit.path[-1] for edit in overwritten[:5]]
+            began = self._archive.edition(head, base)
+            if overwritten := clashes(began.document, latest.document, edits):
+                names = list(dict.fromkeys(_spelled(edit.path, latest, began) for edit in overwritten))[:5]
                 message = f"Someone has changed {listed(names)} since version {base}, so nothing was saved."
                 raise PlayError("conflict", "changed_meanwhile", message)
             new = edited(latest, edits)
@@ -175,6 +186,11 @@ def _named_apart(scenarios: Sequence[Any]) -> list[Any]:
         seen[name] = seen.get(name, 0) + 1
         named.append({**each, "name": f"{name} ({seen[name]})"} if seen[name] > 1 and as_object(each) else each)
     return named
+
+
+def _spelled(path: Path, *editions: Edition) -> str:
+    spellings = (spell(each.document, place) for each in editions if (place := place_of(each.document, path)))
+    return f"“{next(spellings, path[-1])}”"
 
 
 def _moment(seconds: float) -> datetime:

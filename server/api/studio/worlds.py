@@ -9,7 +9,7 @@ from ....engine.record import Record
 from ...access import TheHouse
 from ...parameters import Number
 from ...studio.changes import Change, sentence_of
-from ...studio.documents import look, place_of
+from ...studio.documents import as_object, look, place_of
 from ...studio.editions import Flaw
 from ...studio.edits import nothing_at
 from ...studio.studio import Revision, Saved, Version, WorldSummary
@@ -17,6 +17,7 @@ from ...studio.studio import Revision, Saved, Version, WorldSummary
 router = APIRouter(prefix="/worlds")
 
 EntryPath = Annotated[tuple[str, ...], Query(max_length=12, description="Once for each step: `abilities`, `fireball`.")]
+Keys = Annotated[tuple[str, ...], Query(max_length=100, description="The keys wanted, if not all.")]
 
 
 class Copy(Record):
@@ -52,13 +53,18 @@ def delete_world(house: TheHouse, world: str) -> None:
 
 
 @router.get("/{world}/entry")
-def get_entry(house: TheHouse, world: str, path: EntryPath = (), version: Number | None = None) -> Entry:
+def get_entry(
+    house: TheHouse, world: str, path: EntryPath = (), only: Keys = (), version: Number | None = None
+) -> Entry:
     """With no path, the whole world."""
     number = version or house.studio.latest(world)[0].version
     edition = house.studio.edition(world, number)
     if place_of(edition.document, path) is None:
         raise nothing_at(path)
-    return Entry(version=number, value=look(edition.document, path), sentence=sentence_of(edition, path))
+    value = look(edition.document, path)
+    if only and (fields := as_object(value)):
+        value = {key: each for key, each in fields.items() if key in only}
+    return Entry(version=number, value=value, sentence=sentence_of(edition, path))
 
 
 @router.get("/{world}/uses")

@@ -7,3 +7,4 @@ from . import worlds
 
 router = APIRouter(dependencies=[Depends(require_host)])
 router.include_router(worlds.router, prefix="/studio")
+router.include_router(worlds.sections, prefix="/studio")  # keep it last

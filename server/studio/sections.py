@@ -1,0 +1,148 @@
+"""How the Studio divides a world. Every key of a world is in exactly one list or one group of settings."""
+
+from typing import Any
+
+from pydantic import Field
+
+from ...engine import World
+from ...engine.record import Record
+from ...engine.words.plain import capital
+from ..play import PlayError
+from .documents import Json, Path
+
+
+class Settings(Record):
+    title: str
+    path: Path
+    only: tuple[str, ...] = Field(default=(), description="The keys that it holds, if not all.")
+
+    def holds(self, path: Path) -> bool:
+        depth = len(self.path)
+        return path[:depth] == self.path and (not self.only or any(key in self.only for key in path[depth : depth + 1]))
+
+
+class Section(Record):
+    id: str
+    title: str
+    area: str
+    about: str
+    lists: tuple[Path, ...] = ()
+    settings: tuple[Settings, ...] = ()
+
+
+def _section(area: str, name: str, title: str, about: str, lists: str, *settings: Settings) -> Section:
+    paths = tuple(tuple(path.split(".")) for path in lists.split())
+    return Section(id=name, title=title, area=area, about=about, lists=paths, settings=settings)
+
+
+def _settings(title: str, path: str, only: str = "") -> Settings:
+    return Settings(title=title, path=tuple(filter(None, path.split("."))), only=tuple(only.split()))
+
+
+_SECTIONS = (
+    _section(
+        "Rules", "abilities", "Abilities", "What heroes can do: what each costs, how it lands and what comes of it.",
+        "abilities",
+        _settings("Names, strict or loose", "system.powers"),
+        _settings("Picks and learning", "system.growth", "picks highest teaching invention"),
+    ),
+    _section(
+        "Rules", "sheet", "Sheet", "The numbers that everyone has, and the tracks that they spend and mark.",
+        "system.stats system.tracks system.values",
+        _settings("Health and damage", "system", "health"),
+        _settings("Modifiers and rounding", "system", "modifier rounding"),
+    ),
+    _section(
+        "Rules", "checks", "Checks", "What can be rolled, and how the dice are read.",
+        "system.checks system.rolls",
+        _settings("Difficulties and stakes", "system.checking"),
+    ),
+    _section("Rules", "conditions", "Conditions", "States that last, and what each does while it does.", "conditions"),
+    _section("Rules", "cards", "Rule cards", "Rules of the form “when this happens, do that”.", "cards"),
+    _section(
+        "Rules", "fights", "Fights", "Who acts when, and the typical foe that stands in for anyone without a sheet.",
+        "system.actions system.tiers",
+        _settings("How fights run", "system.fights"),
+        _settings("Weapons", "system", "weapons"),
+    ),
+    _section(
+        "Rules", "time", "Rests and time", "What refills a hero, and the clocks that tick in every game.",
+        "system.rests system.clocks",
+        _settings("Rounds and dawn", "system.clock"),
+    ),
+    _section(
+        "Cast", "classes", "Classes", "What a hero is trained as, and what that gives at each level.",
+        "classes",
+        _settings(
+            "New heroes and levels", "system.growth",
+            "top track cost improvements stats gear tracks severalClasses classWord peopleWord levelWord",
+        ),
+    ),
+    _section("Cast", "peoples", "Peoples", "What a hero is born as.", "peoples"),
+    _section(
+        "Cast", "gear", "Gear", "What can be carried, worn, swung and sold.",
+        "gear",
+        _settings("Money and gifts", "system.goods"),
+    ),
+    _section("Cast", "bestiary", "Bestiary", "Creatures that code can play in a fight.", "bestiary"),
+    _section("Cast", "heroes", "Ready heroes", "Heroes to pick up and play, with no making.", "heroes"),
+    _section(
+        "Story", "setting", "Setting and lore", "What the storyteller knows of this world.",
+        "lore",
+        _settings("Name and setting", "", "name description setting credit library"),
+        _settings("What the story may do", "system.telling"),
+    ),
+    _section(
+        "Story", "adventures", "Adventures", "Scenes and the people in them, which play with or without a model.",
+        "adventures",
+    ),
+    _section(
+        "World", "scenarios", "Scenarios", "Small tests of your rules, with fixed dice. “Try it” can write one.",
+        "scenarios",
+    ),
+)  # fmt: skip
+
+
+def sections_of(world: World) -> list[Section]:
+    """Named as the world names things."""
+    growth = world.system.growth
+    titles = {
+        "abilities": capital(world.system.powers.called),
+        "classes": _plural(growth.class_word),
+        "peoples": _plural(growth.people_word),
+    }
+    return [section.but(title=titles.get(section.id, section.title)) for section in _SECTIONS]
+
+
+def section_named(world: World, name: str) -> Section:
+    for section in sections_of(world):
+        if section.id == name:
+            return section
+    known = ", ".join(section.id for section in _SECTIONS)
+    raise PlayError("missing", "no_such_section", f"There is no section “{name}”. The sections are {known}.")
+
+
+def section_holding(path: Path) -> str:
+    for section in _SECTIONS:
+        if any(path[: len(each)] == each for each in section.lists) or any(s.holds(path) for s in section.settings):
+            return section.id
+    return "sheet"  # a problem of the system as a whole is one of working out a sheet
+
+
+def blank(world: World, path: Path) -> Json:
+    """What a new entry of the list at `path` starts from: what it cannot do without, and what is usual here."""
+    kinds = [ability.kind for ability in world.abilities]
+    starts: dict[str, dict[str, Any]] = {
+        "abilities": {"kind": max(dict.fromkeys(kinds), key=kinds.count)} if kinds else {},
+        "adventures": {"scenes": [{"id": "opening", "title": "The opening", "text": "The story starts here."}]},
+        "scenarios": {"world": world.id, "steps": []},
+    }
+    return starts.get(path[-1], {})
+
+
+def _plural(word: str) -> str:
+    if word.endswith("ss"):
+        return f"{word}es"
+    if word.endswith("y") and word[-2:-1] not in "aeiou":
+        return f"{word[:-1]}ies"
+    return word if word.endswith("s") or not word[-1].isascii() else f"{word}s"

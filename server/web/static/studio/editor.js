@@ -1,0 +1,164 @@
+/** The editor of one entry, or one group of settings: its form, what code makes of each edit, and saving. */
+
+import { flawList } from "./asking.js";
+import { announce, call, changeList, el, icon, query, Refused, world } from "./client.js";
+import { draftAt, keepDraft, same } from "./drafts.js";
+import { entryTools, usedBy } from "./entry.js";
+import { openForm } from "./forms/form.js";
+import { sayWhy } from "./frame.js";
+import { latestOnly } from "./latest.js";
+import { editsOf, save } from "./saving.js";
+import { appraiser, tryIt } from "./trying.js";
+
+/**
+ * @typedef {import("./drafts.js").Json} Json
+ * @typedef {{ address: string[], path: string[], title: string, only?: string[], list?: import("./list.js").Rows,
+ *   row?: import("./list.js").Row }} Subject
+ * @typedef {(address: string[], options?: { once?: boolean }) => void} Go With `once`, the next save opens it.
+ * @typedef {{ element: HTMLElement, catchUp: (subject?: Subject) => Promise<boolean> }} Editor
+ *   `catchUp` follows a save, and is false if the editor has to be opened afresh.
+ */
+
+const QUIET_MS = 250;
+
+/**
+ * @param {string} title
+ * @param {Go} go
+ * @param {HTMLElement[]} tools
+ */
+export function editorHeader(title, go, ...tools) {
+  const back = el("button", { type: "button", class: "quiet back", "aria-label": "Back to the list", onclick: () => go([]) }, icon("chevron"));
+  return el("header", {}, back, el("h2", { tabindex: "-1" }, title), ...tools);
+}
+
+/**
+ * @param {Subject} subject
+ * @returns {Promise<import("./drafts.js").Draft>}
+ */
+async function asSaved({ path, only = [], list, row }) {
+  if (list && !row) return { base: world.version, original: list.blank, value: list.blank };
+  const { version, value } = await call("GET", `entry?${query(path)}${only.map((key) => `&only=${key}`).join("")}`);
+  return { base: version, original: value ?? {}, value: value ?? {} };
+}
+
+/**
+ * @param {Subject} subject
+ * @param {Go} go
+ * @returns {Promise<Editor>}
+ */
+export async function openEditor(subject, go) {
+  const { address, path, list, row } = subject;
+  const draft = draftAt(address) ?? (await asSaved(subject));
+  const only = subject.only?.length ? subject.only : undefined;
+  const form = await openForm({ path, value: structuredClone(draft.value), only, omit: list?.omit, onChange });
+  const isAbility = list?.path.join() === "abilities";
+  const isDirty = () => !same(draft.value, draft.original);
+  const asked = () => ({ path, edits: editsOf(subject, draft) });
+
+  const reading = el("div", { class: "reading", role: "status" });
+  const follows = el("section", { class: "beside" });
+  const appraisal = isAbility ? appraiser(asked) : null;
+  const saveButton = el("button", { class: "primary" }, "Save");
+  const discard = el("button", { type: "button", class: "quiet", onclick: drop }, "Discard");
+  const tryButton = isAbility && el("button", { type: "button", onclick: () => tryIt(draft.value.name, asked, isDirty(), store) }, icon("die"), "Try it");
+  const sheet = el("div", {}, form.element, follows, appraisal?.element, row && draft.original.id && usedBy(path));
+  const element = el(
+    "form",
+    { class: "editing", novalidate: true, onsubmit: submit, onkeydown: saveByKey },
+    editorHeader(subject.title, go, ...entryTools(subject, draft, go)),
+    el("div", { class: "sheet" }, sheet),
+    el("footer", {}, reading, el("div", { class: "row" }, saveButton, tryButton, discard, appraisal?.badge)),
+  );
+  const look = latestOnly(QUIET_MS, () => call("POST", "preview", asked()), show, refuse);
+
+  function onChange() {
+    draft.value = form.value();
+    keepDraft(address, isDirty() ? draft : null);
+    discard.hidden = !isDirty();
+    appraisal?.outdate();
+    look();
+  }
+
+  /** @param {{ sentence: string, problems: import("./client.js").Flaw[], elsewhere: import("./client.js").Flaw[], follows: import("./client.js").Change[], failures: string[] }} seen */
+  function show({ sentence, problems, elsewhere, follows: changes, failures }) {
+    form.showProblems(problems);
+    const skipped = list ? list.path.filter((key) => key !== "system").length + 1 : 0;
+    const causes = problems.map(({ where, cause }) => [where.split(" › ").slice(skipped).join(" › "), cause].filter(Boolean).join(": "));
+    const passes = path[0] === "scenarios" && !problems.length && !failures.length;
+    const broken = elsewhere.length ? [`This would break ${elsewhere.length} other place${elsewhere.length > 1 ? "s" : ""}, listed below the form.`] : [];
+    reading.replaceChildren(
+      ...(sentence || passes ? [el("p", { class: "said" }, sentence || "It passes.")] : []),
+      ...[...causes, ...failures, ...broken].map((text) => el("p", { class: "alert" }, text)),
+      ...(changes.length ? [el("p", { class: "fine" }, `The new id goes into ${changes.length} more, listed below the form.`)] : []),
+    );
+    follows.replaceChildren(
+      ...(elsewhere.length ? [el("h3", {}, "What this would break"), flawList(elsewhere)] : []),
+      ...(changes.length ? [el("h3", {}, "What follows the new id"), changeList(changes)] : []),
+    );
+    if (problems.length || elsewhere.length) appraisal?.clear();
+    else appraisal?.weigh();
+  }
+
+  /** @param {unknown} error */
+  function refuse(error) {
+    reading.replaceChildren(el("p", { class: "alert" }, error instanceof Refused ? error.message : String(error)));
+    appraisal?.clear();
+  }
+
+  function drop() {
+    keepDraft(address, null);
+    go(list && !row ? [] : address);
+  }
+
+  /** @param {import("./client.js").Edit[]} more To save with it. */
+  async function store(...more) {
+    if (saveButton.disabled) return;
+    saveButton.disabled = true;
+    const sent = { ...draft };
+    try {
+      const saved = await save(subject, sent, more);
+      if (saved === "theirs") return drop();
+      if (!saved) return look();
+      // What was typed while it was being saved stays a draft.
+      Object.assign(draft, { base: saved.version, original: sent.value });
+      const moved = list && [...list.path, sent.value.id || (saved.changes.find((each) => same(each.path.slice(0, -1), list.path) && each.kind !== "removed")?.path.at(-1) ?? row?.key ?? "")];
+      keepDraft(address, null);
+      if (isDirty() && same(moved ?? address, address)) keepDraft(address, draft);
+      discard.hidden = !isDirty();
+      if (moved && element.isConnected) go(moved, { once: true });
+      announce(saved);
+    } catch (error) {
+      sayWhy(error);
+    } finally {
+      saveButton.disabled = false;
+    }
+  }
+
+  /** @param {SubmitEvent} event */
+  function submit(event) {
+    event.preventDefault();
+    store();
+  }
+
+  /** @param {KeyboardEvent} event */
+  function saveByKey(event) {
+    const isEnter = event.key === "Enter" && event.target instanceof HTMLInputElement;
+    const isSave = event.key === "s" && (event.ctrlKey || event.metaKey);
+    if (isEnter || isSave) event.preventDefault(); // Enter ends a word in a list far more often than an edit
+    if (isSave) store();
+  }
+
+  /** @type {Editor["catchUp"]} */
+  async function catchUp(now) {
+    if (!now || !same(now.address, address) || now.title !== subject.title) return false;
+    const saved = await asSaved(now);
+    if (!isDirty() && !same(saved.value, draft.value)) return false;
+    if (same(saved.value, draft.original)) draft.base = saved.base;
+    if (row || isDirty() || !list) look();
+    return true;
+  }
+
+  discard.hidden = !isDirty();
+  if (row || isDirty() || !list) look(0);
+  return { element, catchUp };
+}
