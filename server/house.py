@@ -34,6 +34,8 @@ from .settings import Settings
 from .store import Store
 from .storyteller.builtin.encoder import Encoder
 from .studio.archive import Archive
+from .studio.inventions import Inventions
+from .studio.pins import Pins
 from .studio.studio import Studio
 
 
@@ -65,6 +67,8 @@ class House:
         self.conversation = Conversation(ledger, tellers, conductor.crew, self.encoder)
         self.deciding = Deciding(ledger, conductor, self.turns, self.undoing)
         self.inventing = Inventing(ledger, tellers, conductor, self.turns)
+        pins = Pins(ledger, archive)
+        self.inventions = Inventions(ledger, self.studio, pins, self.seats, self.inventing, self.turns)
         self.lines = Lines(
             self.turns,
             self.undoing,

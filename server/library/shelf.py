@@ -19,6 +19,10 @@ class Kept(Protocol):
         """None if it keeps no such world. Raises `FileProblems` for one that is unfinished."""
         ...
 
+    def version(self, name: str) -> int:
+        """Of what `playable` gives; 0 if that is nothing."""
+        ...
+
 
 class Shelf:
     def __init__(self, own_folder: Path, kept: Kept | None = None) -> None:
@@ -45,6 +49,16 @@ class Shelf:
             return kept
         path = self._path(name)
         return self._load(path, audited=path.parent == self.folders[0])  # the tests audit those that ship
+
+    def version(self, name: str) -> int:
+        """One that is in files has version 0."""
+        return self._kept.version(name) if self._kept else 0
+
+    def versioned(self, name: str) -> tuple[World, int]:
+        while True:
+            version, world = self.version(name), self.world(name)
+            if version == self.version(name):
+                return world, version
 
     def scenarios(self, name: str) -> list[Any]:
         """Of a world that is in files."""

@@ -23,7 +23,7 @@ _T = TypeVar("_T")
 class Ledger:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._world = lru_cache(maxsize=16)(self._parse_world)
+        self.world = lru_cache(maxsize=16)(self._parse_world)
         self._bells: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
     async def read(self, query: Callable[_P, Snapshot | None], *args: _P.args, **kwargs: _P.kwargs) -> Game:
@@ -31,7 +31,7 @@ class Ledger:
             snapshot = query(*args, **kwargs)
             if snapshot is None:
                 raise no_such_table()
-            return Game(self._world(snapshot.table.catalog), snapshot)
+            return Game(self.world(snapshot.table.catalog), snapshot)
 
         return await asyncio.to_thread(fetch)
 

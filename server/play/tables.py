@@ -92,7 +92,10 @@ class Tables:
 
     async def create(self, new: NewGame, world: World | None = None) -> SeatRow:
         """Gives the host's seat. `world` is for one that is not on the shelf."""
-        world, source = world or await self.world(new.world), new.world
+        if world is None:
+            world, version = await self._versioned(new.world)
+        else:
+            version = await asyncio.to_thread(self._shelf.version, new.world)
         premise, hero_id = tidy(new.premise, "premise"), new.hero or next(iter(world.hero), "")
         if hero_id not in world.hero and new.plan is None:
             heroes = f"pick {listed(list(world.hero), 'or')}" if world.hero else "it has none"
@@ -118,7 +121,8 @@ class Tables:
             id=secrets.token_hex(6),
             catalog=sha256(catalog.encode()).hexdigest(),
             title=world.adventure[adventure].name if adventure else own_title,
-            world=source,
+            world=new.world,
+            world_version=version,
             world_name=world.name,
             premise=premise,
             dice_algorithm=SecretDice.algorithm,
@@ -222,8 +226,11 @@ class Tables:
         )
 
     async def world(self, name: str) -> World:
+        return (await self._versioned(name))[0]
+
+    async def _versioned(self, name: str) -> tuple[World, int]:
         try:
-            return await asyncio.to_thread(self._shelf.world, name)
+            return await asyncio.to_thread(self._shelf.versioned, name)
         except FileProblems as error:
             raise PlayError("invalid", "bad_world", str(error)) from None
 

@@ -22,7 +22,7 @@ class SettingRow(SQLModel, table=True):
 
 
 class CatalogRow(SQLModel, table=True):
-    """A world as it was when a game began, so that editing its files never breaks that game."""
+    """A world as it was when a game began or adopted it, so that editing its files never breaks that game."""
 
     __tablename__ = "catalogs"  # pyright: ignore[reportAssignmentType]
 
@@ -37,6 +37,7 @@ class TableRow(SQLModel, table=True):
     catalog: str = Field(foreign_key="catalogs.digest")
     title: str
     world: str = ""  # on the shelf, where a newer version of it may be
+    world_version: int = 0  # of one in the Studio
     world_name: str
     place: str = ""  # where the party is, for the list of games
     premise: str = ""
@@ -138,6 +139,7 @@ class TurnRow(SQLModel, table=True):
     request_id: str
     revision: int = 0  # the table's, at this turn's last write
     before: int = 0  # the table's head when it was opened, to which an undo returns
+    world_before: str | None = None  # if it adopted a version of the world: what an undo returns to
     status: TurnStatus = Field(sa_type=String)
     undone: bool = False
     said: str = "[]"

@@ -24,3 +24,4 @@ class VersionRow(SQLModel, table=True):
     problems: int
     at: float
     way_back: str  # to the version before, so that a small edit to a large world stores little
+    lineage: str = "[]"  # the first id of each entry that has been renamed

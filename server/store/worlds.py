@@ -9,7 +9,7 @@ from sqlalchemy.orm import defer
 from sqlmodel import col, select
 
 from .database import Part, Stale
-from .rows import TableRow
+from .rows import EntryRow, TableRow
 from .world_rows import VersionRow, WorldRow
 
 
@@ -31,6 +31,13 @@ class Worlds(Part):
         query = query.where(VersionRow.number <= to).order_by(col(VersionRow.number).desc()).limit(limit)
         with self._session() as session:
             return session.exec(query).all()
+
+    def games(self, world_id: str) -> Sequence[tuple[TableRow, str]]:
+        """Each with its present state, the latest played first."""
+        query = select(TableRow, EntryRow.state).join(EntryRow)
+        query = query.where(TableRow.world == world_id, EntryRow.revision == TableRow.head)
+        with self._session() as session:
+            return session.exec(query.order_by(col(TableRow.played_at).desc())).all()
 
     def create(self, world: WorldRow, first: VersionRow) -> None:
         """Raises `Stale` if its id has been taken."""

@@ -14,7 +14,7 @@ from ..library.files import MAX_FILE_BYTES
 from ..play import PlayError
 from ..store import Store, VersionRow, WorldRow
 from .documents import Json, as_list
-from .editions import Edition
+from .editions import Edition, Lineage
 
 KEPT_EDITIONS = 24
 
@@ -48,6 +48,9 @@ class Archive:
             return self.edition(head, head.playable).world
         return None
 
+    def version(self, name: str) -> int:
+        return next((head.playable for head in self._worlds.heads(name)), 0)
+
     def edition(self, head: WorldRow, number: int | None = None) -> Edition:
         number = head.version if number is None else number
         if not 1 <= number <= head.version:
@@ -55,13 +58,13 @@ class Archive:
         if kept := self._editions.get((head.mark, number)):
             return self._keep(head.mark, number, kept)
         if number == head.version and (whole := self._worlds.whole(head.id)) and whole.version == number:
-            return self._keep(head.mark, number, Edition(json.loads(whole.document)))
+            return self._keep(head.mark, number, Edition(json.loads(whole.document), None, self._lineage(head, number)))
         head = self.head(head.id)  # it may have moved on
         latest = self.edition(head)
         document = latest.document
         for version in self._worlds.versions(head.id, after=number, to=head.version):
             document = _go_back(document, json.loads(version.way_back))
-        return self._keep(head.mark, number, Edition(document, latest))
+        return self._keep(head.mark, number, Edition(document, latest, self._lineage(head, number)))
 
     def versions(self, head: WorldRow, before: int | None, limit: int) -> Sequence[VersionRow]:
         return self._worlds.versions(head.id, to=before - 1 if before else head.version, limit=limit)
@@ -85,6 +88,10 @@ class Archive:
         if not self._worlds.delete(name):
             raise no_such_world(name)
 
+    def _lineage(self, head: WorldRow, number: int) -> Lineage:
+        rows = self._worlds.versions(head.id, after=number - 1, to=number)
+        return {tuple(path): origin for row in rows for *path, origin in json.loads(row.lineage)}
+
     def _keep(self, mark: str, number: int, edition: Edition) -> Edition:
         with self._lock:
             self._editions[mark, number] = edition
@@ -101,6 +108,7 @@ def _rows(
     if len(document.encode()) > MAX_FILE_BYTES:
         raise PlayError("invalid", "too_large", f"A world can be at most {MAX_FILE_BYTES // 2**20} MB.")
     playable = playable if problems else number
+    lineage = _packed([[*path, origin] for path, origin in edition.lineage.items()])
     return (
         WorldRow(
             id=world.id,
@@ -111,7 +119,15 @@ def _rows(
             changed_at=now,
             document=document,
         ),
-        VersionRow(world_id=world.id, number=number, note=note, problems=problems, at=now, way_back=_packed(back)),
+        VersionRow(
+            world_id=world.id,
+            number=number,
+            note=note,
+            problems=problems,
+            at=now,
+            way_back=_packed(back),
+            lineage=lineage,
+        ),
     )
 
 

@@ -1,5 +1,7 @@
 """What differs between two states of a world, as a list that a person can read."""
 
+import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from textwrap import shorten
@@ -10,9 +12,10 @@ from ...engine.formula import FormulaError
 from ...engine.record import Record
 from ...engine.sentences import ability_sentence, traits_sentence
 from ...engine.words.plain import capital, listed
-from .documents import Path, as_list, as_object, key_of, place_of
+from .documents import Path, as_list, as_object, key_of, look, place_of
 from .editions import Edition
 from .edits import Add, Edit, Put, Remove
+from .lineage import Renames, aligned, key_field, path_after, renames_between
 from .naming import ONE_OF, key_words, name_of
 
 MAX_DETAILS = 12
@@ -20,7 +23,7 @@ _WITH_TRAITS = ("conditions", "gear", "classes", "peoples")
 
 
 class Change(Record):
-    kind: Literal["added", "changed", "removed", "reordered"]
+    kind: Literal["added", "changed", "renamed", "removed", "reordered"]
     path: Path
     what: str  # "Ability", "Track", "Setting"
     name: str
@@ -33,8 +36,14 @@ class Change(Record):
 
 
 def changes_between(old: Edition, new: Edition) -> list[Change]:
-    found: list[Change] = []
-    for path, before, after in _differences((), old.document, new.document):
+    """What changed only to follow a rename is no change of its own."""
+    renames = renames_between(old, new)
+    old_paths = {path_after(renames, path): path for path in renames}
+    found = [_renamed(old, new, path, renames) for path, heir in renames.items() if heir]
+    told = {change.path for change in found}
+    for path, before, after in _differences((), aligned(old.document, renames), new.document):
+        if path in told or (renames and _only_follows(before, after, renames)):
+            continue
         is_entry = len(path) > 1 and path[-2] in ONE_OF
         name = (is_entry and name_of(after or before)) or capital(key_words(path[-1]))
         what = capital(ONE_OF[path[-2]]) if is_entry else "Setting"
@@ -42,19 +51,25 @@ def changes_between(old: Edition, new: Edition) -> list[Change]:
             found.append(Change(kind="reordered", path=path, what="List", name=name))
             continue
         kind = "changed" if not is_entry or (before and after) else "added" if after else "removed"
-        was, now = sentence_of(old, path), sentence_of(new, path)
-        details = list(_details("", before, after)) if kind == "changed" else []
-        details[MAX_DETAILS:] = [f"and {len(details) - MAX_DETAILS} more"] if len(details) > MAX_DETAILS else []
+        was, now = sentence_of(old, old_paths.get(path, path)), sentence_of(new, path)
+        details = _few_details(before, after) if kind == "changed" else ()
         was = "" if was == now else was
-        found.append(Change(kind=kind, path=path, what=what, name=name, before=was, after=now, details=tuple(details)))
+        found.append(Change(kind=kind, path=path, what=what, name=name, before=was, after=now, details=details))
     return found
 
 
 def edits_between(old: Edition, new: Edition) -> list[Edit]:
     """Those that turn one into the other, and touch nothing else."""
-    edits: list[Edit] = []
-    for path, before, after in _differences((), old.document, new.document):
+    renames = renames_between(old, new)
+    edits = list(_renamings(old, renames))
+    taken_out = {path_after(renames, path) for path, heir in renames.items() if heir is None}
+    old_paths = {path_after(renames, path): path for path in renames}
+    for path, before, after in _differences((), aligned(old.document, renames), new.document):
         place = place_of(new.document, path)
+        if path in taken_out:
+            continue
+        if path in old_paths:  # it changes nothing, but clashes with any later edit of that entry
+            edits.insert(0, Put(path=old_paths[path], value=look(old.document, old_paths[path])))
         if before is None and place and isinstance(place[-1], int):
             edits.append(Add(path=path[:-1], value=after, at=place[-1]))
         else:
@@ -65,7 +80,7 @@ def edits_between(old: Edition, new: Edition) -> list[Edit]:
 def summary(changes: list[Change]) -> str:
     """“Added Fireball and Shield; changed Might”."""
     parts: list[str] = []
-    for kind in ("added", "changed", "removed", "reordered"):
+    for kind in ("added", "changed", "renamed", "removed", "reordered"):
         names = [change.name for change in changes if change.kind == kind]
         names[3:] = [f"{len(names) - 3} more"] if len(names) > 4 else names[3:]
         parts += [f"{kind} {listed(names)}"] if names else []
@@ -86,6 +101,53 @@ def sentence_at(edition: Edition, place: Place, *, is_sound: bool) -> str:
         entry = getattr(world, str(place[0]))[place[1]]
         return ability_sentence(world, entry) if place[0] == "abilities" else traits_sentence(world, entry)
     return ""
+
+
+def _renamed(old: Edition, new: Edition, was: Path, renames: Renames) -> Change:
+    path = path_after(renames, was)
+    before, after = look(old.document, was), look(new.document, path)
+    details = _few_details(before, after)
+    if _only_follows(before, after, renames):
+        details = (f"{key_field(before)}: {was[-1]} → {path[-1]}",)
+    earlier, now = sentence_of(old, was), sentence_of(new, path)
+    return Change(
+        kind="renamed",
+        path=path,
+        what=capital(ONE_OF.get(path[-2], "entry")),
+        name=name_of(after) or path[-1],
+        before="" if earlier == now else earlier,
+        after=now,
+        details=details,
+    )
+
+
+def _only_follows(before: Any, after: Any, renames: Renames) -> bool:
+    """Whether they differ in nothing but the spelling of what was renamed."""
+    old, new = (re.split(r"(\w+)", json.dumps(each)) for each in (before, after))
+    pairs = [(f"_{path[-1]}", f"_{heir}") for path, heir in renames.items() if heir]
+    return len(old) == len(new) and all(
+        was == now or any(f"_{was}".endswith(a) and f"_{was}".removesuffix(a) + b == f"_{now}" for a, b in pairs)
+        for was, now in zip(old, new, strict=True)
+    )
+
+
+def _renamings(old: Edition, renames: Renames) -> Iterator[Edit]:
+    """List by list. An id that is still another's is reached by way of a spare one."""
+    for holder in sorted(dict.fromkeys(path[:-1] for path in renames), key=len, reverse=True):
+        own = {path[-1]: heir for path, heir in renames.items() if path[:-1] == holder}
+        yield from (Remove(path=(*holder, key)) for key, heir in own.items() if heir is None)
+        last: list[Edit] = []
+        for number, (key, heir) in enumerate(each for each in own.items() if each[1]):
+            field, spare = key_field(look(old.document, (*holder, key))), f"being_renamed_{number}"
+            yield Put(path=(*holder, key, field), value=spare if own.get(heir or "") else heir)
+            last += [Put(path=(*holder, spare, field), value=heir)] if own.get(heir or "") else []
+        yield from last
+
+
+def _few_details(before: Any, after: Any) -> tuple[str, ...]:
+    details = list(_details("", before, after))
+    details[MAX_DETAILS:] = [f"and {len(details) - MAX_DETAILS} more"] if len(details) > MAX_DETAILS else []
+    return tuple(details)
 
 
 def _differences(path: Path, old: Any, new: Any) -> Iterator[tuple[Path, Any, Any]]:

@@ -1,6 +1,6 @@
 """One state of a world: its document, the same as the engine reads it, and what is wrong with it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -17,6 +17,8 @@ from ..library.worlds import LIST_PARTS
 from ..play import PlayError
 from .documents import Json, Path, as_list, as_object, key_of
 from .naming import spell
+
+Lineage = Mapping[Path, str]  # see lineage.py
 
 
 class Flaw(Record):
@@ -43,9 +45,10 @@ class _Scenarios(BaseModel):
 class Edition:
     """Its document is the shortest that gives its world: no key is at its default. Neither is ever changed."""
 
-    def __init__(self, document: Json, earlier: "Edition | None" = None) -> None:
+    def __init__(self, document: Json, earlier: "Edition | None" = None, lineage: Lineage | None = None) -> None:
         """Raises `Flawed` if its shape is wrong. What it shares with an `earlier` one is not read again."""
         known = earlier._read if earlier else {}
+        self.lineage: Lineage = lineage if lineage is not None else earlier.lineage if earlier else {}
         mixed: Json = {key: known.get(id(value), value) for key, value in document.items()}
         for part in (*LIST_PARTS, "scenarios"):
             if (entries := as_list(document.get(part))) is not None:

@@ -11,6 +11,7 @@ from ...engine.record import Record
 from ..play import PlayError
 from .documents import Json, Path, as_list, as_object, at, free_id, key_of, look, place_of, with_value
 from .editions import Edition
+from .lineage import after_rename
 from .uses import follow_rename
 
 MAX_NESTING = 40
@@ -69,7 +70,7 @@ def nothing_at(path: Path) -> PlayError:
 
 def edited(edition: Edition, edits: Sequence[Edit]) -> Edition:
     """Raises `PlayError`, which is `Flawed` if the result has the wrong shape. It may have other flaws."""
-    document = edition.document
+    document, lineage = edition.document, edition.lineage
     for edit in edits:
         if edit.path[0] in ("id", "format"):
             raise PlayError("invalid", "fixed", f"A world's {edit.path[0]} cannot be changed.")
@@ -77,16 +78,18 @@ def edited(edition: Edition, edits: Sequence[Edit]) -> Edition:
         if place is None or (isinstance(edit, Move) and not isinstance(place[-1], int)):
             raise nothing_at(edit.path)
         changed = _applied(document, place, edit)
-        entry = place[:-1] if place[-1] == "id" else place
+        entry = place[:-1] if place[-1] in ("id", "name") and len(place) > 1 else place
         old, new = (key_of(at(each, entry)) for each in (document, changed))
         if isinstance(edit, Put) and isinstance(entry[-1], int) and old and new and old != new:
             _need_free(new, as_list(at(document, entry[:-1])) or [])
+            lineage = after_rename(lineage, edit.path[: len(entry)], new)
             if at(document, (*entry, "id")) is not None:
                 before = edition if document is edition.document else Edition(document, edition)
                 edition = follow_rename(before, Edition(changed, before), old, new)
                 changed = edition.document
         document = changed
-    return edition if document is edition.document else Edition(document, edition)
+    is_same = document is edition.document and lineage is edition.lineage
+    return edition if is_same else Edition(document, edition, lineage)
 
 
 def clashes(base: Json, latest: Json, edits: Sequence[Edit]) -> list[Edit]:

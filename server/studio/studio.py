@@ -19,7 +19,8 @@ from .archive import Archive
 from .changes import Change, changes_between, edits_between, summary
 from .documents import Json, Path, as_object, free_id, look, place_of
 from .editions import Edition, Flaw, Flawed
-from .edits import Edit, clashes, edited, nothing_at
+from .edits import Add, Edit, clashes, edited, nothing_at
+from .lineage import with_origin
 from .naming import spell
 from .uses import uses_of
 
@@ -129,6 +130,19 @@ class Studio:
             if not unfinished and (flaws := new.flaws_since(latest)):
                 raise Flawed("unsound", flaws)
             return new
+
+        return self._save(world, make, note)
+
+    def graft(self, world: str, addition: Callable[[Edition], Add | None], origin: str, note: str) -> Saved:
+        """Adds an entry that began elsewhere, and can be told by its `origin` whatever becomes of its id."""
+
+        def make(_: WorldRow, latest: Edition) -> Edition:
+            if (add := addition(latest)) is None:
+                return latest
+            new = edited(latest, [add])
+            if flaws := new.flaws_since(latest):
+                raise Flawed("unsound", flaws)
+            return Edition(new.document, new, with_origin(new.lineage, (*add.path, add.value["id"]), origin))
 
         return self._save(world, make, note)
 

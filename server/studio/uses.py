@@ -1,12 +1,15 @@
 """What uses an entry. The audit knows every place that names something, so this takes the id away and asks it."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...engine.audit import Problem
+from ...engine.audit import Problem, audit_additions
 from ...engine.audit.findings import Place
-from .documents import Json, as_list, as_object, at, with_value
+from ...engine.growth.palette import as_json
+from ...engine.rules.ability import Ability
+from .documents import Json, Path, as_list, as_object, at, place_of, with_value
 from .editions import Edition, Flaw, flaws_of
 
 _UNUSED_ID = "an_id_that_nothing_has"
@@ -33,6 +36,24 @@ def follow_rename(before: Edition, renamed: Edition, old: str, new: str) -> Edit
             document = with_value(document, problem.place, _replaced(value, problem.word, old, new))
     scenarios = [_in_scenario(each, old, new) for each in document.get("scenarios", ())]
     return Edition({**document, "scenarios": scenarios}, renamed)
+
+
+def respelled(ability: Ability, edition: Edition, renames: Mapping[Path, str | None]) -> Ability:
+    """One that was written for `edition` and is no part of it, as it must read once these entries are renamed."""
+    document: Json = {"abilities": [as_json(ability)]}
+    text, spares = str(document), dict[str, str]()
+    for path, new in renames.items():
+        if path[-1] not in text or (place := place_of(edition.document, path)) is None or path[0] == "scenarios":
+            continue
+        # By way of a spare id, as one may be renamed to what another was.
+        spare = f"{_UNUSED_ID}_{len(spares)}_"
+        spares[spare] = new or _UNUSED_ID
+        without = Edition(with_value(edition.document, (*place, "id"), _UNUSED_ID), edition).world
+        for problem in audit_additions(without, [ability], {}):
+            if _renamed(problem.word, path[-1], "") != problem.word and (value := at(document, problem.place)):
+                document = with_value(document, problem.place, _replaced(value, problem.word, path[-1], spare))
+    written = json.dumps(document["abilities"][0])
+    return Ability.model_validate_json(re.sub(rf"{_UNUSED_ID}_\d+_", lambda spare: spares[spare[0]], written))
 
 
 def _naming(before: Edition, after: Edition, old: str) -> Iterator[Problem]:

@@ -3,9 +3,10 @@
 from fastapi import APIRouter, Depends
 
 from ...access import require_host
-from . import composer, drafts, worlds
+from . import composer, drafts, inventions, worlds
 
 router = APIRouter(prefix="/studio", dependencies=[Depends(require_host)])
 router.include_router(worlds.router)
 router.include_router(drafts.router)
 router.include_router(composer.router)
+router.include_router(inventions.router)

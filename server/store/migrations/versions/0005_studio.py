@@ -9,6 +9,8 @@ down_revision = "0004"
 
 def upgrade() -> None:
     op.add_column("tables", sa.Column("world", sa.String, nullable=False, server_default=""))
+    op.add_column("tables", sa.Column("world_version", sa.Integer, nullable=False, server_default="0"))
+    op.add_column("turns", sa.Column("world_before", sa.String))
     op.create_table(
         "worlds",
         sa.Column("id", sa.String, primary_key=True),
@@ -24,5 +26,5 @@ def upgrade() -> None:
         sa.Column("note", sa.String, nullable=False),
         sa.Column("problems", sa.Integer, nullable=False),
         sa.Column("at", sa.Float, nullable=False),
-        sa.Column("way_back", sa.String, nullable=False),
+        *(sa.Column(name, sa.String, nullable=False) for name in ("way_back", "lineage")),
     )
