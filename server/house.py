@@ -33,6 +33,7 @@ from .play.worlds import WorldView, view_worlds
 from .settings import Settings
 from .store import Store
 from .storyteller.builtin.encoder import Encoder
+from .studio.adopting import Adopting
 from .studio.archive import Archive
 from .studio.inventions import Inventions
 from .studio.pins import Pins
@@ -67,7 +68,8 @@ class House:
         self.conversation = Conversation(ledger, tellers, conductor.crew, self.encoder)
         self.deciding = Deciding(ledger, conductor, self.turns, self.undoing)
         self.inventing = Inventing(ledger, tellers, conductor, self.turns)
-        pins = Pins(ledger, archive)
+        pins = Pins(ledger, self.shelf, archive)
+        self.adopting = Adopting(ledger, self.shelf, archive, pins, conductor, self.turns)
         self.inventions = Inventions(ledger, self.studio, pins, self.seats, self.inventing, self.turns)
         self.lines = Lines(
             self.turns,

@@ -96,8 +96,9 @@ class _Maker:
     def __init__(self, world: World, plan: Plan) -> None:
         self.world, self.plan, self.growth = world, plan, world.system.growth
         actor = Actor(id=_NEW, name=plan.name or "The hero", side="party", made=True, description=plan.description)
+        state = State(actors={_NEW: actor}, inventions=tuple(world.invention.values()))
         # Nothing is rolled in the making: an improvement that takes a roll waits for play.
-        self.referee = Referee(world, State(actors={_NEW: actor}), SecretDice(b""))
+        self.referee = Referee(world, state, SecretDice(b""))
         self.referee.open("growth", "A new hero", _NEW)
         self.problems: list[tuple[str, Refusal]] = []
 

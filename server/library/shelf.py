@@ -3,17 +3,26 @@
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ...engine import World
 from .files import FileProblem, FileProblems, is_data_file
 from .worlds import files_of, is_main, is_world_folder, load_scenarios, load_world
 
 
+class Label(NamedTuple):
+    id: str
+    name: str
+    playable: bool
+    in_studio: bool = False
+
+
 class Kept(Protocol):
     """Worlds that are in no file."""
 
     def names(self) -> list[str]: ...
+
+    def labels(self) -> list[Label]: ...
 
     def playable(self, name: str) -> World | None:
         """None if it keeps no such world. Raises `FileProblems` for one that is unfinished."""
@@ -30,6 +39,16 @@ class Shelf:
 
     def names(self) -> list[str]:
         return list(dict.fromkeys((*self.paths(), *(self._kept.names() if self._kept else ()))))
+
+    def labels(self) -> list[Label]:
+        """Those of the Studio are not read for this, however many they are."""
+        kept, found = {each.id: each for each in (self._kept.labels() if self._kept else ())}, list[Label]()
+        for name in (name for name in self.paths() if name not in kept):
+            try:
+                found.append(Label(name, self.world(name).name, playable=True))
+            except FileProblems:
+                found.append(Label(name, name, playable=False))
+        return [*found, *kept.values()]
 
     def presets(self) -> list[str]:
         return [name for name, path in self.paths().items() if path.parent == self.folders[0]]

@@ -37,6 +37,12 @@ def said_in(turn: TurnRow) -> tuple[Said, ...]:
     return SAID.validate_json(turn.said)
 
 
+def ready_of(game: "Game", seat: SeatRow) -> str | None:
+    """The ready hero whom a seat began with. The state has their id as it is in the version now played."""
+    actor = game.stored_state.actors.get(seat.hero or "") or game.stored_state.benched.get(seat.hero or "")
+    return actor.ready if actor else seat.ready if seat.hero else None
+
+
 @dataclass(frozen=True)
 class Game:
     catalog: World  # as the table pinned it

@@ -5,6 +5,7 @@ import asyncio
 from pydantic import BaseModel, Field
 
 from ...engine import Plan, Refusal, World, create
+from ...engine.carry_over import Ids, translated
 from ...engine.state import Actor
 from ...engine.words.plain import sentence
 from ..providers import ProviderError
@@ -53,8 +54,7 @@ class Heroes:
         return Drafted(**dict(await asyncio.to_thread(view_creator, world, plan)), notice=notice)
 
     async def world_of(self, table_id: str) -> World:
-        """For a new hero. They are kept with their seat, where undo does not reach, so they know no invention."""
-        return (await self._game(table_id)).catalog
+        return world_for_newcomers(await self._game(table_id))
 
     async def world_in_play(self, table_id: str) -> World:
         return (await self._game(table_id)).world
@@ -83,6 +83,21 @@ def make_hero(world: World, plan: Plan, level: int, *, may_write: bool) -> Actor
     if isinstance(made, Refusal):
         raise PlayError("invalid", made.code, sentence(made.sentence))
     return made if plan.written else made.but(earned=max(min(level, world.system.growth.top) - made.level, 0))
+
+
+def world_for_newcomers(game: Game) -> World:
+    return game.catalog.with_inventions(tuple(each for each in game.stored_state.inventions if each.shared))
+
+
+def check_heroes_outlast(game: Game, before: Game) -> None:
+    """A seat's hero is kept where undo does not reach, so what they are made of must not be taken back."""
+    state, ids = before.stored_state, Ids(game.world, before.world, {})
+    for seat in game.seats.values() if game.world is not before.world else ():
+        if seat.hero and seat.hero not in {*state.actors, *state.benched, *state.heirs}:
+            made = Actor.model_validate_json(seat.made) if seat.made else None
+            if translated(ids, made) != made if made else seat.ready not in before.world.hero:
+                message = f"{seat.name}'s hero, {seat.hero_name}, is made with something that this would take back."
+                raise PlayError("conflict", "hero_needs_it", f"{message} It stands while they have that hero.")
 
 
 def party_level(game: Game) -> int:

@@ -9,7 +9,7 @@ from ..store.rows import Role
 from ..views import SheetView
 from .address import Address
 from .errors import PlayError, dropping_late_writes
-from .game import need_host
+from .game import need_host, ready_of
 from .ledger import Ledger
 from .seats import new_token
 from .worlds import view_heroes
@@ -83,7 +83,7 @@ class Invites:
             role=invite.role,
             names=tuple(seat.name for seat in game.seats.values()),
             heroes=view_heroes(game.world) if invite.role == "player" else (),
-            taken=tuple(seat.ready for seat in game.players.values()),
+            taken=tuple(ready_of(game, seat) or "" for seat in game.players.values()),
         )
 
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from hashlib import sha256
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
@@ -18,6 +19,12 @@ POLL_SECONDS = 2
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
+
+
+def written_out(world: World) -> tuple[str, str]:
+    """As a table pins it: its digest, and its text."""
+    text = world.model_dump_json()
+    return sha256(text.encode()).hexdigest(), text
 
 
 class Ledger:

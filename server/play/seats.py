@@ -16,12 +16,12 @@ from ...engine.record import Record
 from ...engine.state import Actor
 from ...engine.words.plain import listed
 from ..actions import Word
-from ..store import InviteRow, MessageRow, SeatRow, Stale
+from ..store import Busy, InviteRow, MessageRow, SeatRow, Stale
 from ..store.rows import HOST_SEAT, Role
 from .conductor import Conductor
-from .errors import PlayError, no_such_table, not_yours, tidy_name
-from .game import Game, choices_of, is_in_charge, need_host
-from .heroes import make_hero, party_level
+from .errors import PlayError, moved_on, no_such_table, not_yours, tidy_name
+from .game import Game, choices_of, is_in_charge, need_host, ready_of
+from .heroes import make_hero, party_level, world_for_newcomers
 from .ledger import Ledger
 from .talk import event
 
@@ -82,7 +82,9 @@ class Seats:
         news = event(invite.table_id, f"{name} joins {_AS[invite.role]}.")
 
         plan = joining.plan if invite.role == "player" else None
-        made = plan and await asyncio.to_thread(make_hero, game.catalog, plan, party_level(game), may_write=False)
+        made = plan and await asyncio.to_thread(
+            make_hero, world_for_newcomers(game), plan, party_level(game), may_write=False
+        )
 
         def add(seats: list[SeatRow]) -> SeatRow:
             if sum(not seat.left for seat in seats) >= MAX_SEATS:
@@ -98,7 +100,7 @@ class Seats:
             news.text = f"{name} joins, playing {seat.hero_name}." if seat.role == "player" else news.text
             return seat
 
-        seat = await self._rearrange(invite.table_id, add, news)
+        seat = await self._rearrange(invite.table_id, add, news, game.table.catalog)
         return Seated(table=seat.table_id, seat=seat.number, token=seat.token or "")
 
     async def change(self, caller: SeatRow, number: int, change: SeatChange) -> None:
@@ -132,7 +134,7 @@ class Seats:
                 _give_role(game, seats, seat, change.role, change.hero, "")
             return seat
 
-        await self._rearrange(caller.table_id, apply, news)
+        await self._rearrange(caller.table_id, apply, news, game.table.catalog)
 
     async def enter_hero(self, caller: SeatRow, number: int, plan: Plan) -> None:
         """The seat's present hero, if it has one, leaves the story."""
@@ -141,7 +143,7 @@ class Seats:
         game, news = await self._game(caller.table_id), event(caller.table_id, "")
         if game.state.conflicts or game.state.pending:
             raise PlayError("conflict", "in_fight", "A new hero must wait until no fight or question is under way.")
-        made = await asyncio.to_thread(make_hero, game.catalog, plan, party_level(game), may_write=True)
+        made = await asyncio.to_thread(make_hero, world_for_newcomers(game), plan, party_level(game), may_write=True)
 
         def replace(seats: list[SeatRow]) -> SeatRow:
             seat = _seat(seats, number)
@@ -152,7 +154,7 @@ class Seats:
             news.text = f"{seat.name} now plays {seat.hero_name}."
             return seat
 
-        await self._rearrange(caller.table_id, replace, news)
+        await self._rearrange(caller.table_id, replace, news, game.table.catalog)
 
     async def remove(self, caller: SeatRow, number: int) -> None:
         """Their hero waits, as they are, for whoever next picks that ready hero."""
@@ -189,12 +191,18 @@ class Seats:
         return await self._ledger.read(self._ledger.store.reads.snapshot, table_id, last=1)
 
     async def _rearrange(
-        self, table_id: str, change: Callable[[list[SeatRow]], SeatRow], news: MessageRow | None
+        self,
+        table_id: str,
+        change: Callable[[list[SeatRow]], SeatRow],
+        news: MessageRow | None,
+        catalog: str | None = None,
     ) -> SeatRow:
         try:
-            seat = await self._ledger.write(table_id, self._store.rearrange, table_id, change, news)
+            seat = await self._ledger.write(table_id, self._store.rearrange, table_id, change, news, catalog)
         except Stale:
             raise no_such_table() from None
+        except Busy:
+            raise moved_on() from None
         await self._conductor.advance(table_id)
         return seat
 
@@ -239,14 +247,15 @@ def _give_role(game: Game, seats: list[SeatRow], seat: SeatRow, role: Role, read
     if role != "player" or seat.hero is not None:
         return
     heroes = game.world.hero
-    ready = ready or min(heroes, key=lambda hero: sum(other.ready == hero for other in playing))
+    ready = ready or min(heroes, key=lambda hero: sum(ready_of(game, other) == hero for other in playing), default="")
     if ready not in heroes:
+        message = f"There is no ready hero “{ready}”: pick {listed(list(heroes), 'or')}."
         raise PlayError(
-            "invalid", "no_such_hero", f"There is no ready hero “{ready}”: pick {listed(list(heroes), 'or')}."
+            "invalid", "no_such_hero", message if heroes else "This world has no ready hero: make your own."
         )
-    idle = (other for other in seats if other.hero and other.ready == ready and (other.left or other.role != "player"))
+    idle = (other for other in seats if ready_of(game, other) == ready and (other.left or other.role != "player"))
     if not called.strip() and (former := next(idle, None)) is not None:
-        seat.sqlmodel_update({"hero": former.hero, "ready": ready, "hero_name": former.hero_name})
+        seat.sqlmodel_update({"hero": former.hero, "ready": former.ready, "hero_name": former.hero_name})
         former.hero = None
         return
     _name_hero(game, seats, seat, ready, tidy_name(called, "hero's name") if called.strip() else heroes[ready].name)

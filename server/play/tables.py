@@ -4,7 +4,6 @@ import asyncio
 import secrets
 import time
 from collections.abc import Sequence
-from hashlib import sha256
 from textwrap import shorten
 from typing import Annotated, Literal
 
@@ -31,7 +30,7 @@ from .errors import PlayError, no_such_table, not_yours, tidy
 from .following import Following
 from .game import Game, is_host, is_in_charge, need_host
 from .heroes import make_hero
-from .ledger import Ledger
+from .ledger import Ledger, written_out
 from .party_views import view_message
 from .recall import row_for
 from .records import RULINGS, Choices, Options, Timer, UndoPolicy
@@ -115,11 +114,11 @@ class Tables:
             secrets.token_bytes(32),
         )
         start = _begin(world, hero, adventure, SecretDice(secret))
-        catalog = await asyncio.to_thread(world.model_dump_json)
+        digest_of_world, catalog = await asyncio.to_thread(written_out, world)
         own_title = shorten(premise, 60, placeholder="…").strip("…") or world.name
         table = TableRow(
             id=secrets.token_hex(6),
-            catalog=sha256(catalog.encode()).hexdigest(),
+            catalog=digest_of_world,
             title=world.adventure[adventure].name if adventure else own_title,
             world=new.world,
             world_version=version,

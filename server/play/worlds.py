@@ -4,6 +4,7 @@ from ...engine import State, World, build_actor
 from ...engine.record import Record
 from ...engine.sheet.situation import Situation
 from ..library import FileProblems, Shelf
+from ..library.shelf import Label
 from ..views import SheetView, view_sheet
 
 
@@ -24,13 +25,14 @@ class WorldView(Record):
 
 
 def view_worlds(shelf: Shelf) -> list[WorldView]:
-    views: list[WorldView] = []
-    for name in shelf.names():
-        try:
-            views.append(_view_world(name, shelf.world(name)))
-        except FileProblems as error:
-            views.append(WorldView(id=name, name=name, problems=tuple(map(str, error.problems))))
-    return views
+    return [view_world(shelf, label) for label in shelf.labels()]
+
+
+def view_world(shelf: Shelf, label: Label) -> WorldView:
+    try:
+        return _view_world(label.id, shelf.world(label.id))
+    except FileProblems as error:
+        return WorldView(id=label.id, name=label.name, problems=tuple(map(str, error.problems)))
 
 
 def view_heroes(world: World) -> tuple[SheetView, ...]:

@@ -1,5 +1,6 @@
 """Games on disk: SQLModel tables, kept current by Alembic."""
 
+from .adoptions import Pin
 from .counsel_rows import CardRow, ExchangeRow
 from .database import Stale, StoreError
 from .memory_rows import NoteRow
@@ -19,6 +20,7 @@ __all__ = [
     "InviteRow",
     "MessageRow",
     "NoteRow",
+    "Pin",
     "SeatRow",
     "Snapshot",
     "Stale",

@@ -9,6 +9,7 @@ from sqlmodel import col, select
 from .database import Part, Stale
 from .reads import open_declarations
 from .rows import InviteRow, MessageRow, SeatRow
+from .turns import Busy
 
 
 class Company(Part):
@@ -21,10 +22,19 @@ class Company(Part):
             return session.exec(select(SeatRow).where(SeatRow.token == token)).first()
 
     def rearrange(
-        self, table_id: str, change: Callable[[list[SeatRow]], SeatRow], event: MessageRow | None = None
+        self,
+        table_id: str,
+        change: Callable[[list[SeatRow]], SeatRow],
+        event: MessageRow | None = None,
+        catalog: str | None = None,
     ) -> SeatRow:
-        """`change` sees the seats while no one else can write them, and gives the one that it changed or made."""
-        with self._changing(table_id, event) as (session, _):
+        """`change` sees the seats while no one else can write them, and gives the one that it changed or made.
+
+        Raises `Busy` if the table's world is no longer the `catalog` that a hero was made from.
+        """
+        with self._changing(table_id, event) as (session, table):
+            if catalog not in (None, table.catalog):
+                raise Busy
             seats = select(SeatRow).where(SeatRow.table_id == table_id).order_by(col(SeatRow.number))
             seat = change(list(session.exec(seats)))
             session.add(seat)

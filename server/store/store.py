@@ -55,10 +55,13 @@ class Store(Part):
         with self._session() as session:
             return session.get_one(CatalogRow, digest).world
 
+    def keep_catalog(self, digest: str, world: str) -> None:
+        self._add_once(CatalogRow(digest=digest, world=world))
+
     def create_table(
         self, table: TableRow, world: str, host: SeatRow, opening: TurnRow, entry: Entry, notes: Sequence[NoteRow] = ()
     ) -> None:
-        self._add_once(CatalogRow(digest=table.catalog, world=world))
+        self.keep_catalog(table.catalog, world)
         with self._session() as session:
             table.revision = table.head = table.turns = opening.revision = opening.before = 1
             table.place = entry.place

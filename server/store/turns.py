@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import false, update
 from sqlmodel import Session, col, select
 
+from .adoptions import Pin, repin
 from .database import Part, Stale
 from .declarations import add_declaration
 from .memory import add_notes, take_back
@@ -71,6 +72,22 @@ class Turns(Part):
                 )
             return row
 
+    def adopt(self, turn: TurnRow, revision: int, entry: Entry, pin: Pin) -> None:
+        """A whole turn that changes the table's world. Not even a seat may have changed since `revision`."""
+        with self._changing(turn.table_id) as (session, table):
+            if table.revision != revision + 1:
+                raise Stale
+            open_turn(session, table, turn)
+            turn.world_before = repin(session, table, pin).model_dump_json()
+            table.head, table.place = table.revision, entry.place
+            session.add(
+                EntryRow(
+                    table_id=table.id, revision=table.head, turn=turn.number, rulings=entry.rulings, state=entry.state
+                )
+            )
+            for declared in open_declarations(session, table.id):
+                declared.sqlmodel_update({"status": "dropped", "revision": table.revision})
+
     def renew(self, turn: TurnRow, lease: float) -> None:
         mine = (col(TurnRow.table_id) == turn.table_id, col(TurnRow.number) == turn.number)
         with self._session() as session:
@@ -96,6 +113,8 @@ class Turns(Part):
             row.sqlmodel_update({**closed, "revision": table.revision})
             table.sqlmodel_update({"head": row.before, "place": place, "waits_for": "", "deadline": None})
             take_back(session, table, row.number)
+            if row.world_before:
+                repin(session, table, Pin.model_validate_json(row.world_before))
             for declared in open_declarations(session, table.id):
                 declared.sqlmodel_update({"status": "dropped", "revision": table.revision})
             if isinstance(instead, TurnRow):

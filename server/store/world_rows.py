@@ -11,6 +11,7 @@ class WorldRow(SQLModel, table=True):
     name: str
     version: int
     playable: int  # the latest version with no problems, or 0
+    catalog: str = ""  # the digest that a table on that version has
     changed_at: float
     document: str  # of its latest version
 

@@ -11,7 +11,9 @@ from typing import Any
 from ...engine import World
 from ..library import FileProblem, FileProblems
 from ..library.files import MAX_FILE_BYTES
+from ..library.shelf import Label
 from ..play import PlayError
+from ..play.ledger import written_out
 from ..store import Store, VersionRow, WorldRow
 from .documents import Json, as_list
 from .editions import Edition, Lineage
@@ -34,6 +36,9 @@ class Archive:
 
     def names(self) -> list[str]:
         return [head.id for head in self.heads()]
+
+    def labels(self) -> list[Label]:
+        return [Label(head.id, head.name, bool(head.playable), in_studio=True) for head in self.heads()]
 
     def head(self, name: str) -> WorldRow:
         for head in self._worlds.heads(name):
@@ -71,7 +76,7 @@ class Archive:
 
     def create(self, edition: Edition, note: str) -> WorldRow:
         """Raises `Stale` if its id has been taken."""
-        world, version = _rows(edition, secrets.token_hex(8), 1, 0, note, {})
+        world, version = _rows(edition, None, note, {})
         self._worlds.create(world, version)
         self._keep(world.mark, 1, edition)
         return world
@@ -79,7 +84,7 @@ class Archive:
     def save(self, head: WorldRow, edition: Edition, note: str) -> WorldRow:
         """Raises `Stale` if `head` is no longer the latest."""
         back = _way_back(self.edition(head).document, edition.document)
-        world, version = _rows(edition, head.mark, head.version + 1, head.playable, note, back)
+        world, version = _rows(edition, head, note, back)
         self._worlds.save(world, version)
         self._keep(world.mark, world.version, edition)
         return world
@@ -101,13 +106,14 @@ class Archive:
         return edition
 
 
-def _rows(
-    edition: Edition, mark: str, number: int, playable: int, note: str, back: Json
-) -> tuple[WorldRow, VersionRow]:
+def _rows(edition: Edition, head: WorldRow | None, note: str, back: Json) -> tuple[WorldRow, VersionRow]:
     world, now, problems, document = edition.world, time.time(), len(edition.flaws), _packed(edition.document)
     if len(document.encode()) > MAX_FILE_BYTES:
         raise PlayError("invalid", "too_large", f"A world can be at most {MAX_FILE_BYTES // 2**20} MB.")
-    playable = playable if problems else number
+    mark, number = (head.mark, head.version + 1) if head else (secrets.token_hex(8), 1)
+    playable, catalog = (head.playable, head.catalog) if head else (0, "")
+    if not problems:
+        playable, catalog = number, written_out(world)[0]
     lineage = _packed([[*path, origin] for path, origin in edition.lineage.items()])
     return (
         WorldRow(
@@ -116,6 +122,7 @@ def _rows(
             name=world.name,
             version=number,
             playable=playable,
+            catalog=catalog,
             changed_at=now,
             document=document,
         ),

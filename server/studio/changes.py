@@ -35,14 +35,14 @@ class Change(Record):
         return f"{capital(self.kind)} {self.name}"
 
 
-def changes_between(old: Edition, new: Edition) -> list[Change]:
-    """What changed only to follow a rename is no change of its own."""
+def changes_between(old: Edition, new: Edition, *, followers: bool = False) -> list[Change]:
+    """What changed only to follow a rename is no change of its own, unless `followers` are asked for."""
     renames = renames_between(old, new)
     old_paths = {path_after(renames, path): path for path in renames}
     found = [_renamed(old, new, path, renames) for path, heir in renames.items() if heir]
     told = {change.path for change in found}
     for path, before, after in _differences((), aligned(old.document, renames), new.document):
-        if path in told or (renames and _only_follows(before, after, renames)):
+        if path in told or (renames and not followers and _only_follows(before, after, renames)):
             continue
         is_entry = len(path) > 1 and path[-2] in ONE_OF
         name = (is_entry and name_of(after or before)) or capital(key_words(path[-1]))

@@ -45,7 +45,8 @@ def preview(latest: Edition, draft: Draft) -> Preview:
         return shown.but(failures=rehearsed(new, new.scenarios[place[-1]]).failures)
     renamed = any(isinstance(edit, Put) and edit.path == (*draft.path, "id") for edit in draft.edits)
     own = (draft.path, (*draft.path[:-1], key_of(at(new.document, place))))
-    follows = [change for change in changes_between(latest, new) if change.path not in own] if renamed else []
+    changes = changes_between(latest, new, followers=True) if renamed else []
+    follows = [change for change in changes if change.path not in own]
     return shown.but(sentence=sentence_at(new, place, is_sound=not flaws), follows=tuple(follows))
 
 

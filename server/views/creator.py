@@ -95,5 +95,10 @@ def view_creator(world: World, plan: Plan) -> CreatorView:
             for name, item in made.sheet.actor.gear.items()
         ),
         kits=hero_class.kits if hero_class else (),
-        sheet=view_sheet(Situation(world, State(actors={sheet.actor.id: made.sheet.actor})), sheet.actor.id),
+        sheet=view_sheet(
+            Situation(
+                world, State(actors={sheet.actor.id: made.sheet.actor}, inventions=tuple(world.invention.values()))
+            ),
+            sheet.actor.id,
+        ),
     )

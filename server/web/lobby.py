@@ -1,5 +1,6 @@
 """The pages around the table: the list of games, and a new game."""
 
+import asyncio
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Form, Request, Response
@@ -10,6 +11,7 @@ from ..access import IsHost, TheHouse, TheSeat, guest_seats, not_host, require_h
 from ..house import House
 from ..play import PlayError
 from ..play.tables import Name, NewGame
+from ..play.worlds import view_world
 from .creator import OWN_HERO, ask_for_plan
 from .render import STATUS, page, see
 
@@ -76,16 +78,17 @@ async def delete_game(house: TheHouse, seat: TheSeat) -> Response:
 
 
 async def _lobby(request: Request, house: House, form: GameForm, error: PlayError | None = None) -> Response:
-    worlds = await house.worlds()
-    playable = [world for world in worlds if not world.problems]
+    worlds = await asyncio.to_thread(house.shelf.labels)
+    chosen = min(worlds, key=lambda world: (world.id != form.world, not world.playable))
     return page(
         request,
         "lobby.html",
         STATUS[error.kind] if error else 200,
         is_host=True,
-        games=await house.tables.summaries(),
+        games=await asyncio.to_thread(house.adopting.games),
         worlds=worlds,
-        world=next((world for world in worlds if world.id == form.world), (playable or worlds)[0]),
+        world=await asyncio.to_thread(view_world, house.shelf, chosen),
+        in_studio=chosen.in_studio,
         teller=await house.storytellers.view(),
         form=form,
         error=error,

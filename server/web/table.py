@@ -1,5 +1,6 @@
 """The table's page, its forms, and the stream of HTML that keeps it live."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterable, Awaitable
 from typing import Annotated
@@ -200,6 +201,7 @@ async def _table(
         missed=await house.tables.missed(seat) if len(view.seats) > 1 else None,
         recap=await house.memory.recap(seat) if is_after_a_break(view.played_at.timestamp()) else None,
         catalog=await house.heroes.catalog(seat) if seat.role == "gm" else None,
+        newer=view.seat.is_host and (await asyncio.to_thread(house.adopting.game, seat.table_id)).newer,
         draft=draft,
         voice=voice,
         error=error,

@@ -1,8 +1,8 @@
 """What heroes have invented, as the Studio sees it."""
 
 import pytest
-from building import Builder, add, put
-from inventing import WISH, lance, level_up
+from building import Builder, add, put, remove
+from inventing import WISH, lance, level_up, picks_left
 from party import Party, titles
 
 LANCE = "own_ice_lance"
@@ -53,3 +53,53 @@ def test_it_is_kept_in_the_words_of_the_latest_version(world):
     world.edit(put("abilities/ice_lance/name", "Icicle"), add("conditions", id="prone", name="Prone to sulk"))
     assert world.post(route).is_success
     assert world.look("abilities", LANCE)["onHit"][1]["condition"] == "floored"
+
+
+def adopt(party):
+    url = f"/api/studio/games/{party.id}/adoption"
+    offer = party.host.get(url)
+    party.host.post(url, mark=offer["mark"])
+    return " ".join(each["text"] for each in offer["consequences"])
+
+
+def test_one_that_was_kept_is_not_doubled_and_anothers_gives_way(world):
+    first, second = inventor(world), inventor(world, lance(2))
+    world.post(f"inventions/{first.id}/{LANCE}/keep")
+    world.edit(put(f"abilities/{LANCE}/range", 90))
+    assert "is now one of the world's own" in adopt(first)
+    assert first.state().inventions == () and LANCE in first.state().actors["wizard"].knows
+
+    adopt(second)
+    (own,), wizard = second.state().inventions, second.state().actors["wizard"]
+    assert own.ability.name == f"{wizard.name}'s Ice lance" and own.ability.id in wizard.knows
+    assert LANCE not in wizard.knows and picks_left(first.host) == picks_left(second.host) == 0
+
+
+def test_one_follows_a_rename_and_goes_with_what_it_needs(world):
+    world.edit(add("conditions", name="Chilled", mods=[{"to": "speed", "add": -10}]))
+    party = inventor(world, lance(1, 1, {"kind": "condition", "condition": "chilled", "duration": "1 round"}))
+    world.edit(put("conditions/chilled/id", "cold"))
+    adopt(party)
+    assert party.state().inventions[0].ability.on_hit[1].condition == "cold"
+    world.edit(remove("conditions/cold"))
+    assert "Ice lance no longer works" in adopt(party)
+    assert party.state().inventions == () and picks_left(party.host) == 1
+
+
+def test_a_new_hero_can_pick_one_that_is_shared(server, dice):
+    party = Party(server)
+    level_up(party, party.host)
+    party.host.post(
+        "inventions",
+        **WISH,
+        draft=lance(),
+        opening=next(each["key"] for each in party.host.get("invent")["openings"] if each["level"] == 1),
+    )
+    plan = {"name": "Cleo", "hero_class": "wizard", "people": "elf", "picks": [LANCE]}
+    assert "Ice lance" not in str(party.host.post("draft", plan={**plan, "picks": []}))
+    party.host.patch(f"inventions/{LANCE}", shared=True)
+    assert "Ice lance" in str(party.host.post("draft", plan={**plan, "picks": []}))
+    ann = party.join("Ann", plan=plan)
+    party.host.post("undo")
+    assert party.host.post("undo", 409)["code"] == "hero_needs_it"
+    assert "Ice lance" in str(ann.get()["sheet"]["abilities"])

@@ -3,10 +3,11 @@
 from fastapi import APIRouter, Depends
 
 from ...access import require_host
-from . import composer, drafts, inventions, worlds
+from . import composer, drafts, games, inventions, worlds
 
 router = APIRouter(prefix="/studio", dependencies=[Depends(require_host)])
 router.include_router(worlds.router)
+router.include_router(games.router)
 router.include_router(drafts.router)
 router.include_router(composer.router)
 router.include_router(inventions.router)

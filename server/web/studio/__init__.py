@@ -3,8 +3,9 @@
 from fastapi import APIRouter, Depends
 
 from ...access import require_host
-from . import worlds
+from . import games, worlds
 
 router = APIRouter(dependencies=[Depends(require_host)])
 router.include_router(worlds.router, prefix="/studio")
+router.include_router(games.router, prefix="/studio")
 router.include_router(worlds.sections, prefix="/studio")  # keep it last

@@ -14,7 +14,7 @@ def upgrade() -> None:
     op.create_table(
         "worlds",
         sa.Column("id", sa.String, primary_key=True),
-        *(sa.Column(name, sa.String, nullable=False) for name in ("mark", "name")),
+        *(sa.Column(name, sa.String, nullable=False) for name in ("mark", "name", "catalog")),
         *(sa.Column(name, sa.Integer, nullable=False) for name in ("version", "playable")),
         sa.Column("changed_at", sa.Float, nullable=False),
         sa.Column("document", sa.String, nullable=False),
