@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 from textwrap import shorten
 
-from ..store import DeclarationRow, Pin, SeatRow, TurnRow
+from ..store import DeclarationRow, SeatRow, TurnRow
 from .conductor import Conductor, new_turn
 from .declaring import new_declaration
 from .errors import PlayError, dropping_late_writes, not_yours
@@ -61,8 +61,7 @@ class Undoing:
     async def _take_back(self, game: Game, seat: SeatRow, wish: UndoAsked) -> Made:
         last, table_id = game.turns[-1], seat.table_id
         state = await asyncio.to_thread(self._store.reads.state_before, last)
-        pinned = Pin.model_validate_json(last.world_before).catalog if last.world_before else None
-        catalog = await asyncio.to_thread(self._ledger.world, pinned) if pinned else game.catalog
+        catalog = await asyncio.to_thread(self._ledger.world, last.catalog_before or game.table.catalog)
         before = Game(catalog, replace(game.snapshot, state=state, turns=game.turns[:-1], declarations=()))
         check_heroes_outlast(game, before)
         own = next((said for said in said_in(last) if said.seat == wish.seat), None)

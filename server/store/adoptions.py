@@ -11,9 +11,8 @@ from .rows import SeatRow, TableRow
 
 
 class Pin(BaseModel):
-    """All of a table, outside its state, that depends on which version it plays."""
+    """All of a table, outside its state and its catalog, that depends on which version it plays."""
 
-    catalog: str
     world_version: int
     world_name: str
     choices: Mapping[int, Mapping[str, Any]] = {}  # by seat, those that name an ability
@@ -26,6 +25,6 @@ def repin(session: Session, table: TableRow, pin: Pin) -> Pin:
         seat = session.get_one(SeatRow, (table.id, number))
         choices = json.loads(seat.choices)
         replaced[number], seat.choices = {key: choices[key] for key in changes}, json.dumps({**choices, **changes})
-    back = Pin(catalog=table.catalog, world_version=table.world_version, world_name=table.world_name, choices=replaced)
+    back = Pin(world_version=table.world_version, world_name=table.world_name, choices=replaced)
     table.sqlmodel_update(pin.model_dump(exclude={"choices"}))
     return back

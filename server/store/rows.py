@@ -139,7 +139,9 @@ class TurnRow(SQLModel, table=True):
     request_id: str
     revision: int = 0  # the table's, at this turn's last write
     before: int = 0  # the table's head when it was opened, to which an undo returns
-    world_before: str | None = None  # if it adopted a version of the world: what an undo returns to
+    # If it adopted a version of the world: the one that an undo returns to, and the rest of that pin.
+    catalog_before: str | None = Field(default=None, foreign_key="catalogs.digest")
+    world_before: str | None = None
     status: TurnStatus = Field(sa_type=String)
     undone: bool = False
     said: str = "[]"

@@ -72,12 +72,13 @@ class Turns(Part):
                 )
             return row
 
-    def adopt(self, turn: TurnRow, revision: int, entry: Entry, pin: Pin) -> None:
+    def adopt(self, turn: TurnRow, revision: int, entry: Entry, catalog: str, pin: Pin) -> None:
         """A whole turn that changes the table's world. Not even a seat may have changed since `revision`."""
         with self._changing(turn.table_id) as (session, table):
             if table.revision != revision + 1:
                 raise Stale
             open_turn(session, table, turn)
+            turn.catalog_before, table.catalog = table.catalog, catalog
             turn.world_before = repin(session, table, pin).model_dump_json()
             table.head, table.place = table.revision, entry.place
             session.add(
@@ -113,7 +114,8 @@ class Turns(Part):
             row.sqlmodel_update({**closed, "revision": table.revision})
             table.sqlmodel_update({"head": row.before, "place": place, "waits_for": "", "deadline": None})
             take_back(session, table, row.number)
-            if row.world_before:
+            if row.catalog_before and row.world_before:
+                table.catalog = row.catalog_before
                 repin(session, table, Pin.model_validate_json(row.world_before))
             for declared in open_declarations(session, table.id):
                 declared.sqlmodel_update({"status": "dropped", "revision": table.revision})

@@ -139,11 +139,9 @@ class Adopting:
         turn = new_turn(seat.table_id, [said], request_id).sqlmodel_update({"status": "done"})
         ruling = Ruling(kind="gm", title=f"Now playing {which} of {name}", subject="adoption", steps=_notes(carried))
         entry = Entry(RULINGS.dump_json((ruling,)).decode(), carried.state.model_dump_json(), carried.state.story.title)
-        pin = Pin(
-            catalog=release.digest, world_version=release.version, world_name=name, choices=_choices(game, carried)
-        )
+        pin = Pin(world_version=release.version, world_name=name, choices=_choices(game, carried))
         self._ledger.store.keep_catalog(release.digest, release.text)
-        self._ledger.store.turns.adopt(turn, game.table.revision, entry, pin)
+        self._ledger.store.turns.adopt(turn, game.table.revision, entry, release.digest, pin)
         return turn.number
 
     def _release(self, game: Game, version: int) -> _Release:

@@ -6,7 +6,7 @@ import re
 
 import pytest
 from building import Builder
-from test_random_play import Evening
+from evening import SEEDS, Evening
 
 from rulebard.server.play import PlayError
 from rulebard.server.studio.changes import edits_between
@@ -14,7 +14,6 @@ from rulebard.server.studio.documents import at, place_of, with_value
 from rulebard.server.studio.editions import Edition
 from rulebard.server.studio.edits import Put
 
-SEEDS = range(int(os.environ.get("RANDOM_PLAY_SEEDS", "1")))
 ROUNDS, EDITS, STEPS = 2, 6, 6
 PAGES = ("", "/hero", "/growth", "/pack", "/invent", "/party", "/journal", "/ask", "/inventions")
 

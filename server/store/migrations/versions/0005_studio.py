@@ -10,6 +10,8 @@ down_revision = "0004"
 def upgrade() -> None:
     op.add_column("tables", sa.Column("world", sa.String, nullable=False, server_default=""))
     op.add_column("tables", sa.Column("world_version", sa.Integer, nullable=False, server_default="0"))
+    # Alembic would rebuild the table to add a foreign key in SQLite.
+    op.execute("ALTER TABLE turns ADD COLUMN catalog_before VARCHAR REFERENCES catalogs (digest)")
     op.add_column("turns", sa.Column("world_before", sa.String))
     op.create_table(
         "worlds",
