@@ -70,7 +70,7 @@ def _renamed(word: str, old: str, new: str) -> str:
 
 def _replaced(value: Any, word: str, old: str, new: str) -> Any:
     if isinstance(value, str):
-        found = rf"(?<![\w.]){re.escape(word)}(?![\w.])"
+        found = rf"(?:(?=@)|(?<![\w.])){re.escape(word)}(?![\w.])"  # a name can follow a letter: 1d@size
         return re.sub(found, _renamed(word, old, new), value, flags=re.IGNORECASE)
     if (entries := as_list(value)) is not None:
         return [_replaced(each, word, old, new) for each in entries]
