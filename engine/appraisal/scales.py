@@ -1,7 +1,7 @@
 """Every way in which an ability can be used, each with its worth and how often it can be paid for."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from threading import RLock
 from typing import NamedTuple
@@ -176,14 +176,16 @@ def has_traits(ability: Ability) -> bool:
     return any((ability.mods, ability.cards, ability.resists, ability.immune, ability.immune_conditions))
 
 
-_kept: OrderedDict[tuple[int, ...], Scales] = OrderedDict()
+_kept: OrderedDict[tuple[Hashable, ...], Scales] = OrderedDict()
 _keeping = RLock()
 
 
 def scales_of(world: World) -> Scales:
-    """Worlds that differ only in their abilities share them, so that adding one does not weigh the rest again."""
+    """Worlds share them if their abilities differ only in what they do, so adding one does not weigh the rest again."""
     parts = (world.system, *world.conditions, *world.classes, *world.heroes, *world.gear, *world.bestiary)
-    key = tuple(map(id, parts))
+    tracks = Tracks(world)
+    read = (tracks.spent, tracks.burdens, tracks.known, {ability.level for ability in world.abilities})
+    key = (*map(id, parts), *map(frozenset, read))
     with _keeping:
         _kept[key] = _kept.pop(key, None) or Scales(world)
         if len(_kept) > _KEPT_WORLDS:
