@@ -1,6 +1,6 @@
 """What the composer asks. Everything has a default."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -13,6 +13,7 @@ MAX_TITLE, MAX_PREMISE, MAX_WHEN = 120, 2000, 300
 
 Roll = Literal["d20", "2d6", "pool", "3d6", "under", "percentile"]
 Refill = Literal["fight", "rest", "sleep", "never"]
+REFILLS: tuple[Refill, ...] = get_args(Refill)  # each also comes with those after it, but the last
 
 
 def _prose(text: str) -> str:

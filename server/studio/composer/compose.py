@@ -9,12 +9,11 @@ from ....engine.audit.system import RESERVED_NAMES
 from ....engine.words.plain import capital, listed
 from ..documents import Json, free_id
 from .blocks import block, filled
-from .choices import Choices, HealthChoice, TrackChoice
+from .choices import REFILLS, Choices, HealthChoice, TrackChoice
 from .knacks import purposes, share_out
 
 USUAL_HEALTH = HealthChoice().size  # the blocks' dice and amounts are written for this
 _SIDES = (2, 3, 4, 6, 8, 10, 12, 20)
-_REFILLS = ("fight", "rest", "sleep", "never")
 
 
 def compose(choices: Choices) -> Json:
@@ -151,7 +150,7 @@ def _tracks(choices: Choices, ids: Sequence[str], values: Json) -> Json:
             "op": "+" if marked else "-",
             "fresh": 0 if marked else f"@max.{name}",
             "bit": max(track.size // 6, 1),
-            **{f"by_{when}": _REFILLS.index(track.refill) <= place for place, when in enumerate(_REFILLS)},
+            **{f"by_{when}": REFILLS.index(track.refill) <= place for place, when in enumerate(REFILLS)},
         }
 
     others = (f"{name}_toll" for name, track in zip(ids, choices.tracks, strict=True) if track is not choices.paying)
