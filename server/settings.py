@@ -10,6 +10,7 @@ from .providers.interface import MIN_CONTEXT, Wire
 from .providers.presets import PresetId
 
 MAX_REPLY, MAX_CONTEXT, MAX_CAP, MAX_DEADLINE = 100_000, 2_000_000, 1_000_000_000, 3600
+_DATABASE_FILE = "rulebard.sqlite3"
 
 
 class Settings(BaseSettings):
@@ -44,13 +45,17 @@ class Settings(BaseSettings):
     def models_folder(self) -> Path:
         return self.home.expanduser() / "models"
 
+    @property
+    def has_database(self) -> bool:
+        return self.database_url is not None or (self.home.expanduser() / _DATABASE_FILE).exists()
+
     def database(self) -> str:
         """The database's URL. The default is a file in a folder that only its owner can read, as it holds keys."""
         if self.database_url is not None:
             return self.database_url
         home = self.home.expanduser()
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file = home / "rulebard.sqlite3"
+        file = home / _DATABASE_FILE
         if not file.exists():
             file.touch(mode=0o600)
         return f"sqlite:///{file}"

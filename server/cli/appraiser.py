@@ -11,9 +11,10 @@ from pydantic import ValidationError
 from ...engine import World
 from ...engine.audit import explain
 from ...engine.odds import CheckOdds, Spread, UseOdds
-from ..library import FileProblems, Shelf
+from ..library import FileProblems
 from ..library.files import read_data
-from .output import fail, read_settings, say
+from .output import fail, say
+from .worlds import Finder
 
 ROWS, BAR = 24, 30  # of a chart
 _WORLD_HELP = "A world's id, or the path of its folder or file."
@@ -95,7 +96,7 @@ def odds(
 
 def _world(name: str) -> World:
     try:
-        return Shelf(read_settings().worlds_folder).find(name)
+        return Finder().world(name)
     except FileProblems as error:
         fail(str(error))
 

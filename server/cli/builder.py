@@ -1,6 +1,7 @@
 """The commands for people who build worlds."""
 
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Any, cast
 
@@ -11,10 +12,11 @@ from ...engine.audit import explain, spell_out
 from ...engine.rehearsal import Rehearsal, Scenario, ScenarioError
 from ...engine.rehearsal import rehearse as run_scenario
 from ...engine.sentences import ability_sentence
-from ..library import FileProblems, Shelf
+from ..library import FileProblems
 from ..library.files import read_data
 from ..library.worlds import load_scenarios
-from .output import fail, read_settings, say
+from .output import fail, say
+from .worlds import Finder
 
 
 def check(
@@ -23,7 +25,7 @@ def check(
 ) -> None:
     """Check a world, and name each problem's file, place and cause."""
     try:
-        sound = Shelf(read_settings().worlds_folder).find(world)
+        sound = Finder().world(world)
     except FileProblems as error:
         say(str(error))
         fail(f"{len(error.problems)} problem{'' if len(error.problems) == 1 else 's'}")
@@ -35,12 +37,14 @@ def check(
 
 
 def rehearse(
-    file: Annotated[Path, typer.Argument(help="A list of scenarios, or a whole world with its own, in JSON or YAML.")],
+    file: Annotated[Path, typer.Argument(help="A file of scenarios, a world's file, or the id of a Studio world.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each scenario.")] = False,
 ) -> None:
     """Run scenarios through the engine, and report each expectation that is not met."""
+    finder, failed = Finder(), 0
     try:
-        content = read_data(file)
+        edition = finder.in_studio(str(file)) if re.fullmatch(r"[\w-]+", str(file)) else None
+        content: Any = read_data(file) if edition is None else edition.document.get("scenarios", [])
         if isinstance(content, dict) and "system" in content:
             content = [
                 {**each, "world": file.name} if isinstance(each, dict) else each for each in load_scenarios(file)
@@ -48,12 +52,11 @@ def rehearse(
     except FileProblems as error:
         fail(str(error))
     entries = cast("list[Any]", content) if isinstance(content, list) else [content]
-    shelf, failed = Shelf(read_settings().worlds_folder), 0
     for number, entry in enumerate(entries, 1):
         name = cast("dict[str, Any]", entry).get("name") if isinstance(entry, dict) else None
         name = name or f"Scenario {number}"
         try:
-            result = _rehearse_one(shelf, file, entry)
+            result = _rehearse_one(finder, file, entry)
             failures, report = result.failures, {"steps": [{"got": got} for got in result.got]}
         except (ScenarioError, FileProblems) as error:
             failures, report = [str(error)], {"error": str(error)}
@@ -69,10 +72,10 @@ def rehearse(
     raise typer.Exit(1 if failed else 0)
 
 
-def _rehearse_one(shelf: Shelf, file: Path, entry: Any) -> Rehearsal:
+def _rehearse_one(finder: Finder, file: Path, entry: Any) -> Rehearsal:
     try:
         scenario = Scenario.model_validate(entry)
     except ValidationError as error:
         problems = (": ".join(filter(None, (spell_out(entry, p.place), p.cause))) for p in explain(error))
         raise ScenarioError("; ".join(problems)) from None
-    return run_scenario(shelf.find(scenario.world, file.parent), scenario)
+    return run_scenario(finder.world(scenario.world, file.parent), scenario)

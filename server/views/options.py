@@ -153,7 +153,7 @@ def check_label(situation: Situation, action: CheckAction) -> str:
     if target is not None:
         return f"{label} {'' if check and check.target == 'ally' else 'against '}{mid_sentence(target.name)}"
     # Where checks are how one fights, their names are verbs already.
-    return label if system.fights.rolls else f"{label} check"
+    return label if system.fights.rolls or (check and check.kind == "check") else f"{label} check"
 
 
 def _manoeuvres(situation: Situation, who: str, fight: Fight) -> Iterator[OptionView]:
@@ -191,10 +191,12 @@ def _challenge(situation: Situation, who: str, challenge: Challenge, foes: list[
     failure = standing_failure(situation, trial, challenge.label)
     word = system.difficulty.get(challenge.difficulty or system.checking.usual or "")
     number, *terms = _prospects(situation, trial, challenge.terms)
+    # The general check is known by its stat.
+    rolled = system.stat[trial.stat] if trial.check.kind == "check" and trial.stat else trial.check
     yield OptionView(
         kind="check",
         label=challenge.label,
-        hint=" · ".join((f"{trial.check.name} {number}", *([word.name] if word else terms))),
+        hint=" · ".join((f"{rolled.name} {number}", *([word.name] if word else terms))),
         description=trial.check.description,
         blocked=capital(failure_stands(situation, failure)) if failure else None,
         action=ChooseAction(option=challenge.id),

@@ -196,8 +196,7 @@ class Reading:
         check = entry if is_clear and entry.kind == "check" else None
         if check := check or (self.checks[self.evidence.checks[0]] if sense == "check" and self.checks else None):
             # A bare check gets them no further in a scene that has its own use for that check.
-            rolled = check.action.check if isinstance(check.action, CheckAction) else None
-            written = [each for _, each in ranked if (found := self.challenge(each)) and found.check == rolled]
+            written = [each for _, each in ranked if (found := self.challenge(each)) and _rolls(check, found)]
             rivals = written or ([] if check is entry else offered)
             return self.ask([*rivals[:2], check]) if rivals else self.take(check)
         theirs = chances["own"] + chances["unsure"] + chances["named"] * (self.naming[0] in self.own)
@@ -335,6 +334,14 @@ class Reading:
             return True
         foes = any(person.side == "foe" for person in self.moment.scene.people)
         return foes or bool(self.named.sure) or self.moment.is_free or len(words(entry.name)) > 1
+
+
+def _rolls(entry: Entry, challenge: Challenge) -> bool:
+    """One check with two different stats is two different things to try."""
+    action = entry.action
+    if not isinstance(action, CheckAction) or action.check != challenge.check:
+        return False
+    return action.stat is None or challenge.stat in (None, action.stat)
 
 
 def _phrases(entry: Entry) -> tuple[str, ...]:

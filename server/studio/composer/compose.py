@@ -208,7 +208,7 @@ def _fighting(choices: Choices, values: Json) -> Json:
 
 
 def _creature(row: Json, values: Json) -> Json:
-    return filled(block("creature"), values | row)
+    return filled(block("creature"), values | row | {"blow_die": row["die"] if values["consequences"] else None})
 
 
 def _hero(hero: Json, ids: Sequence[str], values: Json) -> Json:

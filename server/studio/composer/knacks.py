@@ -25,8 +25,8 @@ def share_out(stats: Sequence[StatChoice]) -> dict[str, int]:
     for knack in (each for each in knacks if each not in found):
         load = Counter(found.values())
         idle = (place for place in places if not load[place] and not is_known(stats[place]))
-        kin = (found[other] for other in knacks[knack]["kin"] if other in found)
-        found[knack] = next(idle, next(kin, min(places, key=load.__getitem__)))
+        kin = [found[other] for other in knacks[knack]["kin"] if other in found]
+        found[knack] = next(idle, min(kin or places, key=load.__getitem__))
     return {knack: found[knack] for knack in knacks}
 
 

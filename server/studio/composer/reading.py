@@ -14,7 +14,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
-_FILLER = r"(?:and|or|that|which|with|when|at|after|from|for|in|by|of|to|is|are|but|a|an|the|their|no|nothing|has|have|plus)\b"
+_FILLER = r"(?:and|or|that|which|with|when|at|after|from|for|in|by|of|to|is|are|but|an?|the|no|nothing|has|have)\b"
 _WORD = rf"(?!{_FILLER})[^\W\d_][\w'’-]{{0,19}}"
 _NAME = rf"\b{_WORD}(?: (?-i:(?![a-z])){_WORD})?"  # a second word is part of it only if it is not in lower case
 _TRACK = rf"\b{_WORD}(?: (?!track|meter|pool|points|each|per){_WORD})?"
@@ -44,8 +44,8 @@ _FIGHTS = {
     "initiative": _pattern(r"\binitiative\b|turn[ -]based|\btactical\b|take turns"),
 }
 _TITLE = _pattern(
-    r"\b(?:game|world|system|setting|it)(?: is|['’]s)? (?:called|named) [“\"]?([^,”\"]+?)[”\"]?(?:,? about (?P<about>.+)|,|$)"
-    r"|^[“\"](?P<quoted>[^”\"]+)[”\"]"
+    r"\b(?:game|world|system|setting|it)(?: is|['’]s)? (?:called|named) [“\"]?([^,”\"]+?)[”\"]?"
+    r"(?:,? about (?P<about>.+)|,|$)|^[“\"](?P<quoted>[^”\"]+)[”\"]"
 )
 _HEADING = re.compile(r"^([A-Z][\w'’&-]*(?: [\w'’&-]+){0,4}): ")
 _STATS = _pattern(r"\b(?:stats|attributes|ability scores|approaches)\b(?: are| of| called)?:? (.+)")
@@ -58,7 +58,7 @@ _PAID = _pattern(
     rf" (?:\d+ |your |their |the |a )?({_TRACK})"
 )
 _POWERS = _pattern(
-    r"\b(spells|rites|rituals|techniques|miracles|gifts|hexes|gadgets|talents|stunts|tricks|disciplines|hacks|prayers)\b"
+    r"\b(spells|rites|rituals|techniques|miracles|gifts|hexes|gadgets|talents|stunts|disciplines|hacks|prayers)\b"
 )
 _HEALTH = _pattern(
     rf"\b(?:health|hp|hit points) (?:(?:is|are) (?:called )?|called )({_NAME})|({_NAME}) (?:as|for) health"
@@ -143,7 +143,7 @@ def _items(text: str) -> list[re.Match[str] | None]:
 
 
 def _stats_in(clause: str) -> list[Json]:
-    """A list that is said to be of stats, or else a bare list of names, or a run of them in which one sounds like a stat."""
+    """A list that is said to be of stats, a bare list of names, or a run of names of which one sounds like a stat."""
     labelled, runs = _STATS.search(clause), [list[re.Match[str]]()]
     items = [] if _TRACKS.match(clause) else _items(labelled[1] if labelled else clause.rpartition(" with ")[2])
     for item in items:
