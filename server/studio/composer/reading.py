@@ -17,7 +17,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 _FILLER = r"(?:and|or|that|which|with|when|at|after|from|for|in|by|of|to|is|are|but|an?|the|no|nothing|has|have)\b"
 _WORD = rf"(?!{_FILLER})[^\W\d_][\w'’-]{{0,19}}"
 _NAME = rf"\b{_WORD}(?: (?-i:(?![a-z])){_WORD})?"  # a second word is part of it only if it is not in lower case
-_TRACK = rf"\b{_WORD}(?: (?!track|meter|pool|points|each|per){_WORD})?"
+_TRACK = rf"\b(?:hit points|{_WORD}(?: (?!track|meter|pool|points|each|per){_WORD})?)"
 
 _ROLLS = {
     "percentile": _pattern(r"\b1?d100\b|\bd%|percentile"),
