@@ -57,11 +57,20 @@ def test_a_preview_shows_what_would_break_and_what_would_follow(d20):
     assert "Fighter" in {change["name"] for change in renamed["follows"]}
 
 
-def test_the_appraisal_follows_the_draft(d20):
-    assert drafted(d20, "appraise").json()["accepted"]
-    strong = [{"kind": "damage", "amount": "20d6", "type": "cold", "to": "target"}]
-    assert "too strong" in drafted(d20, "appraise", onHit=strong).json()["problems"][0]
-    assert drafted(d20, "appraise", cost=[{"track": "mana"}]).json()["code"] == "unsound"
+def test_the_appraisal_follows_the_draft_and_the_world(lasting_client):
+    built = Builder.copy(lasting_client)
+
+    def appraised(**ability):
+        return built.post("appraise", path=NEW, edits=[add("abilities", name="Draft", **ability)]).json()
+
+    assert appraised(description="Sparks.")["accepted"]
+    assert "too strong" in appraised(onHit=[{"kind": "damage", "amount": "20d6", "to": "target"}])["problems"][0]
+    assert appraised(cost=[{"track": "owed"}])["code"] == "unsound"
+    marks = [{"track": "owed", "op": "+"}]
+    built.edit(add("system/tracks", name="Owed", max="5", starts="empty"))
+    assert "is a gain" in appraised(cost=marks)["problems"][0]
+    built.edit(add("abilities", name="Borrow", cost=marks))  # now the world shows it to be a burden
+    assert appraised(cost=marks)["accepted"]
 
 
 def test_the_sample_hero_is_one_who_can_pay(d20):
