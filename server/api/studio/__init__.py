@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Depends
 
 from ...access import require_host
-from . import composer, drafts, games, inventions, worlds
+from . import composer, drafts, forms, games, inventions, worlds
 
 router = APIRouter(prefix="/studio", dependencies=[Depends(require_host)])
 router.include_router(worlds.router)
@@ -11,3 +11,4 @@ router.include_router(games.router)
 router.include_router(drafts.router)
 router.include_router(composer.router)
 router.include_router(inventions.router)
+router.include_router(forms.router)
