@@ -18,8 +18,6 @@ export const CONTROLS = {
   id: text, true_or: trueOr, this_world: fixed,
 };
 
-const STYLES = "/static/studio/forms.css";
-
 /** @type {Scope["make"]} */
 function make(spec, value, scope) {
   const control = spec.nullable && HOLDERS.includes(spec.control) ? optional : CONTROLS[spec.control];
@@ -41,11 +39,6 @@ function cached(url, version) {
 
 /** @param {string[]} path @returns {Promise<Record<string, Option[]>>} */
 const optionsAt = (path) => cached(`options?${query(path[0] === "adventures" ? path.slice(0, 2) : [])}`, world.version);
-
-const styled = new Promise((resolve) => {
-  if (document.querySelector(`link[href="${STYLES}"]`)) resolve(undefined);
-  else document.head.append(el("link", { rel: "stylesheet", href: STYLES, onload: resolve, onerror: resolve }));
-});
 
 /** @param {ParentNode} within @param {string} selector @param {string} news */
 function tell(within, selector, news) {
@@ -72,7 +65,7 @@ function specAt(forms, path) {
  * @param {() => unknown} [request.onChange]
  */
 export async function openForm({ path, value, only, omit, onChange }) {
-  let [forms, options] = await Promise.all([/** @type {Promise<Forms>} */ (cached("/api/studio/forms", 0)), optionsAt(path), styled]);
+  let [forms, options] = await Promise.all([/** @type {Promise<Forms>} */ (cached("/api/studio/forms", 0)), optionsAt(path)]);
   const spec = specAt(forms, path);
   const given = structuredClone(value) ?? undefined;
   /** @type {Scope} */
@@ -82,8 +75,9 @@ export async function openForm({ path, value, only, omit, onChange }) {
   const shown = (own, held) => whole?.(own, held, scope, { only, omit }) ?? make(own, held, scope);
   const control = !whole ? field(spec, given ?? spec.default, scope) : (spec.nullable ? optional : shown)(spec, given, { ...scope, make: shown });
 
-  const explain = el("input", { type: "checkbox", onchange: () => element.classList.toggle("explained", explain.checked) });
+  const explain = el("input", { type: "checkbox" });
   const element = el("div", { class: "entry-form" }, control.element, el("label", { class: "tick fine explain" }, explain, "Explain every field"));
+  explain.addEventListener("change", () => element.classList.toggle("explained", explain.checked));
   element.addEventListener("edit", () => {
     tell(element, "[data-options=own]", "options");
     onChange?.();

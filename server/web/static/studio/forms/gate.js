@@ -3,7 +3,7 @@
 import { el } from "../client.js";
 import { asFormula, inWords, VERBS } from "./clauses.js";
 import { formula, number } from "./inputs.js";
-import { adder, edited, focusIn, nameAmong, tool, wordsIn } from "./parts.js";
+import { adder, edited, focusIn, nameAmong, tellOfEdit, tool, wordsIn } from "./parts.js";
 import { choice } from "./picking.js";
 
 /**
@@ -74,7 +74,7 @@ export function gate(spec, value, scope) {
     const rows = [];
     const list = el("ul");
     const ways = [el("option", { value: "and" }, "All of these"), el("option", { value: "or", selected: said.join === "or" }, "Any of these")];
-    const join = el("select", { "aria-label": `${spec.label}: all or any`, onchange: () => edited(join) }, ...ways);
+    const join = el("select", { "aria-label": `${spec.label}: all or any`, onchange: tellOfEdit }, ...ways);
     const none = el("span", { class: "fine" }, spec.none);
     function tidy() {
       join.hidden = rows.length < 2;

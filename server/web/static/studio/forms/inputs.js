@@ -1,7 +1,7 @@
 /** Controls for one typed value. */
 
 import { el, world } from "../client.js";
-import { edited, optionsOf, slug, wordsIn } from "./parts.js";
+import { edited, optionsOf, slug, tellOfEdit, wordsIn } from "./parts.js";
 import { matching, suggesting } from "./suggest.js";
 
 /** @import { Control, Option, Scope, Spec } from "./parts.js" */
@@ -44,7 +44,7 @@ export function text(spec, value, scope) {
 
 /** @param {Spec} _ @param {any} value @returns {Control} */
 export function prose(_, value) {
-  const input = el("textarea", { rows: 2, oninput: () => edited(input) });
+  const input = el("textarea", { rows: 2, oninput: tellOfEdit });
   input.value = value ?? "";
   return { element: input, input, read: () => (input.value === value?.replace(/\r\n?/g, "\n") ? value : input.value.trim() || undefined) };
 }
@@ -85,7 +85,7 @@ export function plain(spec, value, scope) {
 
 /** @param {Spec} _ @param {any} value @returns {Control} */
 export function tick(_, value) {
-  const input = el("input", { type: "checkbox", checked: Boolean(value), onchange: () => edited(input) });
+  const input = el("input", { type: "checkbox", checked: Boolean(value), onchange: tellOfEdit });
   return { element: input, input, read: () => input.checked };
 }
 
@@ -94,7 +94,7 @@ export function duration(spec, value) {
   const [, count = "", unit = "minute"] = /(\d+) ?(round|second|minute|hour|day)/.exec(value?.toLowerCase() ?? "") ?? [];
   const input = box({ ...spec, default: undefined }, count, { type: "number", min: 0, max: 9999 });
   const options = UNITS.map((each) => el("option", { value: each, selected: each === unit }, `${each}s`));
-  const units = el("select", { "aria-label": `${spec.label}: unit`, onchange: () => edited(units) }, ...options);
+  const units = el("select", { "aria-label": `${spec.label}: unit`, onchange: tellOfEdit }, ...options);
   const read = () => {
     if (input.value === count && units.value === unit) return value;
     return input.value ? `${input.value} ${units.value}${input.value === "1" ? "" : "s"}` : undefined;

@@ -44,6 +44,9 @@ export const uniqueId = () => `form-${++made}`;
 /** @param {Element} element */
 export const edited = (element) => element.dispatchEvent(new Event("edit", { bubbles: true }));
 
+/** @param {Event} event */
+export const tellOfEdit = (event) => edited(/** @type {Element} */ (event.currentTarget));
+
 /** @param {string | undefined} text */
 export const wordsIn = (text) => text?.split(" ").filter(Boolean) ?? [];
 

@@ -2,7 +2,7 @@
 
 import { el } from "../client.js";
 import { asWord } from "./inputs.js";
-import { edited, keepFresh, nameAmong, optionsOf, same, tool, wordsIn } from "./parts.js";
+import { edited, keepFresh, nameAmong, optionsOf, same, tellOfEdit, tool, wordsIn } from "./parts.js";
 import { matching, suggesting } from "./suggest.js";
 
 /** @import { Control, Option, Scope, Spec } from "./parts.js" */
@@ -20,7 +20,7 @@ export function choice(spec, value, scope) {
 
 /** @param {Spec} spec @param {any} value @param {Scope} scope @returns {Control} */
 function menu(spec, value, scope) {
-  const input = el("select", { onchange: () => edited(input) });
+  const input = el("select", { onchange: tellOfEdit });
   /** @type {Option[]} */
   let options = [];
   const read = () => options[input.selectedIndex]?.[0];
@@ -50,7 +50,8 @@ function menu(spec, value, scope) {
 
 /** @param {Spec} spec @param {any} value @param {Scope} scope @returns {Control} */
 function search(spec, value, scope) {
-  const input = el("input", { type: "text", class: "search", placeholder: spec.none ?? "Search…", onfocus: () => input.select() });
+  const input = el("input", { type: "text", class: "search", placeholder: spec.none ?? "Search…" });
+  input.addEventListener("focus", () => input.select());
   let chosen = value;
   const name = () => (chosen === undefined ? "" : shownAs(spec, scope, chosen));
   /** @param {any} next */
