@@ -35,7 +35,9 @@ from .store import Store
 from .storyteller.builtin.encoder import Encoder
 from .studio.adopting import Adopting
 from .studio.archive import Archive
+from .studio.hob.hob import Hob
 from .studio.inventions import Inventions
+from .studio.library.library import Library
 from .studio.pins import Pins
 from .studio.studio import Studio
 
@@ -47,8 +49,10 @@ class House:
         archive = Archive(self.store)
         self.shelf = Shelf(settings.worlds_folder, archive)
         self.studio = Studio(archive, self.shelf)
+        self.library = Library(self.studio, self.shelf)
         self.encoder = encoder or Encoder()
         self.storytellers = Storytellers(settings, self.store, self.encoder)
+        self.hob = Hob(self.studio, self.library, self.storytellers)
         self.inspector = Inspector(self.store, self.storytellers)
         self.address = Address(self.store)
         ledger, tellers = Ledger(self.store), self.storytellers

@@ -20,11 +20,12 @@ from .changes import Change, changes_between, edits_between, summary
 from .documents import Json, Path, as_object, free_id, look, place_of
 from .editions import Edition, Flaw, Flawed
 from .edits import Add, Edit, clashes, edited, nothing_at
+from .library.bare import bare_document
 from .lineage import with_origin
 from .naming import spell
 from .uses import uses_of
 
-MAX_EDITS, MAX_NOTE, PAGE_VERSIONS, SHOWN_FLAWS = 500, 300, 50, 200
+MAX_EDITS, MAX_NOTE, PAGE_VERSIONS, SHOWN_FLAWS = 2000, 300, 50, 200
 
 
 class Revision(Record):
@@ -105,11 +106,11 @@ class Studio:
             except Stale:
                 continue
 
-    def copy(self, world: str, name: str = "") -> Saved:
+    def copy(self, world: str, name: str = "", *, bare: bool = False) -> Saved:
         source = self.anywhere(world)
         library = source.world.library or (world if world in self._shelf.presets() else None)
         name = tidy(name, "name", 120) or f"My {source.world.name}"[:120]
-        document = {**source.document, "id": None, "name": name, "library": library}
+        document = {**(bare_document(source) if bare else source.document), "id": None, "name": name, "library": library}
         return self.create(document, f"Copied from {source.world.name}", unfinished=True)
 
     def revise(self, world: str, revision: Revision) -> Saved:

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Depends
 
 from ...access import require_host
-from . import composer, drafts, forms, games, inventions, worlds
+from . import composer, drafts, forms, games, hob, inventions, library, worlds
 
 router = APIRouter(prefix="/studio", dependencies=[Depends(require_host)])
 router.include_router(worlds.router)
@@ -12,3 +12,5 @@ router.include_router(drafts.router)
 router.include_router(composer.router)
 router.include_router(inventions.router)
 router.include_router(forms.router)
+router.include_router(library.router)
+router.include_router(hob.router)

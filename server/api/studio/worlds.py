@@ -1,6 +1,6 @@
 """The Studio's worlds, their entries and their versions."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
 from pydantic import Field
@@ -23,6 +23,7 @@ Keys = Annotated[tuple[str, ...], Query(max_length=100, description="The keys wa
 class Copy(Record):
     of: Annotated[str, Field(max_length=130, description="The id of any world.")]
     name: str = ""
+    catalog: Literal["whole", "empty"] = Field(default="whole", description="`empty` keeps only what its rules need.")
 
 
 class Entry(Record):
@@ -38,7 +39,7 @@ def list_studio_worlds(house: TheHouse) -> list[WorldSummary]:
 
 @router.post("", status_code=201)
 def copy_world(house: TheHouse, copy: Copy) -> Saved:
-    return house.studio.copy(copy.of, copy.name)
+    return house.studio.copy(copy.of, copy.name, bare=copy.catalog == "empty")
 
 
 @router.get("/{world}")

@@ -1,5 +1,7 @@
 """Fitting an ability: what it costs, how it is rolled, and who can take it."""
 
+from functools import partial
+
 from ....engine.formula import Formula
 from ....engine.rules.ability import PERIODS, Ability
 from ....engine.words.plain import listed, slug, spaced
@@ -118,13 +120,15 @@ def _paid(terms: Terms, ability: Json) -> Json:
         if track and (terms.kin or _is_no_fuel(terms, track)):
             costs.append({**cost, "track": terms.track(track), "amount": amount})
         elif payer:
-            name, most = new.track[payer.track].name, terms.ours.most(payer.track)
+            name, price = new.track[payer.track].name, partial(terms.ours.price, payer.track)
             if Formula.of(amount).has_dice and payer.op == "-":
                 amount = "1"
-            if amount.isdigit() and 0 < most < int(amount):
-                amount = str(most)
-                note(f"It costs {most} {name}, which is all that a new hero has")
-            terms.swapped(what, f"1 {name} a level" if slot else name)
+            if amount.isdigit():
+                amount = str(price(max(int(amount), 1)))
+            if slot:
+                note(f"A slot of level {slot} is paid as {amount} {name}, and it cannot be cast at a higher one")
+            else:
+                terms.swapped(what, name)
             if all(each.get("track") != payer.track for each in costs):
                 costs.append({"track": payer.track, "op": payer.op, "amount": amount})
         elif new.slots:

@@ -1,6 +1,9 @@
 """Putting other terms into a formula, and writing out what is left as simply as a person would."""
 
+import math
 from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
 
 from ....engine.formula import Formula, FormulaError
 from ....engine.formula.tree import Apply, Constant, Dice, Name, Node, Sum
@@ -18,6 +21,27 @@ def rewritten(text: str, term_for: Callable[[str], str]) -> str:
     if all(term == Name(name) for name, term in terms.items()):
         return text
     return _written(_simplest(formula.tree, terms))
+
+
+def scaled(text: str, ratio: Fraction) -> str:
+    """About that much of an amount, still as plain dice. What it adds from the sheet is left as it is."""
+    return _written(_simplest(_scaled(Formula.of(text).tree, ratio), {n: Name(n) for n in Formula.of(text).names}))
+
+
+def _scaled(node: Node, ratio: Fraction) -> Node:
+    match node:
+        case Constant(value):
+            return Constant(math.ceil(value * ratio))
+        case Sum():
+            return Sum(tuple((sign, term if isinstance(term, Name) else _scaled(term, ratio)) for sign, term in node.terms))
+        case Dice(Constant(count), keep=None) if (count * ratio).denominator == 1 or count * ratio > 2:
+            return replace(node, count=Constant(round(count * ratio)))
+        case Dice(_, Constant(sides)):
+            return replace(node, sides=Constant(max(2 * round(((sides + 1) * ratio - 1) / 2), 2)))
+        case _ if ratio > 1:
+            return Apply("*", (Constant(int(ratio)), node))
+        case _:
+            return Apply("ceil", (Apply("/", (node, Constant(ratio.denominator))),))
 
 
 def _simplest(node: Node, terms: dict[str, Node]) -> Node:

@@ -4,7 +4,7 @@ from ....engine.audit import Problem
 from ....engine.words.plain import slug
 from ..documents import Json
 from ..editions import Edition
-from .parcel import PARTS, Key, entries_of
+from .parcel import PARTS, Key, Stock
 
 _KEPT = ("classes", "peoples", "cards")
 _PARTS_FOR = {"condition": ("conditions",), "creature": ("bestiary",), "is": ("bestiary",), "ability": ("abilities",)}
@@ -15,7 +15,8 @@ _PARTS_FOR |= {family: ("gear",) for family in ("gear", "weapon", "wears", "trai
 
 def bare_document(source: Edition) -> Json:
     """Its system, classes, peoples and cards, and what the audit then misses. Ready heroes know only what is left."""
-    entries = entries_of(source)
+    stock = Stock(source)
+    entries = stock.entries
     kept = {key for key in entries if key[0] in _KEPT}
     rest = {key: value for key, value in source.document.items() if key not in ("adventures", "lore", "scenarios")}
     heroes: list[Json] = rest.pop("heroes", [])
@@ -24,7 +25,7 @@ def bare_document(source: Edition) -> Json:
         document = rest | {part: [e for key, e in entries.items() if key in kept and key[0] == part] for part in PARTS}
         edition = Edition(document, source)
         missed = {(problem.word, problem.what): problem for problem in edition.problems}.values()
-        found = {key for problem in missed if (key := _supplier(source, entries, problem))} - kept
+        found = {key for problem in missed if (key := _supplier(source, stock, problem))} - kept
         if not found:
             break
         kept |= found
@@ -40,22 +41,15 @@ def bare_document(source: Edition) -> Json:
     }
 
 
-def _supplier(source: Edition, entries: dict[Key, Json], problem: Problem) -> Key | None:
+def _supplier(source: Edition, stock: Stock, problem: Problem) -> Key | None:
     """The entry with that id, or else the smallest that has the word as a tag, a kind or a flag."""
     *families, word = problem.word.removeprefix("@").split(".")
     what = families[-1] if families else problem.what
     parts = _PARTS_FOR.get(what, ("conditions",) if "“gained”" in what or "“lost”" in what else PARTS)
-    if named := next(((part, word) for part in parts if (part, word) in entries), None):
+    if named := next(((part, word) for part in parts if (part, word) in stock.entries), None):
         return named
     if (carrier := source.world.item.get(word)) and carrier.lends:
         return "abilities", carrier.lends
-
-    def has_it(entry: Json) -> bool:
-        if what == "flag":
-            return f"'flag': '{word}'" in str(entry)
-        holders = (entry, *entry.get("actions", ()))
-        words = (each.get(key, "") for each in holders for key in ("id", "kind", "group"))
-        return slug(word) in (*map(slug, words), *entry.get("tags", ()))
-
-    bearers = (key for key, entry in entries.items() if word and key[0] in parts and has_it(entry))
-    return min(bearers, key=lambda key: len(str(entries[key])), default=None)
+    if what == "flag":
+        return next((key for key, entry in stock.entries.items() if f"'flag': '{word}'" in str(entry)), None)
+    return next((key for key in stock.bearers.get(slug(word), ()) if key[0] in parts), None)

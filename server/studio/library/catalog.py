@@ -15,7 +15,7 @@ from ..changes import sentence_of
 from ..documents import Json
 from ..editions import Edition
 from .habits import Habits
-from .parcel import Key, entries_of
+from .parcel import Key, Stock
 
 Part = Literal["abilities", "conditions", "gear", "bestiary", "classes", "peoples", "cards"]
 Word = Annotated[str, Field(max_length=130)]
@@ -111,8 +111,12 @@ class Catalog:
         self._indexes: dict[str, Index] = {}
 
     @cached_property
+    def stock(self) -> Stock:
+        return Stock(self.edition)
+
+    @property
     def entries(self) -> dict[Key, Json]:
-        return entries_of(self.edition)
+        return self.stock.entries
 
     @cached_property
     def habits(self) -> Habits:

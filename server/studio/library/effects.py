@@ -180,9 +180,9 @@ def _mod(terms: Terms, written: Json) -> Json | None:
     if not terms.same_dice and to != "damage" and (to in ROLL_GROUPS or to in old.check):
         if "least" in mod:
             raise Unfit("it sets the least that other dice than this world's can show")
-        if mod.get("add", "1") not in ("1", "-1"):
-            terms.parcel.note(f"A bonus or a penalty to a roll is 1, to suit a roll of {terms.ours.dice}")
-            mod["add"] = _by_one(mod["add"])
+        if "add" in mod:
+            terms.parcel.note("A bonus to a roll is advantage, and a penalty disadvantage, as the dice differ")
+            mod.setdefault("edge", "disadvantage" if mod.pop("add").startswith("-") else "advantage")
     scale = terms.harm if to == "damage" else terms.formula
     return mod | {key: scale(mod[key]) for key in ("add", "base", "least") if key in mod}
 
@@ -227,5 +227,5 @@ def _subject(terms: Terms, on: str, word: str) -> str | None:
         return terms.check(word)
     if old.health and word in (*old.health.types, *old.health.sources):
         return next(iter(terms.parcel.those_that_fit([word], lambda each: _nature(terms, each), "A case")), None)
-    is_there = on == "fight_end" or word in ("concentration", "working") or ("abilities", word) in terms.parcel.present
+    is_there = on == "fight_end" or word == "concentration" or word in terms.known.usable
     return word if is_there or terms.is_word(word, "abilities") else None

@@ -68,7 +68,7 @@ def _creature(terms: Terms, written: Json) -> Json:
     stats: Json = dict(written.get("stats", {}))
     if not terms.kin:
         # Other dice need other numbers, which the typical foe has.
-        kept = [name for name in stats if name in old.stat or terms.same_dice or name == old.fights.speed]
+        kept = [name for name in stats if (terms.stats_carry if name in old.stat else terms.same_dice) or name == old.fights.speed]
         ours = _numbers(terms, reversed(kept))
         stats = {ours[name]: terms.score(stats[name]) if name in old.stat else stats[name] for name in ours}
         stats = {**(new.tiers[0].stats if new.tiers else {}), **stats}

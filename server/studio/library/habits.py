@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple, TypeVar
 
 from ....engine import World
@@ -31,6 +32,7 @@ _STANDS_IN = {
 }  # fmt: skip
 
 
+_MOST_MODIFIER = 6
 _T = TypeVar("_T")
 
 
@@ -53,11 +55,19 @@ class Habits:
             return Payer(loose.track, loose.op)
         if system.slots:
             return None
-        others = {system.health and system.health.track, system.growth.track, system.goods.money}
+        health, others = system.health and system.health.track, {system.growth.track, system.goods.money}
         costs = (cost for each in self.world.abilities for cost in each.cost)
         paid = [Payer(cost.track, cost.op) for cost in costs if cost.track and cost.track not in others]
         refilled = (Payer(track, "-") for rest in system.rests for track in rest.refills if track not in others)
-        return _commonest(paid or [each for each in refilled if self.most(each.track)])
+        return _commonest(paid or [each for each in refilled if each.track != health and self.most(each.track)])
+
+    def price(self, track: str, level: int) -> int:
+        """What the first powers here cost, and a sixth of the track more a level. A new hero can always pay it."""
+        step = max(round(self.most(track) / 6), 1)
+        costs = (cost for each in self.world.abilities if each.level <= 1 for cost in each.cost if cost.track == track)
+        first = _commonest(int(text) for cost in costs if (text := str(cost.amount)).isdigit()) or max(self.most(track) // 3, 1)
+        most = self.most(track) - bool(self.system.health and self.system.health.track == track)
+        return min(first + (level - 1) * step, max(most, 1) if self.most(track) else level)
 
     def most(self, track: str) -> int:
         """What a new hero can hold of it at best; 0 if it has no maximum."""
@@ -142,18 +152,27 @@ class Habits:
 
     def barred(self, ability: Ability) -> str:
         """Why no hero could ever learn it, even with all the abilities that it asks for."""
-        gates = (name.split(".") for gate in (ability.who, ability.needs) if gate for name in gate.names)
-        first = {name[1]: self.world.ability[name[1]].ranks for name in gates if name[0] in ("has", "rank")}
-        first.pop(ability.id, None)
         cause = ""
-        for sheet in self.veterans:
+        for sheet, first in product(self.veterans, self.paths_to(ability)):
             try:
-                check_ability(sheet.but(knows=first), ability, "pick")
+                check_ability(sheet.but(knows={n: self.world.ability[n].ranks for n in first}), ability, "pick")
             except Refused as error:
                 cause = error.refusal.sentence
             else:
                 return ""
         return cause
+
+    def paths_to(self, ability: Ability) -> list[tuple[str, ...]]:
+        """What a hero might have to know first: none, one or all of the abilities that its gates mention."""
+        gates = (name.partition(".") for gate in (ability.who, ability.needs) if gate for name in gate.names)
+        named = tuple(name for family, _, name in gates if family in ("has", "rank") and name not in ("", ability.id))
+        return list(dict.fromkeys(((), *((name,) for name in named), named)))
+
+    @cached_property
+    def has_modifiers(self) -> bool:
+        """Whether its stats give small numbers to add, and not chances to roll under."""
+        plan, modifier = self.system.growth.stats, self.system.modifier
+        return all(modifier.value(lambda _, n=n: n) <= _MOST_MODIFIER for n in (plan.array if plan else ()))
 
     @cached_property
     def veterans(self) -> list[Sheet]:

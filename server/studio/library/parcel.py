@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from ....engine.words.plain import slug
 from ..documents import Json, look
 from ..editions import Edition
 from ..naming import name_of
@@ -31,16 +32,29 @@ def entries_of(edition: Edition) -> dict[Key, Json]:
     return found | {("tracks", each["id"]): each for each in look(edition.document, ("system", "tracks")) or ()}
 
 
+class Stock:
+    """A library's entries."""
+
+    def __init__(self, edition: Edition) -> None:
+        self.entries = entries_of(edition)
+        self.bearers: dict[str, list[Key]] = {}  # those with each id, tag, kind, group or action, the smallest first
+        for key, entry in sorted(self.entries.items(), key=lambda each: len(str(each[1]))):
+            holders = (entry, *entry.get("actions", ()))
+            words = {slug(each.get(name, "")) for each in holders for name in ("id", "kind", "group")}
+            for word in (words | set(entry.get("tags", ()))) - {""}:
+                self.bearers.setdefault(word, []).append(key)
+
+
 class Parcel:
     def __init__(
         self,
-        source: Mapping[Key, Json],
+        stock: Stock,
         present: Collection[Key],
         expected: Collection[Key],
         barred: Mapping[Key, str],
     ) -> None:
         """`expected` are those that are known to come too, so that a mere mention of one can be kept."""
-        self.source, self.present, self.expected = source, present, expected
+        self.stock, self.source, self.present, self.expected = stock, stock.entries, present, expected
         self.refused = dict(barred)
         self.packed: dict[Key, Packed] = {}
         self.fit: Callable[[str, Json], Json] = lambda _, entry: entry

@@ -64,7 +64,7 @@ def _take(edition: Edition, catalog: Catalog, wanted: list[Key]) -> Taking:
     barred: dict[Key, str] = {}
     expected, flawed = set(wanted), None
     for _ in range(MAX_PASSES):
-        parcel = Parcel(catalog.entries, present, expected, barred)
+        parcel = Parcel(catalog.stock, present, expected, barred)
         parcel.fit = partial(fit_entry, Terms(parcel, catalog.habits, ours, known, kin))
         for key in wanted:
             parcel.pack(key)

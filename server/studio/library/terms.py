@@ -7,10 +7,10 @@ from ....engine.audit.findings import IN_A_CARD, IN_A_MOD, Findings
 from ....engine.formula import Formula
 from ....engine.rules.base import ZERO
 from ....engine.rules.system import System
-from ....engine.words.plain import slug, spaced
-from .algebra import rewritten
+from ....engine.words.plain import spaced
+from .algebra import rewritten, scaled
 from .habits import Habits
-from .parcel import Key, Parcel, Unfit
+from .parcel import PARTS, Key, Parcel, Unfit
 
 _PART_OF = {
     **dict.fromkeys(("has", "rank"), "abilities"),
@@ -18,6 +18,7 @@ _PART_OF = {
     **dict.fromkeys(("carries", "charges"), "gear"),
     "people": "peoples",
 }
+_PLAIN = Formula.of("@stat")
 _ANYWHERE = IN_A_MOD | IN_A_CARD
 
 
@@ -27,6 +28,7 @@ class Terms:
         self.parcel, self.theirs, self.ours, self.kin, self.known = parcel, theirs, ours, kin, known
         self.old, self.new = theirs.system, ours.system
         self.same_dice = kin or theirs.dice == ours.dice
+        self.stats_carry = kin or ours.has_modifiers
         self.slot: int | None = None  # what stands for `@slot`, where none is paid
 
     def lacks(self, name: str) -> Unfit:
@@ -116,13 +118,13 @@ class Terms:
         return rewritten(text, lambda name: self._term(name, "", gate))
 
     def harm(self, amount: str) -> str:
-        return self._scaled(amount, self._harm, "Damage is {}, as foes here have {} health")
+        return self._scaled(amount, self._harm, "Damage is roughly {}, as foes here have {} health")
 
     def healing(self, amount: str) -> str:
         if not self.ours.hero_health:
             raise Unfit("it heals, and heroes here have no health to fill")
         ratio = _ratio(self.theirs.hero_health, self.ours.hero_health)
-        return self._scaled(amount, Fraction(1) if self.kin else ratio, "Healing is {}, as heroes here have {} health")
+        return self._scaled(amount, Fraction(1) if self.kin else ratio, "Healing is roughly {}, as heroes here have {} health")
 
     def health(self, amount: int) -> int:
         return max(round(amount * self._harm), 1)
@@ -138,19 +140,17 @@ class Terms:
         down = ratio < 1
         how = f"divided by {ratio.denominator}" if down else f"multiplied by {ratio.numerator}"
         self.parcel.note(note.format(how, "less" if down else "more"))
-        scaled = f"ceil(({amount}) / @by)" if down else f"@by * ({amount})"
-        return rewritten(scaled, lambda name: str(max(ratio, 1 / ratio)) if name == "by" else f"@{name}")
+        return scaled(amount, ratio)
 
     def _term(self, name: str, whose: str, gate: bool) -> str:
         family, _, rest = name.partition(".")
         old, same = self.old, f"@{whose}{name}"
         if rest and family in ("target", "by"):
-            term = self._term(rest, f"{family}.", False)
-            return term.replace("@by.mod.", "@by.") if self.new.modifier == Formula.of("@stat") else term
+            return self._term(rest, f"{family}.", False)
         if not rest:
             return self._bare(name, whose)
         if family == "mod" and rest in old.stat:
-            return f"@{whose}mod.{stat}" if (stat := self.stat(rest)) else "1"
+            return self._modifier(rest, whose)
         if family == "max":
             return f"@{whose}max.{self.track(rest)}"
         if family == "class":
@@ -163,6 +163,8 @@ class Terms:
             if gate and key[0] == "abilities":
                 self.parcel.need(*key)
             return same if (gate and key[0] == "abilities") or self.mentioned(key) else "0"
+        if family == "using" and rest in old.stat:
+            return f"@using.{stat}" if (stat := self.stat(rest)) else "0"
         if family == "rolling":
             return f"@rolling.{check}" if (check := self.check(rest)) else self._never(old.check[rest].name)
         if family in ("flag", "choice") or name == "mod.stat" or self._means_something(name):
@@ -180,11 +182,18 @@ class Terms:
         parcel = self.parcel
         if self.old.health and word in self.old.health.types and self.new.health and self.new.health.types:
             return bool(parcel.need("types", word))
-        parts = ("bestiary", "classes") if first == "bestiary" else (first, "gear", "conditions")
-        keys = parcel.source if self.kin else parcel.expected
-        bearers = [key for part in parts for key in keys if key[0] == part and word in _words(parcel, key)]
-        bearers.sort(key=lambda key: (not parcel.has(key), key[0] != first, len(str(parcel.source[key]))))
-        return bool(bearers) and self.mentioned(bearers[0])
+        parts = ("bestiary", "classes") if first == "bestiary" else PARTS if first == "abilities" else (first,)
+        # The world's own entry with a bearer's id need not have its tags.
+        others = (key for key in parcel.stock.bearers.get(word, ()) if key[0] in parts and key not in parcel.present)
+        bearers = (key for key in others if self.kin or parcel.has(key))
+        best = min(bearers, key=lambda key: (not parcel.has(key), key[0] != first), default=None)
+        return best is not None and self.mentioned(best)
+
+    def _modifier(self, name: str, whose: str) -> str:
+        if self.stats_carry and (stat := self.stat(name)):
+            return f"@{whose}{'' if self.new.modifier == _PLAIN and not self.kin else 'mod.'}{stat}"
+        self.parcel.note("2 stands in for a stat that is added, as this world has none to add")
+        return "2"
 
     def _never(self, what: str) -> str:
         self.parcel.note(f"This world has no {what}, so what turns on that is left out")
@@ -200,11 +209,10 @@ class Terms:
         if name == "slot" and self.slot is not None:
             return str(self.slot)
         if name in old.stat:
-            stat = self.stat(name)
-            if stat and old.modifier == self.new.modifier:
+            if old.modifier == self.new.modifier and self.stats_carry and (stat := self.stat(name)):
                 return f"@{whose}{stat}"
             middle, step = _scale(old)
-            return rewritten(f"{middle} + {step} * @x", lambda _: f"@{whose}mod.{stat}" if stat else "1")
+            return rewritten(f"{middle} + {step} * @x", lambda _: self._modifier(name, whose))
         if name in old.term and name not in self.new.term:
             return str(next(word.value for word in old.term[name].words if word.id == old.term[name].usual))
         if name in old.number and self.value(name) is None:
@@ -238,9 +246,3 @@ def _reads_health(system: System, amount: str) -> bool:
     """An amount that reads health, or damage already dealt, is in this world's measure as it is."""
     track = system.health and system.health.track
     return any(name.rpartition(".")[2] in (track, "dealt", "amount") for name in Formula.of(amount).names)
-
-
-def _words(parcel: Parcel, key: Key) -> set[str]:
-    entry = parcel.source.get(key, {})
-    filing = (slug(entry.get(name, "")) for name in ("kind", "group"))
-    return {key[1], *entry.get("tags", ()), *filing, *(action["id"] for action in entry.get("actions", ()))}
