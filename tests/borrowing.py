@@ -48,7 +48,9 @@ def try_out(world, name):
     ending = ""
     for sheet, first in product(habits.veterans, habits.paths_to(ability)):
         actor = sheet.actor
-        hero = Character(level=actor.level, stats=actor.stats, knows=first, **{"class": next(iter(actor.classes), None)})
+        hero = Character(
+            level=actor.level, stats=actor.stats, knows=first, **{"class": next(iter(actor.classes), None)}
+        )
         table = Table(world, hero=hero, friend=hero, foe=Character(creature=foe.id))
         table.state = table.state.but(actors={**table.state.actors, "hero": table.state.actors["hero"].but(picked={})})
         learned = table.attempt(commands.Learn(who="hero", ability=name, source="pick"))

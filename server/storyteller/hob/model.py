@@ -108,7 +108,9 @@ def _request(room: int, brief: Brief, tool: Tool, log: Mapping[str, Result], as_
             example=brief.example if share < 14 else "",
             earlier=[(clipped(a, brevity), clipped(b, brevity)) for a, b in brief.earlier[-(4 if share < 8 else 1) :]],
             message=clipped(brief.message, max(tokens, 250)),
-            log=[(clipped(step, brevity), clipped(result.text, max(each, 40)), result.failed) for step, result in recent],
+            log=[
+                (clipped(step, brevity), clipped(result.text, max(each, 40)), result.failed) for step, result in recent
+            ],
             as_json=as_json,
         )
         request = Request(messages, [tool], "json" if as_json else "call")

@@ -108,7 +108,10 @@ def _shape(kind: type[BaseStep], libraries: Sequence[str]) -> dict[str, Any]:
         | ({"items": {"type": "string"}} if "items" in each else {})
         for name, each in schema["properties"].items()
     }
-    fields = {"do": {"type": "string", "enum": [kind.model_fields["do"].default]}, **{k: v for k, v in fields.items() if k != "do"}}
+    fields = {
+        "do": {"type": "string", "enum": [kind.model_fields["do"].default]},
+        **{k: v for k, v in fields.items() if k != "do"},
+    }
     required = ["do", *schema.get("required", ()), *(name for name in ("library", "paid_in") if name in fields)]
     if "library" in fields:
         fields["library"]["enum"] = [*libraries, *([THIS_WORLD] if kind is Look else [])]

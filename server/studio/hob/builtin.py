@@ -20,7 +20,9 @@ CAN_DO = (
     "(“a frost magic paid in Chill”), and rename, remove or read out one thing by its name."
 )
 _ASKING = r"(?:(?:please|hob|can you|could you|i want|i'd like|i would like|let's have),? )*"
-_ADDING = r"(?:add|give|bring|import|copy|include|make|create|write)(?: (?:in|the world|this world|my world|me|us|it))? "
+_ADDING = (
+    r"(?:add|give|bring|import|copy|include|make|create|write)(?: (?:in|the world|this world|my world|me|us|it))? "
+)
 _PAID = re.compile(
     rf"{_ASKING}(?:{_ADDING})?(?:(?:an?|some|the) )?(?P<theme>.{{1,40}}?),? (?:(?:that|which) (?:is |are )?)?"
     r"(?:(?:paid|paid for|fuell?ed|powered) (?:in|with|by|from)|costs?|costing) (?P<track>.{1,40})",
@@ -28,10 +30,15 @@ _PAID = re.compile(
 )
 _RENAME = re.compile(rf"{_ASKING}rename (?:the )?(.{{1,120}}?) (?:to|as) (.{{1,120}})", re.IGNORECASE)
 _REMOVE = re.compile(rf"{_ASKING}(?:remove|delete|drop|take out) (?:the )?(.{{1,400}})", re.IGNORECASE)
-_READ = re.compile(rf"{_ASKING}(?:what is|what's|what does|read|show(?: me)?) (?:the )?(.{{1,120}}?)(?: do)?", re.IGNORECASE)
+_READ = re.compile(
+    rf"{_ASKING}(?:what is|what's|what does|read|show(?: me)?) (?:the )?(.{{1,120}}?)(?: do)?", re.IGNORECASE
+)
 _NUMBERS = {
     word: number
-    for words in ("first second third fourth fifth sixth seventh eighth ninth", "one two three four five six seven eight nine")
+    for words in (
+        "first second third fourth fifth sixth seventh eighth ninth",
+        "one two three four five six seven eight nine",
+    )
     for number, word in enumerate(words.split(), 1)
 }
 _PART_WORDS: dict[Part, str] = {
@@ -73,7 +80,11 @@ def plan(workshop: Workshop, message: str) -> Plan:
     own = library.catalog(world)
     catalogs = [own, *(library.catalog(world, name) for name in library.names() if name != own.id)]
     steps = _by_name(catalogs, wanted) or _by_filter(catalogs, wanted)
-    return Plan(steps) if steps and not text.lower().startswith(("what", "how", "why", "which", "is ")) else Plan(said=CAN_DO)
+    return (
+        Plan(steps)
+        if steps and not text.lower().startswith(("what", "how", "why", "which", "is "))
+        else Plan(said=CAN_DO)
+    )
 
 
 def _pieces(text: str) -> list[str]:
@@ -90,7 +101,9 @@ def _magic(workshop: Workshop, theme: str, track: str) -> Plan:
     ]
     if not steps:
         return Plan(said=f"This world already has all that I can draft of {theme}. More needs a model.")
-    said = f"Here is {theme}, paid in {track}. These are drafts from plain patterns: give them your own names and words."
+    said = (
+        f"Here is {theme}, paid in {track}. These are drafts from plain patterns: give them your own names and words."
+    )
     return Plan(steps, said)
 
 
@@ -145,12 +158,17 @@ def _by_filter(catalogs: Sequence[Catalog], text: str) -> list[Step]:
 def _levels(words: list[str]) -> tuple[list[str], int, int]:
     """The other words, and the lowest and the highest level that it asks for."""
     numbers = [min(int(word), 100) for word in words if word.isascii() and word.isdigit() and len(word) < 4]
-    text, spent = " ".join(words), {"below", "under", "lower", "above", "higher", "through", "at", "most", "cantrip", "cantrips"}
+    text, spent = (
+        " ".join(words),
+        {"below", "under", "lower", "above", "higher", "through", "at", "most", "cantrip", "cantrips"},
+    )
     rest = [word for word in words if not word.isdigit() and word not in spent]
     if not numbers:
         return rest, 0, 0 if "cantrip" in text else 100
     lowest, highest = min(numbers), max(numbers)
-    if len(numbers) == 1 and re.search(r"\b(?:up to|through|at most|cantrips?|(?:or|and) (?:below|under|lower))\b", text):
+    if len(numbers) == 1 and re.search(
+        r"\b(?:up to|through|at most|cantrips?|(?:or|and) (?:below|under|lower))\b", text
+    ):
         return rest, 0, highest
     if len(numbers) == 1 and re.search(r"\b(?:or|and) (?:above|higher|up)\b", text):
         return rest, lowest, 100

@@ -91,8 +91,12 @@ class Hob:
             catalog = self._library.catalog(world, name)
             rows = catalog.index("abilities").rows
             kinds, lists = Counter(row.kind for row in rows), Counter(each for row in rows for each in row.lists)
-            libraries[name] = Shelved(catalog.name, *([w for w, _ in each.most_common(SHOWN_FILTERS)] for each in (kinds, lists)))
-        unworded = ({k: v for k, v in as_json(each).items() if k not in ("description", "when")} for each in peers(world, 1))
+            libraries[name] = Shelved(
+                catalog.name, *([w for w, _ in each.most_common(SHOWN_FILTERS)] for each in (kinds, lists))
+            )
+        unworded = (
+            {k: v for k, v in as_json(each).items() if k not in ("description", "when")} for each in peers(world, 1)
+        )
         examples = (json.dumps(each, ensure_ascii=False, separators=(",", ":")) for each in unworded)
         return Brief(
             world=world,

@@ -44,7 +44,9 @@ def _entries(document: Json) -> Iterator[tuple[Path, Any]]:
 
 
 def _is_called(entry: Any, name: str) -> bool:
-    return key_of(entry) in (name, free_id(name, (), fallback="_")) or (name_of(entry) or "").casefold() == name.casefold()
+    return (
+        key_of(entry) in (name, free_id(name, (), fallback="_")) or (name_of(entry) or "").casefold() == name.casefold()
+    )
 
 
 def _missing(name: str, entries: list[Any]) -> PlayError:

@@ -101,7 +101,10 @@ def _with_dice(habits: Habits, step: Invent) -> Iterator[Json]:
     mean *= 1 + _MORE_A_LEVEL * (step.level - 1)
     for dice in [dice for dice, average in reversed(_DICE.items()) if average <= mean] or ["1d2"]:
         if heals:
-            yield {"target": "ally", "onHit": [{"kind": "track", "track": health.track, "amount": dice, "to": "target"}]}
+            yield {
+                "target": "ally",
+                "onHit": [{"kind": "track", "track": health.track, "amount": dice, "to": "target"}],
+            }
         else:
             is_blast = step.does == "blast"
             blow = {"kind": "damage", "amount": dice, "half": is_blast and habits.has_saves}

@@ -91,13 +91,19 @@ class Workshop:
                 value = look(document, path)
                 names = [name_of(each) for each in as_list(value) or ()]
                 shown = names if len(names) > 3 and all(names) else value
-                return f"{sentence_of(self.edition, path)} {json.dumps(shown, ensure_ascii=False, separators=(',', ':'))}"
+                return (
+                    f"{sentence_of(self.edition, path)} {json.dumps(shown, ensure_ascii=False, separators=(',', ':'))}"
+                )
             case Write():
-                path = path_of(document, step.path.partition("/")[0] if step.path.startswith("abilities/") else step.path)
+                path = path_of(
+                    document, step.path.partition("/")[0] if step.path.startswith("abilities/") else step.path
+                )
                 own = (*path, key_of({"id": step.entry.get("id") or free_id(str(step.entry.get("name")), ())}) or "")
                 is_again = look(document, own) is not None and look(self.base.document, own) is None
                 entry = self._filed(step.entry) if path == ("abilities",) else step.entry
-                self._apply([Put(path=own, value={**entry, "id": own[-1]}) if is_again else Add(path=path, value=entry)])
+                self._apply(
+                    [Put(path=own, value={**entry, "id": own[-1]}) if is_again else Add(path=path, value=entry)]
+                )
             case Alter():
                 self._apply([Put(path=path_of(document, step.path), value=step.value)])
             case Drop():
@@ -105,7 +111,9 @@ class Workshop:
                     self._apply([Remove(path=path_of(document, step.path))])
                 except Flawed as error:
                     users = listed(list(dict.fromkeys(flaw.where for flaw in error.flaws))[:5])
-                    raise PlayError("conflict", "in_use", f"“{step.path}” cannot go, as it is needed by {users}.") from None
+                    raise PlayError(
+                        "conflict", "in_use", f"“{step.path}” cannot go, as it is needed by {users}."
+                    ) from None
         return "Done."
 
     def _filed(self, entry: Json) -> Json:
@@ -157,7 +165,9 @@ class Workshop:
         return sentence(listed([f"{count} {what}" for what, count in counts.items() if count]))
 
     def _invent(self, step: Invent) -> str:
-        step = step.model_copy(update={key: tidy(getattr(step, key), key) for key in ("name", "description", "paid_in", "group")})
+        step = step.model_copy(
+            update={key: tidy(getattr(step, key), key) for key in ("name", "description", "paid_in", "group")}
+        )
         payer, world = None, self.edition.world
         same = next((each.id for each in world.abilities if each.name.casefold() == step.name.casefold()), None)
         if same in self.base.world.ability:
@@ -182,7 +192,10 @@ def named(index: Index, name: str) -> Row | None:
 def _found(index: Index, step: Filter) -> list[Row]:
     """A kind or a list that nothing has is named, with those that there are."""
     asked: Json = {}
-    for key, known in (("kind", {row.kind for row in index.rows}), ("list", {n for row in index.rows for n in row.lists})):
+    for key, known in (
+        ("kind", {row.kind for row in index.rows}),
+        ("list", {n for row in index.rows for n in row.lists}),
+    ):
         word = slug(getattr(step, key))
         asked[key] = next((each for each in known if word in (slug(each), f"{slug(each)}s")), "")
         if word and not asked[key]:

@@ -86,7 +86,9 @@ def _is_settled(terms: Terms, gate: str) -> bool:
 
 def _check_trigger(terms: Terms, trigger: str | None) -> None:
     if trigger in ("hit", "struck", "strike", "power") and not terms.ours.has_blows:
-        raise Unfit(f"it answers a foe's {'power' if trigger == 'power' else 'attack roll'}, and foes here make no rolls")
+        raise Unfit(
+            f"it answers a foe's {'power' if trigger == 'power' else 'attack roll'}, and foes here make no rolls"
+        )
     if trigger == "hit" and not terms.new.powers.defence:
         raise Unfit("it raises a defence, and attacks here are not rolled against one")
     if trigger == "risk" and not terms.new.risk:
@@ -163,7 +165,10 @@ def _rolled(terms: Terms, ability: Json) -> Json:
     if mode == "save" and (check or ours.has_saves):
         usual = new.powers.save_stat or next(filter(None, new.save_for), None)
         stat = use.get("stat") or (None if terms.kin else usual)
-        return {**ability, "use": {**use, "check": check, "stat": stat if check or stat in (None, *new.save_for) else usual}}
+        return {
+            **ability,
+            "use": {**use, "check": check, "stat": stat if check or stat in (None, *new.save_for) else usual},
+        }
     is_native = check or (terms.kin and "check" not in use) or (mode == "attack" and new.powers.attack)
     if is_native and not (mode == "check" and is_hostile and new.powers.attack and not terms.kin):
         needs_stat = not terms.kin and ours.power_check and check == ours.power_check.id

@@ -33,7 +33,9 @@ def _scaled(node: Node, ratio: Fraction) -> Node:
         case Constant(value):
             return Constant(math.ceil(value * ratio))
         case Sum():
-            return Sum(tuple((sign, term if isinstance(term, Name) else _scaled(term, ratio)) for sign, term in node.terms))
+            return Sum(
+                tuple((sign, term if isinstance(term, Name) else _scaled(term, ratio)) for sign, term in node.terms)
+            )
         case Dice(Constant(count), keep=None) if (count * ratio).denominator == 1 or count * ratio > 2:
             return replace(node, count=Constant(round(count * ratio)))
         case Dice(_, Constant(sides)):
@@ -61,7 +63,9 @@ def _simplest(node: Node, terms: dict[str, Node]) -> Node:
 
 def _added(terms: list[tuple[int, Node]]) -> Node:
     flat = [
-        (sign * inner, each) for sign, term in terms for inner, each in (term.terms if isinstance(term, Sum) else [(1, term)])
+        (sign * inner, each)
+        for sign, term in terms
+        for inner, each in (term.terms if isinstance(term, Sum) else [(1, term)])
     ]
     total = sum(sign * term.value for sign, term in flat if isinstance(term, Constant))
     rest = [(sign, term) for sign, term in flat if not isinstance(term, Constant)]
@@ -104,7 +108,9 @@ def _parts(node: Node) -> tuple[str, int]:
         case Name(name):
             return f"@{name}", _ATOM
         case Dice():
-            count, sides = (f"({_written(n)})" if isinstance(n, Name) else _written(n, _ATOM) for n in (node.count, node.sides))
+            count, sides = (
+                f"({_written(n)})" if isinstance(n, Name) else _written(n, _ATOM) for n in (node.count, node.sides)
+            )
             kept = "" if node.keep is None else f"k{'l' if node.keep_lowest else 'h'}{node.keep}"
             return f"{count}d{sides}{'!' * node.explodes}{kept}", _ROLL
         case Sum():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from textwrap import shorten
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -38,6 +39,7 @@ class Row(Record):
     kind: str
     level: int | None  # of an ability
     lists: tuple[str, ...]  # or the tags of gear and creatures
+    gist: str  # how its description begins
     in_world: bool = False
 
 
@@ -58,6 +60,7 @@ class Index:
                 kind=entry.get("kind", {"abilities": "Ability", "gear": "Item"}.get(part, "")),
                 level=entry.get("level", 0) if part == "abilities" else None,
                 lists=tuple(entry.get("lists" if part == "abilities" else "tags", ())),
+                gist=shorten(entry.get("description") or entry.get("when", ""), 110, placeholder="…"),
             )
             self.rows.append(row)
             types = (each.get("type", "") for each in entry.get("onHit", ()))
@@ -88,7 +91,9 @@ class Index:
         stem = word.removesuffix("s") if len(word) > 3 else word
         near = {each: 1 if each in (word, stem) else 0.7 for each in self._weights if each.startswith(stem)}
         if not near and len(word) > 3:
-            slips = process.extract(word, [*self._weights], scorer=OSA.distance, score_cutoff=1 + (len(word) > 6), limit=20)
+            slips = process.extract(
+                word, [*self._weights], scorer=OSA.distance, score_cutoff=1 + (len(word) > 6), limit=20
+            )
             near = {each: 0.6 / distance for each, distance, _ in slips}
         found: dict[int, float] = {}
         for each, share in near.items():
@@ -101,7 +106,10 @@ def _passes(row: Row, search: Search) -> bool:
     return (
         search.kind.casefold() in ("", row.kind.casefold())
         and search.list.casefold() in ("", *row.lists)
-        and (row.level is None or (search.min_level or 0) <= row.level <= (100 if search.max_level is None else search.max_level))
+        and (
+            row.level is None
+            or (search.min_level or 0) <= row.level <= (100 if search.max_level is None else search.max_level)
+        )
     )
 
 

@@ -132,7 +132,11 @@ def _roll(terms: Terms, effect: Json) -> Json:
     check = terms.check(effect["check"])
     if check is not None:
         effect = effect if terms.same_dice else without(effect, "against")
-        return effect | {key: terms.formula(effect[key]) for key in _FORMULAS if key in effect} | {"check": check, "on": on}
+        return (
+            effect
+            | {key: terms.formula(effect[key]) for key in _FORMULAS if key in effect}
+            | {"check": check, "on": on}
+        )
     terms.parcel.note(f"A further roll of {terms.old.check[effect['check']].name} becomes even odds")
     rows = [
         {"upTo": number, "label": label, "effects": on.get(outcome, [])}

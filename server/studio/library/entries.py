@@ -50,7 +50,9 @@ def _gear(terms: Terms, written: Json) -> Json:
         parcel.need("abilities", written["lends"])
     lost = (*(() if terms.same_dice else ("against", "bonus")), *(() if new.slots else ("slot", "upTo")))
     gear["loans"] = parcel.those_that_fit(
-        written.get("loans", ()), lambda loan: parcel.need("abilities", loan["ability"]) and without(loan, *lost), "A power"
+        written.get("loans", ()),
+        lambda loan: parcel.need("abilities", loan["ability"]) and without(loan, *lost),
+        "A power",
     )
     does = ("mods", "cards", "loans", "resists", "immune", "immuneConditions", "weapon", "lends")
     if any(written.get(key) for key in does) and not any(gear.get(key) for key in does):
@@ -68,7 +70,11 @@ def _creature(terms: Terms, written: Json) -> Json:
     stats: Json = dict(written.get("stats", {}))
     if not terms.kin:
         # Other dice need other numbers, which the typical foe has.
-        kept = [name for name in stats if (terms.stats_carry if name in old.stat else terms.same_dice) or name == old.fights.speed]
+        kept = [
+            name
+            for name in stats
+            if (terms.stats_carry if name in old.stat else terms.same_dice) or name == old.fights.speed
+        ]
         ours = _numbers(terms, reversed(kept))
         stats = {ours[name]: terms.score(stats[name]) if name in old.stat else stats[name] for name in ours}
         stats = {**(new.tiers[0].stats if new.tiers else {}), **stats}
@@ -81,7 +87,10 @@ def _creature(terms: Terms, written: Json) -> Json:
         parcel.note("In a fight, a creature threatens this world's usual risk")
     return creature | {
         "stats": stats,
-        "max": {ours: terms.health(most[name]) if name == health else most[name] for name, ours in _numbers(terms, most).items()},
+        "max": {
+            ours: terms.health(most[name]) if name == health else most[name]
+            for name, ours in _numbers(terms, most).items()
+        },
         "knows": _abilities(terms, written.get("knows", ())),
         "actions": actions,
         "multiattack": [name for name in written.get("multiattack", ()) if any(name == each["id"] for each in actions)],

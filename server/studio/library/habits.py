@@ -65,7 +65,9 @@ class Habits:
         """What the first powers here cost, and a sixth of the track more a level. A new hero can always pay it."""
         step = max(round(self.most(track) / 6), 1)
         costs = (cost for each in self.world.abilities if each.level <= 1 for cost in each.cost if cost.track == track)
-        first = _commonest(int(text) for cost in costs if (text := str(cost.amount)).isdigit()) or max(self.most(track) // 3, 1)
+        first = _commonest(int(text) for cost in costs if (text := str(cost.amount)).isdigit()) or max(
+            self.most(track) // 3, 1
+        )
         most = self.most(track) - bool(self.system.health and self.system.health.track == track)
         return min(first + (level - 1) * step, max(most, 1) if self.most(track) else level)
 

@@ -97,7 +97,9 @@ class Library:
             name=entry["name"],
             description=entry.get("description") or entry.get("text", ""),
             sentence=sentence_of(taking.edition, key) if taking.added else catalog.sentence(key),
-            brings=tuple(each for each in changes_between(edition, taking.edition) if each.path not in (key, ("credit",))),
+            brings=tuple(
+                each for each in changes_between(edition, taking.edition) if each.path not in (key, ("credit",))
+            ),
             adapted=tuple(taking.adapted),
             refused=tuple(taking.refused),
         )

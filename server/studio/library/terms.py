@@ -124,7 +124,9 @@ class Terms:
         if not self.ours.hero_health:
             raise Unfit("it heals, and heroes here have no health to fill")
         ratio = _ratio(self.theirs.hero_health, self.ours.hero_health)
-        return self._scaled(amount, Fraction(1) if self.kin else ratio, "Healing is roughly {}, as heroes here have {} health")
+        return self._scaled(
+            amount, Fraction(1) if self.kin else ratio, "Healing is roughly {}, as heroes here have {} health"
+        )
 
     def health(self, amount: int) -> int:
         return max(round(amount * self._harm), 1)
