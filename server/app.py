@@ -21,9 +21,10 @@ from .house import House
 from .play import PlayError
 from .store import StoreError
 from .studio.editions import Flawed
+from .studio.exchange.uploads import MAX_UPLOAD_BYTES
 from .studio.studio import SHOWN_FLAWS
 
-MAX_BODY_BYTES, MAX_STUDIO_BYTES, MAX_UPLOAD_BYTES = 256 * 1024, 2 * 2**20, 64 * 2**20
+MAX_BODY_BYTES, MAX_STUDIO_BYTES = 256 * 1024, 2 * 2**20
 
 _HEADERS = {
     "Content-Security-Policy": (

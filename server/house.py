@@ -35,6 +35,7 @@ from .store import Store
 from .storyteller.builtin.encoder import Encoder
 from .studio.adopting import Adopting
 from .studio.archive import Archive
+from .studio.exchange.exchange import Exchange
 from .studio.hob.hob import Hob
 from .studio.inventions import Inventions
 from .studio.library.library import Library
@@ -61,6 +62,7 @@ class House:
         self.following = Following(ledger, tellers, conductor.crew)
         self.tables = Tables(ledger, self.shelf, tellers, conductor, self.following)
         self.seats = Seats(ledger, conductor)
+        self.exchange = Exchange(ledger, self.studio, self.tables, self.seats)
         self.invites = Invites(ledger, self.address)
         self.heroes = Heroes(ledger, tellers)
         self.talk = Talk(ledger)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ..rules.world import World
 from ..sheet.build import build_actor
-from ..state import Actor, Fight, State
+from ..state import Fight, State
+from .travel import Traveller, arrived
 
 
 class Member(NamedTuple):
@@ -15,7 +16,7 @@ class Member(NamedTuple):
     id: str
     ready: str
     name: str
-    made: Actor | None = None  # in place of a ready one
+    made: Traveller | None = None  # in place of a ready one
 
 
 def new_hero_id(state: State, ready: str, taken: Collection[str] = ()) -> str:
@@ -44,14 +45,16 @@ def with_party(world: World, state: State, members: Sequence[Member]) -> State:
     }
     fights = state.conflicts
     for who, member in wanted.items():
-        if who not in actors:
-            made = member.made and member.made.but(id=who, name=member.name)
-            actors[who] = (
-                state.benched.get(who)
-                or made
-                or build_actor(world, who, member.name, "party", world.hero[member.ready])
-            )
-            fights = (_joined(fights[0], who), *fights[1:]) if fights else ()
+        if who in actors:
+            continue
+        if who in state.benched:
+            actors[who] = state.benched[who]
+        elif member.made:
+            state = arrived(state.but(actors=actors), member.made.but(name=member.name), who)
+            actors = dict(state.actors)
+        else:
+            actors[who] = build_actor(world, who, member.name, "party", world.hero[member.ready])
+        fights = (_joined(fights[0], who), *fights[1:]) if fights else ()
     benched = {who: actor for who, actor in {**state.benched, **leaving}.items() if who not in actors}
     return state.but(actors=actors, benched=benched, conflicts=fights)
 

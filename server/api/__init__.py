@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from . import appraisal, company, counsel, heroes, house, inventions, memory, studio, table
+from . import appraisal, company, counsel, downloads, heroes, house, inventions, memory, studio, table
 from .bodies import Fault
 
 router = APIRouter(
@@ -18,6 +18,7 @@ for _part in (
     heroes.router,
     memory.router,
     counsel.router,
+    downloads.router,
     inventions.router,
     appraisal.router,
     studio.router,

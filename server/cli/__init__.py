@@ -10,10 +10,12 @@ from .builder import check, rehearse
 from .host import serve
 from .judge import judge
 from .player import play
+from .porter import export, import_file
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (serve, play, check, rehearse, judge, appraise, odds):
+for command in (serve, play, check, rehearse, judge, appraise, odds, export):
     app.command()(command)
+app.command("import")(import_file)
 
 
 @app.callback(invoke_without_command=True)

@@ -44,14 +44,9 @@ def rehearse(
     finder, failed = Finder(), 0
     try:
         edition = finder.in_studio(str(file)) if re.fullmatch(r"[\w-]+", str(file)) else None
-        content: Any = read_data(file) if edition is None else edition.document.get("scenarios", [])
-        if isinstance(content, dict) and "system" in content:
-            content = [
-                {**each, "world": file.name} if isinstance(each, dict) else each for each in load_scenarios(file)
-            ]
+        entries: list[Any] = _scenarios_in(file) if edition is None else edition.document.get("scenarios", [])
     except FileProblems as error:
         fail(str(error))
-    entries = cast("list[Any]", content) if isinstance(content, list) else [content]
     for number, entry in enumerate(entries, 1):
         name = cast("dict[str, Any]", entry).get("name") if isinstance(entry, dict) else None
         name = name or f"Scenario {number}"
@@ -70,6 +65,16 @@ def rehearse(
     if not as_json:
         say(f"{len(entries) - failed} passed, {failed} failed", "red" if failed else "green")
     raise typer.Exit(1 if failed else 0)
+
+
+def _scenarios_in(file: Path) -> list[Any]:
+    content = None if file.is_dir() else read_data(file)
+    if file.is_dir() or (isinstance(content, dict) and "system" in content):
+        kept = load_scenarios(file)
+        return [
+            {**cast("Any", each), "world": str(file.resolve())} if isinstance(each, dict) else each for each in kept
+        ]
+    return cast("list[Any]", content) if isinstance(content, list) else [content]
 
 
 def _rehearse_one(finder: Finder, file: Path, entry: Any) -> Rehearsal:

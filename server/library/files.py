@@ -8,12 +8,11 @@ from typing import Any, NoReturn, cast
 
 from ...engine.audit import spell_out
 from ...engine.audit.findings import Place
-from .yaml_text import MAX_NESTING, BadYaml, Lines, parse_yaml
+from .yaml_text import MAX_NESTING, TOO_DEEP, BadYaml, Lines, parse_yaml
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 YAML_SUFFIXES = (".yaml", ".yml")
 SUFFIXES = (".json", *YAML_SUFFIXES)
-_TOO_DEEP = f"it nests too deep: the limit is {MAX_NESTING} levels"
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Source:
         if line and "valid string" in cause and isinstance(here, int | float):
             cause += ": put it in quotes"
         return FileProblem(
-            self.name, ": ".join(filter(None, (line and f"line {line}", spell_out(self.data, place)))), cause
+            self.name, ": ".join(filter(None, (f"line {line}" if line else "", spell_out(self.data, place)))), cause
         )
 
 
@@ -98,7 +97,7 @@ def parse(name: str, content: bytes) -> Source:
     except UnicodeDecodeError as error:
         place, cause = f"byte {error.start}", "not UTF-8 text: save the file as UTF-8"
     except RecursionError:
-        cause = _TOO_DEEP
+        cause = TOO_DEEP
     except ValueError as error:
         cause = str(error).partition("; use sys.")[0]
     raise FileProblems(FileProblem(name, place, cause))
@@ -121,7 +120,7 @@ def _check_nesting(data: Any) -> None:
         inside = (cast("Any", each).values() if type(each) is dict else each for each in level)
         level = [inner for values in inside for inner in values if type(inner) is dict or type(inner) is list]
     if level:
-        raise ValueError(_TOO_DEEP)
+        raise ValueError(TOO_DEEP)
 
 
 def _no_number(word: str) -> NoReturn:

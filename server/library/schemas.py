@@ -9,6 +9,7 @@ from pydantic_core.core_schema import ModelSchema
 from ...engine import World
 from ...engine.rehearsal import Scenario
 from .wording import wording_of
+from .worlds import MARK
 
 
 class WholeWorld(World):
@@ -33,6 +34,7 @@ def schemas() -> dict[str, dict[str, Any]]:
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     world = WholeWorld.model_json_schema(schema_generator=_Explained)
     world["properties"]["$schema"] = {"type": "string", "description": "Where an editor finds this schema."}
+    world["properties"][MARK] = {"const": "world", "description": "What an exported file holds."}
     return {
         "world.schema.json": dialect | world,
         "scenarios.schema.json": dialect | TypeAdapter(list[Scenario]).json_schema(schema_generator=_Explained),

@@ -11,6 +11,7 @@ from typing import Any, cast
 import yaml
 
 MAX_NESTING = 64
+TOO_DEEP = f"it nests too deep: the limit is {MAX_NESTING} levels"
 MAX_REPEATED = 2_000_000  # what aliases may add, in characters
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
@@ -79,7 +80,7 @@ class _Reader:
             self._size += len(event.value)
             value = event.value if event.style or event.tag else _plain(event.value)
         elif depth >= MAX_NESTING:
-            raise _fault(event, f"it nests too deep: the limit is {MAX_NESTING} levels")
+            raise _fault(event, TOO_DEEP)
         else:
             value = self._list(depth + 1) if kind is yaml.SequenceStartEvent else self._object(depth + 1)
         if event.anchor:
@@ -142,6 +143,8 @@ def _advice(content: bytes, error: yaml.MarkedYAMLError) -> str | None:
     if rest[:1] in ("@", "`", "%", "-") and "scanning a" not in (error.context or "") and before.strip():
         example = re.split(r"[,\]}]| #", rest)[0].strip()[:40]
         return f'text that starts with {rest[0]} needs quotes, as in "{example}"'
+    if "nesting" in problem:
+        return TOO_DEEP
     if "mapping values" in problem:
         return "put text that has a colon and a space in quotes, or check how this line is indented"
     if "alias" in (error.context or "") or "anchor" in (error.context or ""):
@@ -161,9 +164,9 @@ def _write_text(writer: Any, text: str) -> Any:
 
 def _write_many(writer: Any, many: Any) -> Any:
     """A few plain values go on one line."""
-    is_object = isinstance(many, dict)
-    values: Any = cast("Any", many).values() if is_object else many
-    short = not any(isinstance(each, dict | list) for each in values) and len(str(cast("Any", many))) < 80
+    is_object = hasattr(many, "values")
+    values: Any = many.values() if is_object else many
+    short = not any(isinstance(each, dict | list) for each in values) and len(str(many)) < 80
     write = writer.represent_mapping if is_object else writer.represent_sequence
     return write(f"tag:yaml.org,2002:{'map' if is_object else 'seq'}", many, short)
 

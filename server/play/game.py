@@ -6,8 +6,8 @@ from functools import cached_property
 
 from ...engine import Ruling, SecretDice, State, World
 from ...engine.field.party import Member, with_party
+from ...engine.field.travel import Traveller, arrived
 from ...engine.sheet.situation import Situation
-from ...engine.state import Actor
 from ..store import SeatRow, Snapshot, TableRow, TurnRow
 from ..store.rows import HOST_SEAT
 from ..storyteller.moment import Exchange, Moment
@@ -50,8 +50,12 @@ class Game:
 
     @cached_property
     def world(self) -> World:
-        """With the table's inventions."""
-        return self.catalog.with_inventions(self.stored_state.inventions)
+        """With the table's inventions, and those that a seat's hero brings who is not yet in the state."""
+        state = self.stored_state
+        for seat in self.seats.values():
+            if seat.made and seat.hero and seat.hero not in (*state.actors, *state.benched, *state.heirs):
+                state = arrived(state, Traveller.model_validate_json(seat.made), seat.hero)
+        return self.catalog.with_inventions(state.inventions)
 
     @property
     def table(self) -> TableRow:
@@ -99,7 +103,7 @@ class Game:
                 s.hero or "",
                 s.ready,
                 s.hero_name,
-                Actor.model_validate_json(s.made) if s.made and s.hero not in state.actors else None,
+                Traveller.model_validate_json(s.made) if s.made and s.hero not in state.actors else None,
             )
             for s in playing
         ]

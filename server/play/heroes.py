@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from ...engine import Plan, Refusal, World, create
 from ...engine.carry_over import Ids, translated
+from ...engine.field.travel import Traveller
 from ...engine.state import Actor
 from ...engine.words.plain import sentence
 from ..providers import ProviderError
@@ -94,7 +95,7 @@ def check_heroes_outlast(game: Game, before: Game) -> None:
     state, ids = before.stored_state, Ids(game.world, before.world, {})
     for seat in game.seats.values() if game.world is not before.world else ():
         if seat.hero and seat.hero not in {*state.actors, *state.benched, *state.heirs}:
-            made = Actor.model_validate_json(seat.made) if seat.made else None
+            made = Traveller.model_validate_json(seat.made) if seat.made else None
             if translated(ids, made) != made if made else seat.ready not in before.world.hero:
                 message = f"{seat.name}'s hero, {seat.hero_name}, is made with something that this would take back."
                 raise PlayError("conflict", "hero_needs_it", f"{message} It stands while they have that hero.")

@@ -12,6 +12,7 @@ from ...engine import Plan
 from ...engine.abilities.access import grants
 from ...engine.commands import Habit
 from ...engine.field.party import new_hero_id
+from ...engine.field.travel import Traveller
 from ...engine.record import Record
 from ...engine.state import Actor
 from ...engine.words.plain import listed
@@ -136,14 +137,19 @@ class Seats:
 
         await self._rearrange(caller.table_id, apply, news, game.table.catalog)
 
-    async def enter_hero(self, caller: SeatRow, number: int, plan: Plan) -> None:
+    async def enter_hero(self, caller: SeatRow, number: int, plan: Plan | Traveller) -> None:
         """The seat's present hero, if it has one, leaves the story."""
         if not is_in_charge(caller):
             raise not_yours("Only the host or the GM can give a seat another hero.")
         game, news = await self._game(caller.table_id), event(caller.table_id, "")
         if game.state.conflicts or game.state.pending:
             raise PlayError("conflict", "in_fight", "A new hero must wait until no fight or question is under way.")
-        made = await asyncio.to_thread(make_hero, world_for_newcomers(game), plan, party_level(game), may_write=True)
+        if isinstance(plan, Traveller):
+            made: Actor = plan
+        else:
+            made = await asyncio.to_thread(
+                make_hero, world_for_newcomers(game), plan, party_level(game), may_write=True
+            )
 
         def replace(seats: list[SeatRow]) -> SeatRow:
             seat = _seat(seats, number)

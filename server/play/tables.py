@@ -11,6 +11,8 @@ from pydantic import BaseModel, Field
 
 from ...engine import Plan, Refusal, Ruled, SecretDice, State, World, build_actor, commands, play_on, rule
 from ...engine.field.party import new_hero_id
+from ...engine.field.travel import Traveller, arrived, renamed
+from ...engine.rules.base import HOUR
 from ...engine.sheet.situation import Situation
 from ...engine.state import Actor
 from ...engine.words.plain import listed, sentence, span
@@ -89,14 +91,14 @@ class Tables:
         self._conductor, self._following = conductor, following
         self._store, self._crew = ledger.store, conductor.crew
 
-    async def create(self, new: NewGame, world: World | None = None) -> SeatRow:
-        """Gives the host's seat. `world` is for one that is not on the shelf."""
+    async def create(self, new: NewGame, world: World | None = None, brought: Traveller | None = None) -> SeatRow:
+        """Gives the host's seat. `world` is for one that is not on the shelf, and `brought` for a hero from a file."""
         if world is None:
             world, version = await self._versioned(new.world)
         else:
             version = await asyncio.to_thread(self._shelf.version, new.world)
         premise, hero_id = tidy(new.premise, "premise"), new.hero or next(iter(world.hero), "")
-        if hero_id not in world.hero and new.plan is None:
+        if hero_id not in world.hero and new.plan is None and brought is None:
             heroes = f"pick {listed(list(world.hero), 'or')}" if world.hero else "it has none"
             raise PlayError("invalid", "no_such_hero", f"{world.name} has no ready hero “{hero_id}”: {heroes}.")
         if premise and new.adventure:
@@ -110,7 +112,7 @@ class Tables:
             raise PlayError("invalid", "needs_model", message)
 
         hero, secret = (
-            await asyncio.to_thread(_first_hero, world, hero_id, new.plan, adventure),
+            await asyncio.to_thread(_first_hero, world, hero_id, brought or new.plan, adventure),
             secrets.token_bytes(32),
         )
         start = _begin(world, hero, adventure, SecretDice(secret))
@@ -234,18 +236,21 @@ class Tables:
             raise PlayError("invalid", "bad_world", str(error)) from None
 
 
-def _first_hero(world: World, ready: str, plan: Plan | None, adventure: str | None) -> Actor:
+def _first_hero(world: World, ready: str, plan: Plan | Traveller | None, adventure: str | None) -> Actor:
     if plan is None:
         return build_actor(world, ready, world.hero[ready].name, "party", world.hero[ready])
     story = world.adventure.get(adventure or "")
-    made = make_hero(world, plan, story.level if story else 1, may_write=True)
-    return made.but(id=new_hero_id(State(), next(iter(made.classes), "hero"), story.person if story else ()))
+    made = plan if isinstance(plan, Traveller) else make_hero(world, plan, story.level if story else 1, may_write=True)
+    who = new_hero_id(State(), next(iter(made.classes), "hero"), story.person if story else ())
+    return renamed(made, who) if isinstance(made, Traveller) else made.but(id=who)
 
 
 def _begin(world: World, actor: Actor, adventure: str | None, dice: SecretDice) -> Ruled:
-    hero, state = actor.id, State(actors={actor.id: actor})
+    story = world.adventure.get(adventure or "")
+    hero, state = actor.id, State(clock=(story.start_hour if story else world.system.clock.dawn_hour + 3) * HOUR)
+    state = arrived(state, actor, hero) if isinstance(actor, Traveller) else state.but(actors={hero: actor})
     if adventure is None:
-        return Ruled(state.but(clock=(world.system.clock.dawn_hour + 3) * 3600), ())
+        return Ruled(state, ())
     result = rule(world, state, commands.Begin(who=hero, adventure=adventure), dice)
     if isinstance(result, Refusal):
         raise PlayError("invalid", result.code, sentence(result.sentence))

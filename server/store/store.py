@@ -16,6 +16,7 @@ from .memory import Notes, add_notes
 from .memory_rows import NoteRow
 from .reads import Reads
 from .rows import CatalogRow, EntryRow, MessageRow, SeatRow, SettingRow, TableRow, TurnRow
+from .transfer import Transfer
 from .turns import Entry, Turns
 from .worlds import Worlds
 
@@ -29,6 +30,7 @@ class Store(Part):
         self.company = Company(self.engine)
         self.notes = Notes(self.engine)
         self.calls = Calls(self.engine)
+        self.transfer = Transfer(self.engine)
         self.counsel = Counsel(self.engine)
         self.worlds = Worlds(self.engine)
 

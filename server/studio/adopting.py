@@ -11,9 +11,9 @@ from pydantic import Field
 from ...engine import Refusal, Ruling, State
 from ...engine.carry_over import Carried, Consequence, carry_over
 from ...engine.field.party import Member, with_party
+from ...engine.field.travel import Traveller
 from ...engine.record import Record
 from ...engine.rulings import Told
-from ...engine.state import Actor
 from ...engine.words.plain import listed, sentence
 from ..library import FileProblems, Shelf
 from ..play import PlayError
@@ -191,11 +191,12 @@ def _with_every_hero(game: Game) -> State:
     """A seat's hero is made from the world as they come in, which is too late for one who is only watching now."""
     state = game.state
     absent = [
-        Member(seat.hero, seat.ready, seat.hero_name, Actor.model_validate_json(seat.made) if seat.made else None)
+        Member(seat.hero, seat.ready, seat.hero_name, Traveller.model_validate_json(seat.made) if seat.made else None)
         for seat in game.seats.values()
         if seat.hero and seat.hero not in {*state.actors, *state.benched, *state.heirs}
     ]
-    return state.but(benched={**state.benched, **with_party(game.catalog, State(), absent).actors})
+    apart = with_party(game.catalog, State(clock=state.clock, inventions=state.inventions), absent)
+    return state.but(benched={**state.benched, **apart.actors}, inventions=apart.inventions)
 
 
 def _choices(game: Game, carried: Carried) -> dict[int, dict[str, Any]]:

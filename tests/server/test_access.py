@@ -68,6 +68,10 @@ ROUTES = {
     f"POST {API}/orders": ("gm", {"order": {"do": "tell", "text": "Rain."}}),
     f"POST {API}/narration": ("in charge", {"text": "Rain."}),
     f"POST {API}/continue": ("in charge", LAST),
+    f"GET {API}/export": ("host", None),
+    f"GET {API}/story": ("seated", None),
+    f"GET {API}/hero": ("players", None),
+    "GET /api/schemas/{name}.schema.json": ("anyone", None),
     f"GET {API}/journal": ("seated", None),
     f"GET {API}/questions": ("seated", None),
     f"POST {API}/questions": ("seated", {"query": {"look": "rule"}}),
@@ -189,7 +193,7 @@ def attempt(seat, route, *, by_cookie=False, token=None):
     party, (method, path), body = seat.party, route.split(), ROUTES[route][1]
     invite = token or party.invite().rpartition("/")[2]
     path = path.replace("{ability}", "own_dart").replace("{hero}", "cleric")
-    path = path.format(table=party.id, number=2, world="classic-d20", role="judge", token=invite)
+    path = path.format(table=party.id, number=2, world="classic-d20", role="judge", token=invite, name="world")
     sent = {"json" if path.startswith("/api") else "data": body, "params": {"before": 9, "token": token or ""}}
     cookie = {"Authorization": "", "Cookie": f"rulebard_seat_{party.id}={seat.token}"}
     return seat.request(method, path, headers=cookie if by_cookie else {}, **sent)

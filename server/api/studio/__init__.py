@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Depends
 
 from ...access import require_host
-from . import composer, drafts, forms, games, hob, inventions, library, worlds
+from . import composer, drafts, exchange, forms, games, hob, inventions, library, worlds
 
 router = APIRouter(prefix="/studio", dependencies=[Depends(require_host)])
 router.include_router(worlds.router)
@@ -14,3 +14,4 @@ router.include_router(inventions.router)
 router.include_router(forms.router)
 router.include_router(library.router)
 router.include_router(hob.router)
+router.include_router(exchange.router)

@@ -3,9 +3,10 @@
 from fastapi import APIRouter, Depends
 
 from ...access import require_host
-from . import composer, games, worlds
+from . import composer, exchange, games, worlds
 
 router = APIRouter(dependencies=[Depends(require_host)])
+router.include_router(exchange.router, prefix="/studio")
 router.include_router(worlds.router, prefix="/studio")
 router.include_router(games.router, prefix="/studio")
 router.include_router(worlds.sections, prefix="/studio")  # keep it last
