@@ -91,8 +91,8 @@ def test_an_undo_still_goes_back_past_an_adopted_version(server):
     world = Builder.copy(server)
     party = Party(server, world.id)
     world.edit(put("name", "Renamed"))
-    url = f"/api/studio/games/{party.id}"
-    assert server.post(f"{url}/adopt", json={"mark": server.get(url).json()["mark"]}).is_success
+    url = f"/api/studio/games/{party.id}/adoption"
+    assert server.post(url, json={"mark": server.get(url).json()["mark"]}).is_success
     file = exported(party)
     there = carried(server, file)
     assert len(opened(file)["catalogs"]) == 2 and there.host.get()["world"] == "Renamed"

@@ -65,7 +65,7 @@ def fitted(source: Source, world: World) -> Traveller:
     name = " ".join(tidy(hero.name, "hero's name", 120).split()) or "Hero"
     hero = hero.but(name=name, made=True, ready=hero.ready if hero.ready in world.hero else None)
     invented = tuple(each.ability for each in hero.inventions)
-    whole = world.with_abilities(invented)
+    whole = world.catalog.with_abilities(invented)
     lacks = [f"{ability.name}: {p.cause}" for ability in invented for p in audit_additions(whole, [ability], {})]
     found = Findings(whole)
     for actor in (hero, *hero.companions):
