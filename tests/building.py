@@ -1,5 +1,10 @@
 """A world in the Studio, edited as a program would."""
 
+import json
+from pathlib import Path
+
+SMALL = json.loads((Path(__file__).parent / "worlds" / "small.json").read_text("utf-8"))
+
 
 class Builder:
     def __init__(self, client, world):
@@ -10,6 +15,10 @@ class Builder:
         made = client.post("/api/studio/worlds", json={"of": of, "name": name})
         assert made.status_code == 201, made.text
         return cls(client, made.json()["id"])
+
+    @classmethod
+    def small(cls, client):
+        return cls(client, client.app.state.house.studio.create(SMALL, "").id)
 
     @property
     def version(self):

@@ -3,87 +3,11 @@
 import json
 
 import pytest
-from building import Builder, add, put, remove
+from building import SMALL, Builder, add, put, remove
 from party import Party, titles
 
 from support import ROOT
 
-SMALL = {
-    "id": "small",
-    "name": "Small",
-    "system": {
-        "stats": [{"id": "might", "name": "Might", "value": 1}],
-        "tracks": [
-            {"id": "hp", "name": "Hit points", "max": 14},
-            {"id": "mana", "name": "Mana", "max": 4},
-            {
-                "id": "dread",
-                "name": "Dread",
-                "max": 6,
-                "starts": "empty",
-                "whenFull": [{"kind": "show", "text": "Run."}],
-            },
-        ],
-        "health": {"track": "hp"},
-        "rolls": [{"id": "roll", "dice": "2d6"}],
-        "checks": [{"id": "heave", "name": "Heave", "stat": "might"}],
-        "checking": {"difficulties": [{"id": "fair", "name": "Fair", "value": 7}], "usual": "fair"},
-        "fights": {
-            "initiative": "@might",
-            "perils": [{"id": "deadly", "name": "Deadly", "budget": 1}],
-            "worth": "might",
-        },
-        "rests": [{"id": "nap", "name": "Nap", "time": "1 hour"}],
-        "growth": {"top": 3, "picks": [{"id": "tricks", "name": "Tricks", "count": 2}]},
-        "goods": {"carriers": [{"id": "scroll_of", "name": "Scroll of", "kinds": ["Spell"]}]},
-    },
-    "conditions": [{"id": "dazed", "name": "Dazed"}, {"id": "dead", "name": "Dead", "final": True}],
-    "abilities": [
-        {"id": "shield", "name": "Shield", "kind": "Spell", "uses": {"count": 2, "per": "rest"}},
-        {"id": "spark", "name": "Spark", "kind": "Spell", "cost": [{"track": "mana", "op": "-", "amount": 1}]},
-        {"id": "keen", "name": "Keen", "kind": "Knack", "use": {"mode": "passive"}},
-    ],
-    "gear": [{"id": "rope", "name": "Rope"}],
-    "classes": [{"id": "mage", "name": "Mage"}],
-    "bestiary": [{"id": "rat", "name": "Rat", "stats": {"might": 1}}],
-    "heroes": [
-        {
-            "id": "wren",
-            "name": "Wren",
-            "class": "mage",
-            "knows": ["shield", "spark"],
-            "gear": ["rope", "scroll_of_spark"],
-        },
-        {"id": "bram", "name": "Bram"},
-    ],
-    "adventures": [
-        {
-            "id": "tale",
-            "name": "The tale",
-            "people": [{"id": "maud", "name": "Maud"}],
-            "clocks": [{"id": "doom", "name": "Doom", "size": 6}],
-            "scenes": [
-                {
-                    "id": "gate",
-                    "title": "The gate",
-                    "text": "A gate.",
-                    "exits": [{"id": "enter", "label": "Go in", "to": "hall"}],
-                },
-                {
-                    "id": "hall",
-                    "title": "The hall",
-                    "text": "A hall.",
-                    "people": ["maud"],
-                    "topics": [
-                        {"id": "ask", "label": "Ask", "effects": [{"kind": "clock", "clock": "doom", "amount": 4}]}
-                    ],
-                    "exits": [{"id": "leave", "label": "Leave", "to": "home"}],
-                },
-                {"id": "home", "title": "Home", "text": "Home.", "ending": True},
-            ],
-        }
-    ],
-}
 HERO, TALE = "heroes/wren", "adventures/tale"
 
 
@@ -118,8 +42,7 @@ class Table(Party):
 
 @pytest.fixture
 def world(server):
-    server.app.state.house.studio.create(SMALL, "")
-    return Builder(server, "small")
+    return Builder.small(server)
 
 
 @pytest.fixture

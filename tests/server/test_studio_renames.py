@@ -6,7 +6,7 @@ from building import Builder, add, put, remove
 
 @pytest.fixture
 def world(server):
-    world = Builder.copy(server)
+    world = Builder.small(server)
     world.edit(add("abilities", id="aa", name="Axe trick"), add("abilities", id="bb", name="Bow trick"))
     return world
 
@@ -28,7 +28,7 @@ def test_all_that_follows_a_rename_is_part_of_it(world):
 
 def test_it_is_followed_across_versions_and_a_restart(serve):
     with serve() as client:
-        world = Builder.copy(client)
+        world = Builder.small(client)
         world.edit(add("abilities", id="aa", name="Axe trick"))
         world.edit(put("abilities/aa/id", "bb"))
         world.edit(put("abilities/bb", {"id": "cc", "name": "Club trick"}), add("abilities", id="aa", name="Other"))
@@ -64,8 +64,8 @@ def test_a_scene_is_renamed_within_its_adventure(world):
     adventure = before["adventures"][0]
     scene = adventure["scenes"][1]
     world.edit(put(f"adventures/{adventure['id']}/scenes/{scene['id']}/id", "yonder"))
-    world.edit(put(f"adventures/{adventure['id']}/id", "tale"))
-    assert since(world, 2) == [("renamed", scene["title"], "yonder"), ("renamed", adventure["name"], "tale")]
+    world.edit(put(f"adventures/{adventure['id']}/id", "saga"))
+    assert since(world, 2) == [("renamed", scene["title"], "yonder"), ("renamed", adventure["name"], "saga")]
     assert world.post("versions/4/undo").is_success and world.post("versions/3/undo").is_success
     assert (world.look(), since(world, 2)) == (before, [])
 
