@@ -27,4 +27,4 @@ def test_a_description_becomes_choices_and_then_a_game_on_a_phone(phone, site):
     phone.get_by_role("button", name="Make it and play").click()
     phone.wait_for_url("**/?world=grim-vampire-hunters#new")
     phone.locator(".begin button").click()
-    expect(phone.get_by_text("I’m told you have Rites")).to_be_visible()
+    expect(phone.locator("#turn-1")).to_contain_text("I’m told you have Rites")
