@@ -1,7 +1,6 @@
 """The commands for people who build worlds."""
 
 import json
-import re
 from pathlib import Path
 from typing import Annotated, Any, cast
 
@@ -14,7 +13,6 @@ from ...engine.rehearsal import rehearse as run_scenario
 from ...engine.sentences import ability_sentence
 from ..library import FileProblems
 from ..library.files import read_data
-from ..library.worlds import load_scenarios
 from .output import fail, say
 from .worlds import Finder
 
@@ -37,14 +35,13 @@ def check(
 
 
 def rehearse(
-    file: Annotated[Path, typer.Argument(help="A file of scenarios, a world's file, or the id of a Studio world.")],
+    file: Annotated[Path, typer.Argument(help="A list of scenarios; or a world's id or path, for its own.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each scenario.")] = False,
 ) -> None:
     """Run scenarios through the engine, and report each expectation that is not met."""
     finder, failed = Finder(), 0
     try:
-        edition = finder.in_studio(str(file)) if re.fullmatch(r"[\w-]+", str(file)) else None
-        entries: list[Any] = _scenarios_in(file) if edition is None else edition.document.get("scenarios", [])
+        entries = _scenarios_in(finder, file)
     except FileProblems as error:
         fail(str(error))
     for number, entry in enumerate(entries, 1):
@@ -67,14 +64,15 @@ def rehearse(
     raise typer.Exit(1 if failed else 0)
 
 
-def _scenarios_in(file: Path) -> list[Any]:
-    content = None if file.is_dir() else read_data(file)
-    if file.is_dir() or (isinstance(content, dict) and "system" in content):
-        kept = load_scenarios(file)
-        return [
-            {**cast("Any", each), "world": str(file.resolve())} if isinstance(each, dict) else each for each in kept
-        ]
-    return cast("list[Any]", content) if isinstance(content, list) else [content]
+def _scenarios_in(finder: Finder, file: Path) -> list[Any]:
+    if file.is_file() or (file.suffix and not file.is_dir()):
+        content = read_data(file)
+        if not (isinstance(content, dict) and "system" in content):
+            return cast("list[Any]", content) if isinstance(content, list) else [content]
+    world = str(file.resolve() if file.exists() else file)
+    return [
+        {**cast("Any", each), "world": world} if isinstance(each, dict) else each for each in finder.scenarios(world)
+    ]
 
 
 def _rehearse_one(finder: Finder, file: Path, entry: Any) -> Rehearsal:

@@ -2,10 +2,11 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...engine import World
 from ..library import FileProblem, FileProblems, Shelf
+from ..library.worlds import load_scenarios
 from .output import read_settings
 
 if TYPE_CHECKING:
@@ -22,14 +23,20 @@ class Finder:
 
     def world(self, name: str, beside: Path = Path()) -> World:
         """Raises `FileProblems`. Of a Studio world it is the latest version, as that is the one being worked on."""
-        edition = self.in_studio(name, beside)
+        edition = self._in_studio(name, beside)
         if edition is None:
             return self._shelf.find(name, beside)
         if edition.flaws:
             raise FileProblems(*(FileProblem(name, flaw.where, flaw.cause) for flaw in edition.flaws))
         return edition.world
 
-    def in_studio(self, name: str, beside: Path = Path()) -> "Edition | None":
+    def scenarios(self, name: str) -> list[Any]:
+        """Those that are kept with a world, as they are written."""
+        if edition := self._in_studio(name, Path()):
+            return edition.document.get("scenarios", [])
+        return load_scenarios(Path(name)) if Path(name).exists() else self._shelf.scenarios(name)
+
+    def _in_studio(self, name: str, beside: Path) -> "Edition | None":
         if name in self._shelf.paths() or (beside / name).exists() or not self._settings.has_database:
             return None
         if name not in self._found:

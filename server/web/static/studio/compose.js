@@ -191,7 +191,7 @@ onSubmit(describing, async () => {
       ...found.notices.map((/** @type {string} */ notice) => el("p", { class: "alert" }, notice)),
       el("p", {}, done, found.guessed.length > 0 && " These are guesses:"),
       el("ul", {}, ...found.guessed.map((/** @type {string} */ guess) => el("li", {}, guess))),
-      el("div", {}, el("button", { type: "button", class: "quiet", onclick: putBack }, icon("undo"), "Put them back")),
+      el("div", {}, el("button", { type: "button", class: "quiet", onclick: putBack }, icon("undo"), "Undo this")),
     );
   } catch (error) {
     reading.replaceChildren(el("p", { class: "alert" }, /** @type {Error} */ (error).message));
