@@ -2,7 +2,7 @@
 
 import { el } from "../client.js";
 import { asFormula, inWords, VERBS } from "./clauses.js";
-import { formula, number } from "./inputs.js";
+import { formula, number, text } from "./inputs.js";
 import { adder, edited, focusIn, nameAmong, tellOfEdit, tool, wordsIn } from "./parts.js";
 import { choice } from "./picking.js";
 
@@ -14,7 +14,7 @@ import { choice } from "./picking.js";
 const EVERY_VERB = Object.values(VERBS).flat();
 
 /** @param {Verb} verb @param {Spec} spec @param {Scope} scope */
-const isOffered = (verb, spec, scope) => (spec.aimed || !verb.aimed) && (!verb.of || wordsIn(verb.of).some((list) => scope.list(list).length));
+const isOffered = (verb, spec, scope) => (spec.aimed || !verb.aimed) && (!verb.of || verb.of === "flags" || wordsIn(verb.of).some((list) => scope.list(list).length));
 
 /** @param {Clause} clause @param {Spec} spec @param {Scope} scope @param {() => unknown} remove */
 function row(clause, spec, scope, remove) {
@@ -34,7 +34,8 @@ function row(clause, spec, scope, remove) {
   /** @param {string | undefined} id @param {number | undefined} many */
   function draw(id, many) {
     of = verb().of;
-    which = of ? choice({ control: "choice", of, required: true }, id, scope) : undefined;
+    if (of === "flags") which = text({ control: "text", suggest: of, is_id: true }, id, scope);
+    else which = of ? choice({ control: "choice", of, required: true }, id, scope) : undefined;
     count = verb().formula.includes("N") ? number({ control: "number" }, many ?? 1) : undefined;
     which?.input?.setAttribute("aria-label", `${spec.label}: which`);
     count?.input?.setAttribute("aria-label", `${spec.label}: number`);
@@ -55,17 +56,17 @@ export function gate(spec, value, scope) {
   /** @type {() => any} */
   let read;
 
-  // `@slot >= 3` has the form of a stat's test, but names none.
+  // `@slot >= 3` has the form of a stat's test, but names none. Any word can be a flag.
   const fits = (/** @type {Clause} */ { verb, id }) =>
-    (spec.aimed || !verb.aimed) && (!/@(target\.)?ID/.test(verb.formula) || nameAmong({ control: "choice", of: verb.of }, scope, id) !== undefined);
+    (spec.aimed || !verb.aimed) && (!verb.of || verb.of === "flags" || nameAmong({ control: "choice", of: verb.of }, scope, id) !== undefined);
   const parse = (/** @type {any} */ written) => inWords(String(written ?? ""), fits);
-  /** @param {string} text @param {() => unknown} show */
-  const switcher = (text, show) => {
+  /** @param {string} words @param {() => unknown} show */
+  const switcher = (words, show) => {
     const onclick = () => {
       show();
       focusIn(element);
     };
-    return el("button", { type: "button", class: "aside", onclick }, text);
+    return el("button", { type: "button", class: "aside", onclick }, words);
   };
 
   /** @param {any} written @param {Gate} said */

@@ -1,6 +1,6 @@
 /** Lists whose entries can be added, removed and put in order. */
 
-import { el, icon } from "../client.js";
+import { el } from "../client.js";
 import { usualOf, variantOf } from "./object.js";
 import { adder, capital, edited, focusIn, isSet, nameAmong, nameOf, shapeOf, slug, tool, wordsIn } from "./parts.js";
 
@@ -36,7 +36,7 @@ export function card(item, value, scope, isOpen) {
   let inner;
   const read = () => (inner ? inner.read() : value);
   const [name, about, tools] = [el("strong"), el("small"), el("div", { class: "tools" })];
-  const toggle = el("button", { type: "button", class: "entry-title", onclick: () => show(Boolean(body.hidden)) }, icon("chevron"), name, " ", about);
+  const toggle = el("button", { type: "button", class: "entry-title", onclick: () => show(Boolean(body.hidden)) }, name, " ", about);
   const body = el("div", { class: "entry-body" });
   const element = el("li", { class: "entry" }, el("div", { class: "entry-head" }, toggle, tools), body);
   function describe() {
@@ -148,7 +148,7 @@ export function list(spec, value, scope) {
       put(entry);
       undo.offer(entry.title(), () => put(entry, was));
     };
-    entry.tools.append(tool("up", "Move up", () => put(entry, at() - 1)), tool("chevron", "Move down", () => put(entry, at() + 1)), tool("bin", "Remove", remove));
+    entry.tools.append(tool("up", "Move up", () => put(entry, at() - 1)), tool("down", "Move down", () => put(entry, at() + 1)), tool("close", "Remove", remove));
     return entry;
   }
 

@@ -1,6 +1,6 @@
 /** A definition's fields: those that matter most in view, the rest folded, and none that cannot apply. */
 
-import { el, icon, world } from "../client.js";
+import { el, world } from "../client.js";
 import { field, HOLDERS } from "./field.js";
 import { isBare, isSet, nameOf, same, shapeOf, slug, wordsIn } from "./parts.js";
 
@@ -55,12 +55,15 @@ export function object(spec, value, outer, showing = {}) {
 
   const chooser = shape.asks ? choosing(shape, given, scope) : undefined;
 
+  const looked = new Map(); // many fields hang on the same one, which is read once for each edit
+
   /** @param {string} path A key, or a key of one of its objects: `use.mode`. */
   function look(path) {
     const [key = "", inner] = path.split(".");
     if (key === "$") return chooser?.read();
+    if (!looked.has(key)) looked.set(key, now(key));
     const own = byKey.get(key);
-    const held = now(key) ?? own?.default;
+    const held = looked.get(key) ?? own?.default;
     return inner ? (held?.[inner] ?? shapeOf(scope, own?.shape).fields.find((each) => each.key === inner)?.default) : held;
   }
 
@@ -103,7 +106,7 @@ export function object(spec, value, outer, showing = {}) {
   const front = lay(first);
   if (chooser) front.prepend(chooser.element);
   const drawers = folds.map((fold) => {
-    const details = el("details", { class: "fold" }, el("summary", {}, fold.title, icon("chevron")));
+    const details = el("details", { class: "fold" }, el("summary", {}, fold.title));
     const fill = () => details.children.length > 1 || details.append(lay(fold.fields));
     const open = () => {
       details.open = true;
@@ -121,6 +124,7 @@ export function object(spec, value, outer, showing = {}) {
   const named = () => nameOf({ name: now("name"), title: now("title"), label: now("label") });
 
   function refresh() {
+    looked.clear();
     for (const each of fields) {
       const isShown = applies(each);
       const made = built.get(each.key) ?? (isShown && places.has(each.key) ? build(each) : undefined);
@@ -140,6 +144,7 @@ export function object(spec, value, outer, showing = {}) {
   refresh();
 
   function read() {
+    looked.clear();
     const written = { ...given };
     for (const each of fields) {
       const { key } = each;

@@ -1,6 +1,6 @@
 /** What every control of a form shares. The server's `Control`, `FormField` and `Shape` say what these keys mean. */
 
-import { el, icon } from "../client.js";
+import { el } from "../client.js";
 
 /**
  * @typedef {{ control: string, label?: string, help?: string, of?: string, suggest?: string,
@@ -105,10 +105,9 @@ export function keepFresh(element, spec, scope, redraw) {
   element.addEventListener("options", redraw);
 }
 
-/** @param {string} symbol @param {string} label @param {() => unknown} onclick */
+/** Its sign is drawn in CSS: a form can have hundreds, and icons are slow to make. @param {"up" | "down" | "close"} symbol @param {string} label @param {() => unknown} onclick */
 export function tool(symbol, label, onclick) {
-  const name = symbol === "up" ? "chevron" : symbol;
-  return el("button", { type: "button", class: `tool tool-${symbol}`, "aria-label": label, title: label, onclick }, icon(name));
+  return el("button", { type: "button", class: `tool tool-${symbol}`, "aria-label": label, title: label, onclick });
 }
 
 /** @param {string} text @param {() => unknown} onclick */
