@@ -21,9 +21,12 @@ function gist(shape, value, scope) {
   const fields = keys.flatMap((key) => shape.fields.filter((each) => each.key === key && isSet(value[key])));
   const said = (/** @type {Field} */ each) => {
     const held = value[each.key];
+    const item = each.item ?? each;
+    if (item.tag) return held.map((/** @type {any} */ one) => gist(shapeFor(item, one, scope), one, scope) || shapeFor(item, one, scope).noun).join("; ");
     if (each.control === "list") return `${each.label}: ${held.length}`;
     if (each.control === "chips") return held.map((/** @type {any} */ one) => nameAmong(each, scope, one) ?? one).join(", ");
     if (typeof held === "object" || each.control === "id" || held === nameOf(value) || each.key === "kind") return "";
+    if (each.control === "number") return `${each.label} ${held}`;
     return held === true ? each.label : (nameAmong(each, scope, held) ?? String(held));
   };
   const short = fields.filter((each) => each.control !== "prose").map(said).filter(Boolean);
@@ -36,7 +39,7 @@ export function card(item, value, scope, isOpen) {
   let inner;
   const read = () => (inner ? inner.read() : value);
   const [name, about, tools] = [el("strong"), el("small"), el("div", { class: "tools" })];
-  const toggle = el("button", { type: "button", class: "entry-title", onclick: () => show(Boolean(body.hidden)) }, name, " ", about);
+  const toggle = el("button", { type: "button", class: "entry-title", onclick: () => show(Boolean(body.hidden)) }, el("span", {}, name, " ", about));
   const body = el("div", { class: "entry-body" });
   const element = el("li", { class: "entry" }, el("div", { class: "entry-head" }, toggle, tools), body);
   function describe() {

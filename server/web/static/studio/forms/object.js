@@ -9,6 +9,9 @@ import { isBare, isSet, nameOf, same, shapeOf, slug, wordsIn } from "./parts.js"
  * @typedef {{ only?: string[], omit?: string[] }} Showing
  */
 
+/** @param {Field} one @param {Field} other */
+const gatesLast = (one, other) => Number(one.control === "gate") - Number(other.control === "gate");
+
 /** The fields in view, and each fold's. @param {Shape} shape @param {Field[]} fields @param {Showing} showing */
 function arrange(shape, fields, { only }) {
   const left = new Map(fields.map((each) => [each.key, each]));
@@ -20,7 +23,7 @@ function arrange(shape, fields, { only }) {
     });
   const first = take(wordsIn(shape.first));
   const folds = Object.entries(shape.folds ?? {}).map(([title, keys]) => ({ title, fields: take(wordsIn(keys)) }));
-  if (shape.first) folds.push({ title: shape.rest ?? "More", fields: [...left.values()] });
+  if (shape.first) folds.push({ title: shape.rest ?? "More", fields: [...left.values()].sort(gatesLast) });
   else first.push(...[...left.values()].sort((one, other) => Number(other.key === "name") - Number(one.key === "name")));
   if (only && (only.length <= 6 || !first.length)) return { first: [...first, ...folds.flatMap((fold) => fold.fields)], folds: [] };
   return { first, folds: folds.filter((fold) => fold.fields.length) };
@@ -88,7 +91,7 @@ export function object(spec, value, outer, showing = {}) {
   /** @param {Field[]} some */
   function lay(some) {
     const spaces = some.map((each) => places.set(each.key, el("span", { hidden: true })).get(each.key));
-    return el("div", { class: "fields" }, ...spaces);
+    return el("div", { class: "flow" }, ...spaces);
   }
 
   /** @param {Field} each */

@@ -85,7 +85,7 @@ export function chips(spec, value, scope) {
   /** @type {any[]} */
   const values = [...(value ?? [])];
   const list = el("ul", { class: "picked" });
-  const input = el("input", { type: "text", placeholder: closed ? "Add…" : "Type one, then Enter", enterkeyhint: "enter" });
+  const input = el("input", { type: "text", placeholder: closed ? "Add…" : "Type to add…", enterkeyhint: "enter" });
 
   function draw() {
     const rows = values.map((each, index) => {
