@@ -44,8 +44,7 @@ OPEN = """async (request) => {
   const { openForm } = await import("/static/studio/forms/form.js");
   window.edits = 0;
   window.form = await openForm({ ...request, onChange: () => window.edits++ });
-  document.querySelector("#editor").replaceChildren(window.form.element);
-  document.querySelector("#editor").style.overflow = "auto";
+  document.querySelector("main").replaceChildren(window.form.element);
 }"""
 
 
@@ -53,8 +52,8 @@ class Desk:
     def __init__(self, page, site, preset):
         self.page, self.api = page, f"{site.url}/api/studio/worlds"
         self.id = page.request.post(self.api, data={"of": preset}).json()["id"]
-        page.goto(f"{site.url}/studio/worlds/{self.id}/cards")
-        expect(page.locator("#rows h3").first).to_be_visible()
+        page.goto(f"{site.url}/studio/worlds/{self.id}/versions")
+        page.add_style_tag(url="/static/studio/forms.css")
         self.form = page.locator(".entry-form")
 
     def open(self, path, value=None, **showing):

@@ -60,7 +60,7 @@ export function field(given, value, scope) {
     element.append(head, ...(input ? [] : [help]), ...(spec.control === "tick" ? [] : [control.element]), ...(input ? [help] : []));
     (input ?? element).setAttribute("aria-describedby", help.id);
     if (input) input.id = id;
-    if (input && spec.required) input.setAttribute("aria-required", "true");
+    if (input && spec.required && spec.control !== "id") input.setAttribute("aria-required", "true");
     if (!input) element.setAttribute("role", "group");
     if (!input) element.setAttribute("aria-labelledby", label.id);
   }
