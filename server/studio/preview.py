@@ -63,11 +63,11 @@ def drafted_ability(latest: Edition, draft: Draft) -> tuple[Edition, Ability]:
     return new, new.world.abilities[place[1]]
 
 
-def appraise_draft(latest: Edition, draft: Draft) -> Appraisal:
+def appraise_draft(latest: Edition, draft: Draft) -> tuple[Ability, Appraisal]:
     new, ability = drafted_ability(latest, draft)
     # What has been weighed is kept with a world, so the saved one is used when it can be.
     is_alone = not latest.problems and _touches_only_itself(draft)
-    return appraise(latest.world if is_alone else new.world, ability)
+    return ability, appraise(latest.world if is_alone else new.world, ability)
 
 
 def _place(latest: Edition, draft: Draft) -> Place:

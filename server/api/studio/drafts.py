@@ -33,7 +33,7 @@ def preview_edits(house: TheHouse, world: str, draft: Draft) -> Preview:
 @router.post("/appraise")
 def appraise_edits(house: TheHouse, world: str, draft: Draft) -> Appraisal:
     """An ability beside the world's others. It is advice: a builder can save what a hero could not invent."""
-    return appraise_draft(house.studio.edition(world), draft)
+    return appraise_draft(house.studio.edition(world), draft)[1]
 
 
 @router.post("/try")

@@ -26,6 +26,7 @@ sections = APIRouter()  # after all other routes, as it takes any last word for 
 class CopyForm(BaseModel):
     of: Name = ""
     name: str = ""
+    bare: bool = False
 
 
 def frame(house: House, world: str, section: str) -> dict[str, Any]:
@@ -42,7 +43,7 @@ def studio(request: Request, house: TheHouse) -> Response:
 @router.post("")
 def copy_world(request: Request, house: TheHouse, form: Annotated[CopyForm, Form()]) -> Response:
     try:
-        return see(f"/studio/worlds/{house.studio.copy(form.of, form.name).id}/abilities")
+        return see(f"/studio/worlds/{house.studio.copy(form.of, form.name, bare=form.bare).id}/abilities#")
     except PlayError as error:
         return _worlds(request, house, form, error)
 
@@ -86,8 +87,8 @@ def go_back(
 
 @router.post("/worlds/{world}/appraisal")
 def appraisal(house: TheHouse, world: str, draft: Draft) -> Response:
-    found = appraise_draft(house.studio.edition(world), draft)
-    return HTMLResponse(fragment("studio/appraisal.html", appraisal=found, drawn=chart(found)))
+    ability, found = appraise_draft(house.studio.edition(world), draft)
+    return HTMLResponse(fragment("studio/appraisal.html", ability=ability, appraisal=found, drawn=chart(found)))
 
 
 @router.post("/worlds/{world}/trial")

@@ -92,7 +92,7 @@ function draw(inPlace) {
  */
 function drawList(list, least) {
   const found = sifted(list.rows);
-  const count = found.length === list.rows.length ? `${found.length}` : `${found.length} of ${list.rows.length}`;
+  const count = found.length === list.rows.length ? `${found.length}${list.title === listing.section.title ? " in all" : ""}` : `${found.length} of ${list.rows.length}`;
   const fresh = [...list.path, ""];
   const add = el("button", { type: "button", "data-address": query(fresh) }, `New ${list.one}`, tagOf(fresh));
   const run = list.path[0] === "scenarios" && found.length > 0 && el("button", { type: "button", id: "run" }, "Run all");
