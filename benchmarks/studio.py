@@ -78,7 +78,7 @@ def measure(page: Page, world: str) -> dict[str, float]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
-        house, listener = House(Settings(home=Path(home))), socket.create_server(("127.0.0.1", 0))
+        house, listener = House(Settings(home=Path(home), database_url=None)), socket.create_server(("127.0.0.1", 0))
         world, server = large_world(house), HouseServer(house)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
