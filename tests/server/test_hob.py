@@ -164,7 +164,7 @@ def test_the_built_in_hob_steps_in_for_a_model_that_fails(world, model, replies)
     model.will(*replies)
     proposal = ask(world, "Add Fire Bolt")
     assert (proposal["by"], added(proposal)) == ("built-in", {"Fire Bolt"})
-    assert proposal["trouble"].startswith("Bard-1 stopped short") or proposal["trouble"].startswith("bard-1")
+    assert proposal["trouble"].startswith("The model stopped short: ")
 
 
 def test_prompts_fit_the_least_context_in_the_largest_world(server, endpoint):

@@ -134,10 +134,11 @@ def test_an_empty_copy_can_be_played_and_has_its_own_library(server):
 
 def test_a_copy_gets_back_a_track_that_an_ability_needs():
     bare = {**bare_document(edition("moves")), "library": "moves"}
-    system = {**bare["system"], "tracks": [each for each in bare["system"]["tracks"] if each["id"] != "tougher"]}
-    user = next(key for key, entry in catalog("moves").entries.items() if "'track': 'tougher'" in str(entry))
+    system = {**bare["system"], "tracks": [each for each in bare["system"]["tracks"] if each["id"] != "edge"]}
+    absent = [each for each in edition("moves").document["abilities"] if each not in bare["abilities"]]
+    user = next(("abilities", each["id"]) for each in absent if "'track': 'edge'" in str(each))
     taking = take(Edition({**bare, "system": system}), catalog("moves"), [user])
-    assert (taking.added, "tougher" in taking.edition.world.system.track) == ([user], True)
+    assert (taking.added, "edge" in taking.edition.world.system.track) == ([user], True)
 
 
 def test_bad_requests_name_their_cause_and_save_nothing(oath):

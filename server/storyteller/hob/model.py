@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ....engine import World
-from ...providers import Provider, ProviderError, Request, Tool
+from ...providers import Provider, ProviderError, Reply, Request, Tool
 from ..calls import BadCall, only_call
 from ..prompts import clipped, conversation
 from .steps import MAX_STEPS, Step, build_tool, step_of
@@ -51,7 +51,7 @@ async def work(provider: Provider, brief: Brief, run: Callable[[Sequence[Step]],
     problems, trouble = list[str](), ""
     for _ in range(MAX_CALLS):
         try:
-            answer, _ = only_call(await provider.complete(_request(provider.room, brief, tool, log, as_json)), _LOOSE)
+            answer = _answer(await provider.complete(_request(provider.room, brief, tool, log, as_json)))
         except (BadCall, ProviderError) as error:
             trouble = str(error)
             if as_json or (isinstance(error, ProviderError) and error.down):
@@ -80,6 +80,13 @@ async def work(provider: Provider, brief: Brief, run: Callable[[Sequence[Step]],
 
 # What is wrong within a step is said of that step, so that the others can stand.
 _LOOSE = Tool("build", "", {"properties": {"steps": {"type": "array"}, "say": {"type": "string"}}, "required": []})
+
+
+def _answer(reply: Reply) -> dict[str, Any]:
+    answer, complaints = only_call(reply, _LOOSE)
+    if complaints:
+        raise BadCall("its steps were not a list, or its words were not text")
+    return answer
 
 
 def _checked(asked: Mapping[str, Any]) -> tuple[dict[str, Step], dict[str, Result]]:

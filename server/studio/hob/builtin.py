@@ -25,7 +25,7 @@ _ADDING = (
 )
 _PAID = re.compile(
     rf"{_ASKING}(?:{_ADDING})?(?:(?:an?|some|the) )?(?P<theme>.{{1,40}}?),? (?:(?:that|which) (?:is |are )?)?"
-    r"(?:(?:paid|paid for|fuell?ed|powered) (?:in|with|by|from)|costs?|costing) (?P<track>.{1,40})",
+    r"(?:(?:paid|paid for|fuell?ed|powered) (?:in|with|by|from)|(?<=that )costs?|(?<=which )costs?|costing) (?P<track>.{1,40})",
     re.IGNORECASE,
 )
 _RENAME = re.compile(rf"{_ASKING}rename (?:the )?(.{{1,120}}?) (?:to|as) (.{{1,120}})", re.IGNORECASE)
@@ -33,6 +33,7 @@ _REMOVE = re.compile(rf"{_ASKING}(?:remove|delete|drop|take out) (?:the )?(.{{1,
 _READ = re.compile(
     rf"{_ASKING}(?:what is|what's|what does|read|show(?: me)?) (?:the )?(.{{1,120}}?)(?: do)?", re.IGNORECASE
 )
+_NO_ORDER = re.compile(r"^(?:what|how|why|which|who|is|are|do|does|don't|never|no)\b|\b(?:except|but not)\b", re.IGNORECASE)
 _NUMBERS = {
     word: number
     for words in (
@@ -71,20 +72,18 @@ def plan(workshop: Workshop, message: str) -> Plan:
         return Plan([Alter(path=f"{found[1]}/name", value=found[2])], f"{found[1]} would be called {found[2]}.")
     if found := _REMOVE.fullmatch(text):
         return Plan([Drop(path=name) for name in _pieces(found[1])], "Here is the world without that.")
-    if found := _PAID.fullmatch(text):
-        return _magic(workshop, found["theme"], found["track"])
     if (found := _READ.fullmatch(text)) and (said := _read(workshop, found[1])):
         return Plan(said=said)
+    if _NO_ORDER.search(text):
+        return Plan(said=CAN_DO)
+    if found := _PAID.fullmatch(text):
+        return _magic(workshop, found["theme"], found["track"])
     wanted = re.sub(rf"^{_ASKING}(?:{_ADDING})?", "", text, flags=re.IGNORECASE)
     library, world = workshop.library, workshop.edition.world
     own = library.catalog(world)
     catalogs = [own, *(library.catalog(world, name) for name in library.names() if name != own.id)]
     steps = _by_name(catalogs, wanted) or _by_filter(catalogs, wanted)
-    return (
-        Plan(steps)
-        if steps and not text.lower().startswith(("what", "how", "why", "which", "is "))
-        else Plan(said=CAN_DO)
-    )
+    return Plan(steps, "" if steps else CAN_DO)
 
 
 def _pieces(text: str) -> list[str]:

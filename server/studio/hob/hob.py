@@ -1,4 +1,4 @@
-"""A message to Hob, and his proposal. Nothing is kept here: the caller holds the proposal, and saves it as any edits."""
+"""A message to Hob, and his proposal. The caller holds the proposal, and saves it as it would any edits."""
 
 import asyncio
 import json
@@ -70,7 +70,7 @@ class Hob:
 
         if provider := await self._storytellers.provider("hob", Charge()):
             ending = await work(provider, await asyncio.to_thread(self._brief, workshop, asked, message), run)
-            by, trouble = provider.name, ending.trouble and sentence(f"{provider.name} stopped short: {ending.trouble}")
+            by, trouble = provider.name, ending.trouble and sentence(f"The model stopped short: {ending.trouble}")
             ending = ending._replace(trouble=trouble)
         if provider is None or (ending.trouble and workshop.edition is start):
             said, problems = await asyncio.to_thread(_without_a_model, workshop, message)

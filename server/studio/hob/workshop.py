@@ -1,4 +1,4 @@
-"""Hob's steps, taken on a draft of a world. Each goes through the same checks as a person's edit, or changes nothing."""
+"""Hob's steps, taken on a draft of a world. Each passes the same checks as a person's edit, or changes nothing."""
 
 import json
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from ...play.errors import tidy
 from ...storyteller.hob.model import Result
 from ...storyteller.hob.steps import THIS_WORLD, Alter, Borrow, Drop, Filter, Invent, Look, Read, Step, Write
 from ..changes import edits_between, sentence_of
-from ..documents import Json, as_list, free_id, key_of, look
+from ..documents import Json, Path, as_list, free_id, look
 from ..editions import Edition, Flawed
 from ..edits import Add, Edit, Put, Remove, edited
 from ..library.catalog import Catalog, Index, Row, Search, words_of
@@ -95,26 +95,34 @@ class Workshop:
                     f"{sentence_of(self.edition, path)} {json.dumps(shown, ensure_ascii=False, separators=(',', ':'))}"
                 )
             case Write():
-                path = path_of(
-                    document, step.path.partition("/")[0] if step.path.startswith("abilities/") else step.path
-                )
-                own = (*path, key_of({"id": step.entry.get("id") or free_id(str(step.entry.get("name")), ())}) or "")
-                is_again = look(document, own) is not None and look(self.base.document, own) is None
-                entry = self._filed(step.entry) if path == ("abilities",) else step.entry
-                self._apply(
-                    [Put(path=own, value={**entry, "id": own[-1]}) if is_again else Add(path=path, value=entry)]
-                )
+                self._write(path_of(document, step.path), step.entry)
             case Alter():
                 self._apply([Put(path=path_of(document, step.path), value=step.value)])
             case Drop():
-                try:
-                    self._apply([Remove(path=path_of(document, step.path))])
-                except Flawed as error:
-                    users = listed(list(dict.fromkeys(flaw.where for flaw in error.flaws))[:5])
-                    raise PlayError(
-                        "conflict", "in_use", f"“{step.path}” cannot go, as it is needed by {users}."
-                    ) from None
+                self._drop(path_of(document, step.path))
         return "Done."
+
+    def _write(self, path: Path, entry: Json) -> None:
+        """Written again, an entry of this proposal replaces itself. One that is already saved never does."""
+        own = (*path, str(entry.get("id") or free_id(str(entry.get("name")), ()))[:400])
+        is_again = look(self.edition.document, own) is not None and look(self.base.document, own) is None
+        entry = self._filed(entry) if path == ("abilities",) else entry
+        self._apply([Put(path=own, value={**entry, "id": own[-1]}) if is_again else Add(path=path, value=entry)])
+
+    def _drop(self, path: Path) -> None:
+        """Ready heroes simply go without it. Anything else that needs it keeps it."""
+        document, held = self.edition.document, {"abilities": "knows", "gear": "gear"}.get(path[0], "")
+        lost = [
+            Put(path=("heroes", hero["id"], held), value=[name for name in hero[held] if name != path[-1]])
+            for hero in document.get("heroes", ())
+            if len(path) == 2 and path[-1] in hero.get(held, ())
+        ]
+        try:
+            self._apply([*lost, Remove(path=path)])
+        except Flawed as error:
+            users = listed(list(dict.fromkeys(flaw.where for flaw in error.flaws))[:5])
+            name = name_of(look(document, path)) or path[-1]
+            raise PlayError("conflict", "in_use", f"{name} cannot go, as it is needed by {users}.") from None
 
     def _filed(self, entry: Json) -> Json:
         """On a list that heroes can pick from, unless it says where it belongs."""

@@ -1,4 +1,4 @@
-"""How a world usually does things, read from its data: what powers are paid with and rolled on, and who can pick them."""
+"""How a world usually does things, read from its data: how powers are paid for, rolled and picked."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -107,7 +107,7 @@ class Terms:
         return found
 
     def mentioned(self, key: Key) -> bool:
-        """Whether something that is only asked about will be there. A copy gets it, so as to play as the preset does."""
+        """Whether something that is only asked about will be there. A copy gets it, to play as the preset does."""
         if self.kin or self.parcel.has(key):
             return bool(self.parcel.those_that_fit([key], lambda each: self.parcel.need(*each), "A mention"))
         self.parcel.note(f"This world has no {self.parcel.name(key)}, so what turns on that is left out")

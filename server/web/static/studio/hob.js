@@ -135,7 +135,9 @@ export function mount(container) {
       const earlier = state.talk.map((each) => ({ message: each.message, said: `${each.said} ${each.ending ?? ""}`.trim() }));
       const reply = await call("POST", "hob", { message, earlier, base: state.proposal?.base, edits: state.proposal?.edits });
       const { base, edits, changes, appraisals, ...rest } = reply;
-      const exchange = { message, ...rest };
+      // A model can say that it did what it did not.
+      const isIdle = JSON.stringify(edits) === JSON.stringify(state.proposal?.edits ?? []);
+      const exchange = { message, ...rest, ending: isIdle ? "No changes came of this." : undefined };
       state.talk = [...state.talk, exchange].slice(-KEPT);
       state.proposal = edits.length ? { base, edits, changes, appraisals: [...(state.proposal?.appraisals ?? []), ...appraisals] } : null;
       box.value = "";
