@@ -110,7 +110,12 @@ class Studio:
         source = self.anywhere(world)
         library = source.world.library or (world if world in self._shelf.presets() else None)
         name = tidy(name, "name", 120) or f"My {source.world.name}"[:120]
-        document = {**(bare_document(source) if bare else source.document), "id": None, "name": name, "library": library}
+        document = {
+            **(bare_document(source) if bare else source.document),
+            "id": None,
+            "name": name,
+            "library": library,
+        }
         return self.create(document, f"Copied from {source.world.name}", unfinished=True)
 
     def revise(self, world: str, revision: Revision) -> Saved:

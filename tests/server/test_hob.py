@@ -13,7 +13,13 @@ from support import MODEL_URL, answer, call, connect_model
 
 WIZARD, BLOOD = "Give the world the classic wizard spells up to 3rd level", "A blood magic paid in Blood Oath"
 SPELLS = {"library": "classic-d20", "kind": "Spell", "list": "wizard", "max_level": 3}
-STRIKE = {"do": "invent", "name": "Red Lash", "does": "strike", "description": "Blood whips out.", "paid_in": "Blood Oath"}
+STRIKE = {
+    "do": "invent",
+    "name": "Red Lash",
+    "does": "strike",
+    "description": "Blood whips out.",
+    "paid_in": "Blood Oath",
+}
 
 
 @pytest.fixture
@@ -32,7 +38,9 @@ def steps(*taken, say="Done."):
 
 
 def ask(world, message, after=None, **more):
-    reply = world.post("hob", message=message, **({key: after[key] for key in ("base", "edits")} if after else {}), **more)
+    reply = world.post(
+        "hob", message=message, **({key: after[key] for key in ("base", "edits")} if after else {}), **more
+    )
     assert reply.status_code == 200, reply.text
     return reply.json()
 
@@ -92,7 +100,10 @@ def test_a_model_writes_a_blood_magic_and_is_handed_its_problems(world, model):
 def test_a_proposal_is_refined_and_is_checked_against_its_base(world, model):
     model.will(
         steps(STRIKE),
-        steps({"do": "change", "path": "tracks/Blood Oath/max", "value": 9}, {"do": "change", "path": "Iron Ward/name", "value": "Scab"}),
+        steps(
+            {"do": "change", "path": "tracks/Blood Oath/max", "value": 9},
+            {"do": "change", "path": "Iron Ward/name", "value": "Scab"},
+        ),
     )
     second = ask(world, "Bigger, and rename the ward", ask(world, BLOOD), earlier=[{"message": BLOOD, "said": "Done."}])
     assert BLOOD in model.prompt()
@@ -115,7 +126,7 @@ HOSTILE = (
     {"do": "add", "library": "classic-d20", "names": ["fire_bolt", "wish_granter"]},
     {"do": "add", "library": "../../etc"},
     {"do": "add", "library": "moves", "list": "necromancer"},
-    {"do": "change", "path": "id", "value": "moves"},
+    {"do": "change", "path": "abilities/iron_ward/id", "value": "other"},
     {"do": "change", "path": "system", "value": None},
     {"do": "change", "path": "abilities/unseen_hammer/onHit/0/amount", "value": "9d9"},
     {"do": "change", "path": "name", "value": "\ud800"},
@@ -158,7 +169,10 @@ def test_a_model_that_cannot_call_tools_is_asked_for_json(world, model):
 
 @pytest.mark.parametrize(
     "replies",
-    [[httpx.Response(401, json={"error": {"message": "no"}})], [answer(call("build", steps="all")), answer(text="{", finish="length")]],
+    [
+        [httpx.Response(401, json={"error": {"message": "no"}})],
+        [answer(call("build", steps="all")), answer(text="{", finish="length")],
+    ],
 )
 def test_the_built_in_hob_steps_in_for_a_model_that_fails(world, model, replies):
     model.will(*replies)

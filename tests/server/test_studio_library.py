@@ -181,7 +181,12 @@ def test_a_rewritten_formula_comes_to_the_same(text, a):
 
 @pytest.mark.parametrize(
     ("amount", "ratio", "result"),
-    [("8d6", "1/2", "4d6"), ("1d10 + @wits", "1/2", "1d4 + @wits"), ("1d4 + 1", "1/4", "1d2 + 1"), ("1d8 + 1", "2", "2d8 + 2")],
+    [
+        ("8d6", "1/2", "4d6"),
+        ("1d10 + @wits", "1/2", "1d4 + @wits"),
+        ("1d4 + 1", "1/4", "1d2 + 1"),
+        ("1d8 + 1", "2", "2d8 + 2"),
+    ],
 )
 def test_scaled_amounts_stay_plain_dice(amount, ratio, result):
     assert scaled(amount, Fraction(ratio)) == result

@@ -1,8 +1,9 @@
 """A model's turn as Hob: a few calls at most, each handed what came of the steps before."""
 
 import json
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from ....engine import World
@@ -99,8 +100,12 @@ def _checked(asked: Mapping[str, Any]) -> tuple[dict[str, Step], dict[str, Resul
     return steps, results
 
 
+def _listed(tokens: int, words: Iterable[str]) -> str:
+    return clipped(", ".join(words), tokens)
+
+
 def _request(room: int, brief: Brief, tool: Tool, log: Mapping[str, Result], as_json: bool) -> Request:
-    """Each part that can be long is given less and less, until the whole fits. What is fixed shrinks first."""
+    """Each part that can be long is given less and less, until the whole fits."""
     names = ", ".join(ability.name for ability in reversed(brief.world.abilities))
     for share in (3, 5, 8, 14, 30, 80):
         tokens, brevity = room // share, min(room // share // 4, 100 if room < 8000 else 400)
@@ -110,7 +115,7 @@ def _request(room: int, brief: Brief, tool: Tool, log: Mapping[str, Result], as_
             "hob",
             [],
             brief=brief,
-            short=lambda words, most=brevity: clipped(", ".join(words), most),
+            short=partial(_listed, brevity),
             abilities=clipped(names, brevity),
             example=brief.example if share < 14 else "",
             earlier=[(clipped(a, brevity), clipped(b, brevity)) for a, b in brief.earlier[-(4 if share < 8 else 1) :]],

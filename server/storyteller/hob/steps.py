@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
+from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
+from ....engine.record import Record
 from ...providers import Tool
 from ..calls import BadCall, parameters
 from ..prompts import render
@@ -19,7 +20,7 @@ Part = Literal["abilities", "conditions", "gear", "bestiary", "classes", "people
 Pattern = Literal["strike", "blast", "heal", "ward", "curse", "boon"]
 
 
-class BaseStep(BaseModel, extra="forbid", frozen=True):
+class BaseStep(Record):
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, given: dict[str, Any]) -> dict[str, Any]:
@@ -103,19 +104,14 @@ def build_tool(libraries: Sequence[str]) -> Tool:
 def _shape(kind: type[BaseStep], libraries: Sequence[str]) -> dict[str, Any]:
     """Only types and choices: limits would cost tokens, and are checked here anyway."""
     schema = kind.model_json_schema()
-    fields = {
-        name: {key: each[key] for key in ("type", "enum") if key in each}
-        | ({"items": {"type": "string"}} if "items" in each else {})
-        for name, each in schema["properties"].items()
-    }
-    fields = {
-        "do": {"type": "string", "enum": [kind.model_fields["do"].default]},
-        **{k: v for k, v in fields.items() if k != "do"},
-    }
+    fields: dict[str, Any] = {"do": {"type": "string", "enum": [kind.model_fields["do"].default]}}
+    for name, each in schema["properties"].items():
+        fields.setdefault(name, {key: each[key] for key in ("type", "enum") if key in each})
+        fields[name] |= {"items": {"type": "string"}} if "items" in each else {}
     required = ["do", *schema.get("required", ()), *(name for name in ("library", "paid_in") if name in fields)]
     if "library" in fields:
         fields["library"]["enum"] = [*libraries, *([THIS_WORLD] if kind is Look else [])]
     if "value" in fields:
-        fields["value"] = {"anyOf": [{"type": each} for each in ("string", "number", "boolean", "object", "null")]}
-        fields["value"]["anyOf"].append({"type": "array", "items": {}})
+        plain = ({"type": each} for each in ("string", "number", "boolean", "object", "null"))
+        fields["value"] = {"anyOf": [*plain, {"type": "array", "items": {}}]}
     return parameters(fields, *required)

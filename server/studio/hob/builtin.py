@@ -25,7 +25,8 @@ _ADDING = (
 )
 _PAID = re.compile(
     rf"{_ASKING}(?:{_ADDING})?(?:(?:an?|some|the) )?(?P<theme>.{{1,40}}?),? (?:(?:that|which) (?:is |are )?)?"
-    r"(?:(?:paid|paid for|fuell?ed|powered) (?:in|with|by|from)|(?<=that )costs?|(?<=which )costs?|costing) (?P<track>.{1,40})",
+    r"(?:(?:paid|paid for|fuell?ed|powered) (?:in|with|by|from)|(?<=that )costs?|(?<=which )costs?|costing)"
+    r" (?P<track>.{1,40})",
     re.IGNORECASE,
 )
 _RENAME = re.compile(rf"{_ASKING}rename (?:the )?(.{{1,120}}?) (?:to|as) (.{{1,120}})", re.IGNORECASE)
@@ -33,7 +34,9 @@ _REMOVE = re.compile(rf"{_ASKING}(?:remove|delete|drop|take out) (?:the )?(.{{1,
 _READ = re.compile(
     rf"{_ASKING}(?:what is|what's|what does|read|show(?: me)?) (?:the )?(.{{1,120}}?)(?: do)?", re.IGNORECASE
 )
-_NO_ORDER = re.compile(r"^(?:what|how|why|which|who|is|are|do|does|don't|never|no)\b|\b(?:except|but not)\b", re.IGNORECASE)
+_NO_ORDER = re.compile(
+    r"^(?:what|how|why|which|who|is|are|do|does|don't|never|no)\b|\b(?:except|but not)\b", re.IGNORECASE
+)
 _NUMBERS = {
     word: number
     for words in (
@@ -134,7 +137,8 @@ def _by_filter(catalogs: Sequence[Catalog], text: str) -> list[Step]:
     words = [str(_NUMBERS.get(word, word)) for word in words_of(re.sub(r"'s\b", "", text))]
     words, lowest, highest = _levels([re.sub(r"(?<=\d)(?:st|nd|rd|th)$", "", word) for word in words])
     titles = {catalog.id: set(words_of(f"{catalog.id} {catalog.name}")) - _FILLER for catalog in catalogs}
-    part: Part = next((part for part, said in _PART_WORDS.items() if set(said.split()) & set(words)), "abilities")
+    parts: list[Part] = [part for part, said in _PART_WORDS.items() if set(said.split()) & set(words)]
+    part = parts[0] if parts else "abilities"
     for catalog in sorted(catalogs, key=lambda each: titles[each.id].isdisjoint(words)):
         rest = [word for word in words if word not in {*_FILLER, *titles[catalog.id], *_PART_WORDS[part].split()}]
         index = catalog.index(part)
@@ -142,7 +146,7 @@ def _by_filter(catalogs: Sequence[Catalog], text: str) -> list[Step]:
         lists = {name for row in index.rows for name in row.lists if {name, f"{name}s"} & set(rest)}
         used = {f"{slug(name)}{ending}" for name in (*kinds, *lists) for ending in ("", "s")}
         left = " ".join(word for word in rest if word not in used)[:130]
-        if not (kinds or lists or set(_PART_WORDS[part].split()) & set(words) or highest == 0):
+        if not (kinds or lists or parts or highest == 0):
             continue
         searches = (
             Search(part=part, kind=kind, list=name, words=left, min_level=lowest, max_level=highest)

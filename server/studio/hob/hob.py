@@ -81,7 +81,7 @@ class Hob:
     def _open(self, world: str, asked: Message) -> tuple[int, Workshop]:
         if asked.edits and asked.base is None:
             raise PlayError("invalid", "no_base", "Give the version that those edits were made on, as `base`.")
-        base = (asked.edits and asked.base) or self._studio.latest(world)[0].version
+        base = asked.base if asked.edits and asked.base else self._studio.latest(world)[0].version
         edition = self._studio.edition(world, base)
         return base, Workshop(self._library, edition, edited(edition, asked.edits))
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from pydantic import ValidationError
 from rapidfuzz import fuzz
@@ -16,7 +17,7 @@ from ...play.errors import tidy
 from ...storyteller.hob.model import Result
 from ...storyteller.hob.steps import THIS_WORLD, Alter, Borrow, Drop, Filter, Invent, Look, Read, Step, Write
 from ..changes import edits_between, sentence_of
-from ..documents import Json, Path, as_list, free_id, look
+from ..documents import Json, Path, as_list, as_object, free_id, look
 from ..editions import Edition, Flawed
 from ..edits import Add, Edit, Put, Remove, edited
 from ..library.catalog import Catalog, Index, Row, Search, words_of
@@ -97,7 +98,7 @@ class Workshop:
             case Write():
                 self._write(path_of(document, step.path), step.entry)
             case Alter():
-                self._apply([Put(path=path_of(document, step.path), value=step.value)])
+                self._alter(path_of(document, step.path), step.value)
             case Drop():
                 self._drop(path_of(document, step.path))
         return "Done."
@@ -108,6 +109,13 @@ class Workshop:
         is_again = look(self.edition.document, own) is not None and look(self.base.document, own) is None
         entry = self._filed(entry) if path == ("abilities",) else entry
         self._apply([Put(path=own, value={**entry, "id": own[-1]}) if is_again else Add(path=path, value=entry)])
+
+    def _alter(self, path: Path, value: Any) -> None:
+        """An id stays: a proposal holds only what differs, so a game would take a new id for another thing."""
+        if path[-1] == "id":
+            raise PlayError("invalid", "fixed", "Hob does not change an id. Change the name, or the id in the editor.")
+        was, fields = as_object(look(self.edition.document, path)) or {}, as_object(value)
+        self._apply([Put(path=path, value={**fields, "id": was["id"]} if fields and "id" in was else value)])
 
     def _drop(self, path: Path) -> None:
         """Ready heroes simply go without it. Anything else that needs it keeps it."""

@@ -67,8 +67,8 @@ def _fitted(terms: Terms, written: Json) -> Json:
         parcel.note(f"This world has no {terms.old.action[ability.pop('action')].name}, so it takes a usual turn")
     if not terms.kin and new.fights.ground is None:
         ability = without(ability, "range") | ({"melee": True} if _is_melee(terms, written) else {})
-    if (uses := ability.get("uses")) is not None:
-        uses = {key: value if key == "per" else terms.formula(value) for key, value in uses.items()}
+    if "uses" in written:
+        uses: Json = {key: value if key == "per" else terms.formula(value) for key, value in written["uses"].items()}
         ability["uses"] = uses if uses.get("per") in (*PERIODS, *new.rest) else without(uses, "per")
     return _rolled(terms, _paid(terms, ability))
 
@@ -176,8 +176,8 @@ def _rolled(terms: Terms, ability: Json) -> Json:
     own = ours.striking() if is_hostile else ours.rolling(None if mode == "save" else use.get("stat"))
     if own is None:
         raise terms.lacks("check for it to roll")
-    was = {"save": "the target's save", "attack": "an attack roll"}.get(mode)
-    was = was or terms.old.check[use["check"]].name if "check" in use or was else "a check"
+    named = terms.old.check[use["check"]].name if "check" in use else "a check"
+    was = {"save": "the target's save", "attack": "an attack roll"}.get(mode, named)
     terms.swapped(was, f"The hero's roll of {new.check[own.get('check') or new.powers.attack or ''].name}")
     if mode == "save":  # it is the other side that rolls now
         use = {"advantage": use.get("disadvantage"), "disadvantage": use.get("advantage")}

@@ -7,10 +7,12 @@ from ..editions import Edition
 from .parcel import PARTS, Key, Stock
 
 _KEPT = ("classes", "peoples", "cards")
-_PARTS_FOR = {"condition": ("conditions",), "creature": ("bestiary",), "is": ("bestiary",), "ability": ("abilities",)}
-_PARTS_FOR |= {family: ("conditions",) for family in ("since", "immune", "strength")}
-_PARTS_FOR |= {family: ("abilities",) for family in ("has", "rank", "kind of ability", "group of abilities")}
-_PARTS_FOR |= {family: ("gear",) for family in ("gear", "weapon", "wears", "trained", "check or gear", "gear or tag")}
+_PARTS_FOR = {  # by what the audit says is missing, or the family of an `@name`
+    **dict.fromkeys(("creature", "is"), ("bestiary",)),
+    **dict.fromkeys(("condition", "since", "immune", "strength"), ("conditions",)),
+    **dict.fromkeys(("ability", "has", "rank", "kind of ability", "group of abilities"), ("abilities",)),
+    **dict.fromkeys(("gear", "weapon", "wears", "trained", "check or gear", "gear or tag"), ("gear",)),
+}
 
 
 def bare_document(source: Edition) -> Json:

@@ -121,7 +121,8 @@ export async function mount(container, { part: first }) {
       icon("chevron"),
       el("small", { class: "gist" }, entry.gist),
     );
-    const whole = el("details", { ontoggle: () => whole.open && read(entry, body) }, summary, body);
+    const whole = el("details", {}, summary, body);
+    whole.ontoggle = () => whole.open && read(entry, body);
     return el("li", {}, el("label", {}, tick), whole);
   }
 
