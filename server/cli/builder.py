@@ -30,8 +30,13 @@ def check(
     for ability in sound.abilities if sentences else ():
         say(f"{ability.name}: {ability_sentence(sound, ability)}")
     scenes = sum(len(adventure.scenes) for adventure in sound.adventures)
-    counts = f"{len(sound.abilities)} abilities, {len(sound.bestiary)} creatures, {len(sound.heroes)} ready heroes"
-    say(f"{sound.name} is sound: {counts}, {scenes} scenes.", "green")
+    counts = (
+        (len(sound.abilities), "ability", "abilities"),
+        (len(sound.bestiary), "creature", "creatures"),
+        (len(sound.heroes), "ready hero", "ready heroes"),
+        (scenes, "scene", "scenes"),
+    )
+    say(f"{sound.name} is sound: {', '.join(f'{n} {one if n == 1 else many}' for n, one, many in counts)}.", "green")
 
 
 def rehearse(

@@ -26,7 +26,7 @@ checks:
   - id: strike
     name: Strike
     stat: might
-    when: Hitting, stabbing or staking a foe
+    when: Hitting, stabbing or kicking a foe
     onHit: [{ kind: damage, amount: 1d6 }]
 
 checking:
