@@ -283,6 +283,7 @@ def test_the_commands_find_a_studio_world_by_its_id(client, tmp_path):
     (tmp_path / "drafts.json").write_text(json.dumps([BLOOD_STRIKE]))
     assert "Red Vigil is sound" in run("check", "red-vigil").output
     assert "3 passed, 0 failed" in run("rehearse", "red-vigil").output
+    assert run("rehearse", "moves").output.count("ok  ") > 10
     assert json.loads(run("appraise", tmp_path / "drafts.json", "--world", "red-vigil", "--json").output)["id"]
     assert "The Couriers’ Office" in run("play", "red-vigil", lines="").output
     assert "moves, red-vigil" in run("check", "red-vigl").output

@@ -18,7 +18,7 @@ _GAP = re.compile(r"\$\{(\w+)\}")
 
 @cache
 def block(name: str) -> Any:
-    return json.loads(files(__package__).joinpath(f"{name}.json").read_bytes())
+    return json.loads(files(__name__).joinpath(f"{name}.json").read_bytes())
 
 
 def filled(piece: Any, values: Mapping[str, Any]) -> Any:

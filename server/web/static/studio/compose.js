@@ -21,12 +21,17 @@ const describing = /** @type {HTMLFormElement} */ (byId("describe"));
 const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 /** @param {Element} row */
 const controls = (row) => [.../** @type {NodeListOf<HTMLInputElement>} */ (row.querySelectorAll("[data-key]"))];
+/**
+ * @param {Element} row
+ * @param {string} key
+ */
+const box = (row, key) => /** @type {HTMLInputElement} */ (row.querySelector(`[data-key=${key}]`));
 /** @param {"stat" | "track"} kind */
 const rows = (kind) => [...byId(`${kind}s`).children];
 
 /** @type {HTMLInputElement | undefined} The box with the name of what pays, so that renaming it keeps the choice. */
 let paying;
-const payers = () => [...rows("track").map((row) => controls(row)[0]), field("health")];
+const payers = () => [...rows("track").map((row) => box(row, "name")), field("health")];
 
 /**
  * @param {"stat" | "track"} kind
@@ -81,7 +86,7 @@ function changed() {
     byId(`add-${kind}`).toggleAttribute("disabled", all.length >= Number(byId(`${kind}s`).dataset.most));
     for (const row of all) {
       const remove = row.querySelector("button");
-      remove?.setAttribute("aria-label", `Remove ${controls(row)[0].value || `this ${kind}`}`);
+      remove?.setAttribute("aria-label", `Remove ${box(row, "name").value || `this ${kind}`}`);
       remove?.toggleAttribute("disabled", kind === "stat" && all.length === 1);
     }
   }
@@ -132,7 +137,9 @@ function show(summary) {
     el("p", {}, summary.contents),
   );
   field("power").placeholder = summary.power;
-  for (const [place, row] of rows("stat").entries()) controls(row)[1].placeholder = summary.stats[place].text;
+  for (const [place, row] of rows("stat").entries()) {
+    box(row, "when").placeholder = summary.stats[place]?.text ?? "";
+  }
 }
 
 /** @param {Summary} summary */
@@ -225,7 +232,7 @@ form.addEventListener("input", (event) => {
 });
 for (const kind of /** @type {const} */ (["stat", "track"])) {
   byId(`add-${kind}`).addEventListener("click", () => {
-    controls(addRow(kind))[0].focus();
+    box(addRow(kind), "name").focus();
     changed();
   });
 }
