@@ -5,6 +5,7 @@ import asyncio
 from pydantic import BaseModel, Field
 
 from ...engine import Plan, Refusal, World, create
+from ...engine.audit import audit_additions
 from ...engine.carry_over import Ids, translated
 from ...engine.field.travel import Traveller
 from ...engine.state import Actor
@@ -96,9 +97,14 @@ def check_heroes_outlast(game: Game, before: Game) -> None:
     for seat in game.seats.values() if game.world is not before.world else ():
         if seat.hero and seat.hero not in {*state.actors, *state.benched, *state.heirs}:
             made = Traveller.model_validate_json(seat.made) if seat.made else None
-            if translated(ids, made) != made if made else seat.ready not in before.world.hero:
+            if not (_fits(ids, made) if made else seat.ready in before.world.hero):
                 message = f"{seat.name}'s hero, {seat.hero_name}, is made with something that this would take back."
                 raise PlayError("conflict", "hero_needs_it", f"{message} It stands while they have that hero.")
+
+
+def _fits(ids: Ids, made: Traveller) -> bool:
+    is_sound = not made.inventions or not audit_additions(ids.new, [each.ability for each in made.inventions], {})
+    return is_sound and all(translated(ids, each) == each for each in (made, *made.companions))
 
 
 def party_level(game: Game) -> int:

@@ -30,10 +30,18 @@ def uses_of(edition: Edition, place: Place) -> list[Flaw]:
 
 def follow_rename(before: Edition, renamed: Edition, old: str, new: str) -> Edition:
     """`renamed` has the entry under its new id. In what this gives, all that named the old one names the new."""
-    document: Json = renamed.document
-    for problem in _naming(before, renamed, old):
-        if (value := at(document, problem.place)) is not None:
-            document = with_value(document, problem.place, _replaced(value, problem.word, old, new))
+
+    def followed(edition: Edition) -> Json:
+        document = edition.document
+        for problem in _naming(before, edition, old):
+            if (value := at(document, problem.place)) is not None:
+                document = with_value(document, problem.place, _replaced(value, problem.word, old, new))
+        return document
+
+    document = followed(renamed)
+    # A scene's options name one of its own people, so they are only wrong once the scene has followed.
+    if any(problem.what == "person" for problem in _naming(before, renamed, old)):
+        document = followed(Edition(document, renamed))
     scenarios = [_in_scenario(each, old, new) for each in document.get("scenarios", ())]
     return Edition({**document, "scenarios": scenarios}, renamed)
 

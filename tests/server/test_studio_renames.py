@@ -74,3 +74,9 @@ def test_undoing_it_does_not_overwrite_a_later_edit(world):
     world.edit(put("abilities/aa", {"id": "cc", "name": "Club trick"}))
     world.edit(put("abilities/cc/name", "Cudgel trick"))
     assert world.post("versions/3/undo").json()["code"] == "changed_meanwhile"
+
+
+def test_a_person_is_followed_into_the_options_of_their_scenes(world):
+    world.edit(put("adventures/tale/scenes/hall/topics/ask/who", "maud"))
+    world.edit(put("adventures/tale/people/maud/id", "gran"))
+    assert world.look("adventures", "tale", "scenes", "hall", "topics", "ask", "who") == "gran"
