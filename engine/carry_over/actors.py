@@ -155,7 +155,7 @@ def _track_value(before: Sheet, old: Track | None, sheet: Sheet, track: Track, w
     """What was spent stays spent, and what was marked stays marked. Nothing is filled or emptied by that alone."""
     most, system = sheet.maximum(track.id), sheet.system
     if old is None:
-        starts = written.tracks if written else system.growth.tracks if sheet.actor.made else {}
+        starts: Mapping[str, int] = written.tracks if written else system.growth.tracks if sheet.actor.made else {}
         is_full = track.starts == "full" or track.id in sheet.actor.max
         value = starts.get(track.id, (most or 0) if is_full else 0)
     else:

@@ -1,5 +1,6 @@
 """The order in which a game is carried over, and who stays in it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..dice import SecretDice
@@ -167,7 +168,7 @@ class _Carrying:
 
     def _meet(self, referee: Referee) -> None:
         """Those who have been written into this scene."""
-        people = self.adventure.person if self.adventure else {}
+        people: Mapping[str, Person] = self.adventure.person if self.adventure else {}
         for person in map(people.__getitem__, referee.scene.people if referee.scene else ()):
             if person.id not in referee.state.actors and person.id not in self._were_here():
                 actor = build_actor(

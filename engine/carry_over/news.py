@@ -27,12 +27,12 @@ def news_of(ids: Ids, before: Sheet, after: Sheet) -> Iterator[str]:
     yield from _held(name, next(conditions), next(conditions), ids.condition, old.condition, new.condition)
     yield from _callings(ids, before, after)
     for known in was.knows:
-        if (same := ids.ability(known)) in now.knows and old.ability[known] != new.ability[same]:
+        if (same := ids.ability(known) or "") in now.knows and old.ability[known] != new.ability[same]:
             told = ability_sentence(new, new.ability[same])
             if told != ability_sentence(old, old.ability[known]):
                 yield f"{name}'s {new.ability[same].name} now reads: {told}"
     for item, had in was.gear.items():
-        if (same := ids.item(item)) in now.gear and had.equipped and not now.gear[same].equipped:
+        if (same := ids.item(item) or "") in now.gear and had.equipped and not now.gear[same].equipped:
             yield f"{name} takes off {new.item[same].name}, for want of a place."
     for stat in old.system.number.values():
         if (same := ids.number(stat.id)) and stat.shown and before.read(stat.id) != after.read(same):
@@ -56,9 +56,10 @@ def _held(
     for key, count in was.items():
         if (same := follow(key)) is None or same not in now:
             yield f"{name} loses {old[key].name}{', which is gone' * (same is None)}."
-        elif old[key].name != new[same].name:
+            continue
+        if old[key].name != new[same].name:
             yield f"{name}'s {old[key].name} is now called {new[same].name}."
-        if same in now and now[same] != count:
+        if now[same] != count:
             yield f"{name}'s {new[same].name}: {count} → {now[same]}."
     had = set(map(follow, was))
     yield from (f"{name} gains {new[key].name}." for key in now if key not in had)

@@ -44,10 +44,11 @@ def changes_between(old: Edition, new: Edition, *, followers: bool = False) -> l
     for path, before, after in _differences((), aligned(old.document, renames), new.document):
         if path in told or (renames and not followers and _only_follows(before, after, renames)):
             continue
-        is_entry = len(path) > 1 and path[-2] in ONE_OF
-        name = (is_entry and name_of(after or before)) or capital(key_words(path[-1]))
-        what = capital(ONE_OF[path[-2]]) if is_entry else "Setting"
-        if path[-1] in ONE_OF and not is_entry:
+        holder, key = ["", *path][-2:]
+        is_entry = holder in ONE_OF
+        name = (is_entry and name_of(after or before)) or capital(key_words(key))
+        what = capital(ONE_OF[holder]) if is_entry else "Setting"
+        if key in ONE_OF and not is_entry:
             found.append(Change(kind="reordered", path=path, what="List", name=name))
             continue
         kind = "changed" if not is_entry or (before and after) else "added" if after else "removed"

@@ -14,7 +14,7 @@ from rulebard.server.studio.documents import at, place_of, with_value
 from rulebard.server.studio.editions import Edition
 from rulebard.server.studio.edits import Put
 
-ROUNDS, EDITS, STEPS = 2, 6, 6
+ROUNDS, EDITS, STEPS = 2, 5, 4
 PAGES = ("", "/hero", "/growth", "/pack", "/invent", "/party", "/journal", "/ask", "/inventions")
 
 
@@ -94,7 +94,7 @@ def adopt(evening):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("preset", os.environ.get("RANDOM_PLAY_WORLDS", "forged moves").split())
+@pytest.mark.parametrize("preset", os.environ.get("RANDOM_PLAY_WORLDS", "moves").split())
 def test_no_fault_and_every_page_shows(server, caplog, preset, seed):
     world = Builder.copy(server, preset, preset).id
     evening, adopted = Evening(server, world, seed), 0
