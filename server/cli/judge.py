@@ -1,16 +1,18 @@
 """`rulebard judge`."""
 
 import asyncio
+import json
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 from pydantic import ValidationError
 
 from ...engine.audit import explain
 from ..library import FileProblems
-from ..library.files import MAX_FILE_BYTES
+from ..library.files import YAML_SUFFIXES, parse, read_bytes
 from .output import fail, open_house, say
 
 if TYPE_CHECKING:
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def judge(
-    file: Annotated[Path, typer.Argument(help="Judge cases, as JSON Lines.")],
+    file: Annotated[Path, typer.Argument(help="Judge cases: JSON Lines, or a list in JSON or YAML.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each case.")] = False,
     misses: Annotated[bool, typer.Option("--misses", help="Also list each case that was misread.")] = False,
 ) -> None:
@@ -52,11 +54,15 @@ def _read_cases(file: Path) -> list["Case"]:
     from ..play.cases import Case
 
     try:
-        if file.stat().st_size > MAX_FILE_BYTES:
-            fail(f"{file}: a file can be at most {MAX_FILE_BYTES // 2**20} MB")
-        lines = file.read_text(encoding="utf-8-sig").split("\n")
-    except OSError as error:
-        fail(f"{file}: {error.strerror}")
+        content = read_bytes(file)
+        if file.suffix.lower() in YAML_SUFFIXES or content.removeprefix(BOM_UTF8).lstrip().startswith(b"["):
+            found = parse(str(file), content).data
+            listed = cast("list[Any]", found) if isinstance(found, list) else [found]
+            unit, lines = "case", [json.dumps(each) for each in listed if each is not None]
+        else:
+            unit, lines = "line", content.decode("utf-8-sig").split("\n")
+    except FileProblems as error:
+        fail(str(error))
     except UnicodeDecodeError:
         fail(f"{file}: not UTF-8 text: save the file as UTF-8")
     cases: list[Case] = []
@@ -65,7 +71,7 @@ def _read_cases(file: Path) -> list["Case"]:
             cases += [Case.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
             causes = (": ".join((*map(str, problem.place), problem.cause)) for problem in explain(error))
-            fail(f"{file}: line {number}: {'; '.join(causes)}")
+            fail(f"{file}: {unit} {number}: {'; '.join(causes)}")
     return cases or fail(f"{file}: it holds no cases")
 
 

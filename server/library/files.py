@@ -8,7 +8,7 @@ from typing import Any, NoReturn, cast
 
 from ...engine.audit import spell_out
 from ...engine.audit.findings import Place
-from .yaml_text import MAX_NESTING, TOO_DEEP, BadYaml, Lines, parse_yaml
+from .yaml_text import FENCE, MAX_NESTING, TOO_DEEP, BadYaml, Lines, parse_yaml
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -107,6 +107,8 @@ def _advice(error: json.JSONDecodeError) -> str:
     before, after = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 2]
     if not before and not after:
         return "; the file is empty"
+    if after == "``":
+        return f"; {FENCE}"
     if before == "," and after[:1] in ("]", "}"):
         return "; take out the comma before this"
     if after in ("//", "/*") or after.startswith("#"):
@@ -124,7 +126,7 @@ def _check_nesting(data: Any) -> None:
 
 
 def _no_number(word: str) -> NoReturn:
-    raise ValueError(f"{word} is not a number that JSON has")
+    raise ValueError(f"{word} is not a number that JSON has: search the file for it")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

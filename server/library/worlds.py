@@ -93,7 +93,12 @@ class Parts:
 
     def __init__(self, main: Source) -> None:
         if not isinstance(main.data, dict):
-            raise FileProblems(main.problem((), "a world is a JSON object, or the same in YAML"))
+            raise FileProblems(
+                main.problem(
+                    (),
+                    "a world is a JSON object, or the same in YAML" if main.data is not None else "the file is empty",
+                )
+            )
         self.main, self.data = main, dict(cast("dict[str, Any]", cast("Any", main).data))
         self._origins: dict[Place, tuple[Source, Place]] = {}
         if (kind := self.data.pop(MARK, "world")) != "world":

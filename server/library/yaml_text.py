@@ -12,6 +12,7 @@ import yaml
 
 MAX_NESTING = 64
 TOO_DEEP = f"it nests too deep: the limit is {MAX_NESTING} levels"
+FENCE = "take out the lines of ``` around it"
 MAX_REPEATED = 2_000_000  # what aliases may add, in characters
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
@@ -42,6 +43,7 @@ def parse_yaml(content: bytes) -> tuple[Any, Lines]:
         mark: Any = error.problem_mark
         begun = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
         cause = _advice(content, error) or f"{error.problem}{begun}"
+        cause += _odd_space(content)
         raise BadYaml(f"line {mark.line + 1}, column {mark.column + 1}", f"not valid YAML: {cause}") from None
     except yaml.YAMLError as error:
         cause = "it has a control character" if "control" in str(error) else "not UTF-8 text: save the file as UTF-8"
@@ -138,6 +140,8 @@ def _advice(content: bytes, error: yaml.MarkedYAMLError) -> str | None:
     mark: Any = error.problem_mark
     line = "".join(content.decode("utf-8-sig", "replace").splitlines()[mark.line : mark.line + 1])
     before, rest, problem = line[: mark.column], line[mark.column :].strip(), error.problem or ""
+    if line.startswith("```"):
+        return FENCE
     if "tab" in problem or line[mark.column : mark.column + 1] == "\t":
         return "indent with spaces, not tabs"
     if rest[:1] in ("@", "`", "%", "-") and "scanning a" not in (error.context or "") and before.strip():
@@ -150,6 +154,13 @@ def _advice(content: bytes, error: yaml.MarkedYAMLError) -> str | None:
     if "alias" in (error.context or "") or "anchor" in (error.context or ""):
         return "put text that starts with * or & in quotes"
     return None
+
+
+def _odd_space(content: bytes) -> str:
+    """Text copied from a web page has spaces that look like any other."""
+    found = re.search(rb"(?m)(^ *-?|:)\xc2\xa0", content)
+    line = found and content.count(b"\n", 0, found.start()) + 1
+    return f". Line {line} has a no-break space: type an ordinary one" if line else ""
 
 
 class _Writer(yaml.CSafeDumper):

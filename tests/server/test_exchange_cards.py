@@ -104,10 +104,10 @@ def test_world_info(world):
     ]
     for lost in (
         "off: Draft.",
-        "patterns, in: Reeds.",
-        "enough, in: Reeds.",
-        "used, in: eel.",
-        "Decorators",
+        "patterns, of: Reeds.",
+        "keys of: Reeds.",
+        "used, for: eel.",
+        "decorators of: eel",
         "{{roll}}",
     ):
         assert lost in " ".join(done["left_out"])
@@ -166,6 +166,8 @@ BAD = {
     "data > character_book > entries > #2 > content": lambda: card(
         character_book={"entries": [THREE[0], entry("a", [])]}
     ),
+    "data > description: a text can be at most 200,000": lambda: card(description="x" * 200_001),
+    "macros filled in": lambda: card(name="N" * 90, description="<bot>" * 30_000, scenario="<bot>" * 30_000),
     "at most 2000": lambda: {"entries": [{}] * 2001},
     "no entry that is turned on": lambda: {"entries": {}},
     "imported by itself": OATH.read_bytes,

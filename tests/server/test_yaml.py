@@ -1,6 +1,7 @@
 """World files in YAML, as people write it."""
 
 import json
+import re
 
 import pytest
 import yaml
@@ -8,11 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from rulebard.engine import World
+from rulebard.engine.audit import audit
 from rulebard.server.cli import app
+from rulebard.server.cli.judge import _read_cases
 from rulebard.server.library import FileProblems, Shelf, load_world
 from rulebard.server.library.files import parse
 from rulebard.server.library.yaml_text import write_yaml
-from support import OATH, oath
+from support import OATH, ROOT, oath
 
 WHOLE = json.loads(OATH.read_bytes())
 SMALL = """\
@@ -76,6 +80,8 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ('a: "open\nb: 2', "from line 1"),
         ("a: !!python/name:os.getcwd ''", "tags are not read"),
         ("a: &a [*a]", "nothing above is marked &a"),
+        ("```yaml\na: 1\n```", "take out the lines of ```"),
+        ("a: 1\nb:\xa02\nc: 3", "Line 2 has a no-break space"),
         ("<<: 3", "<< takes the alias"),
         ("a: é".encode("cp1252"), "save the file as UTF-8"),
         ("a: \x07", "control character"),
@@ -96,6 +102,7 @@ def test_a_fault_has_its_place_and_its_cure(text, problem):
     [
         ('{"a": [1,]}', "take out the comma"),
         ('{\n// note\n"a": 1}', "line 2, column 1: not valid JSON"),
+        ("```json\n{}\n```", "take out the lines of ```"),
         ("{“a”: 1}", "straight double quotes"),
         ('{"a": NaN}', "NaN is not a number"),
         ("[" * 65 + "]" * 65, "the limit is 64 levels"),
@@ -132,6 +139,17 @@ def test_what_is_written_reads_the_same_in_either_version_of_yaml(value):
 def test_a_problem_in_the_rules_has_its_line(tmp_path, old, new, problem):
     (tmp_path / "w.yml").write_text(SMALL.replace(old, new))
     assert f"w.yml: {problem}" in run("check", tmp_path / "w.yml").output
+
+
+@pytest.mark.parametrize(("name", "text"), [("c.yaml", "- {id: 1, text: no}"), ("c.json", '[{"id": 1, "text": "no"}]')])
+def test_judge_cases_can_be_a_list(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert [(case.id, case.text) for case in _read_cases(tmp_path / name)] == [(1, "no")]
+
+
+def test_the_example_in_the_docs():
+    (text,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/worlds.md").read_text("utf-8"), re.DOTALL)
+    assert audit(World.model_validate({**WHOLE, "abilities": read(text), "heroes": [], "cards": []})) == []
 
 
 def test_a_folder_can_mix_the_two(tmp_path):

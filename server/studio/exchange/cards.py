@@ -1,6 +1,7 @@
 """A character card becomes a person, and a lorebook's entries become lore."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Any
@@ -89,11 +90,11 @@ class _Making:
     def __init__(self, world: World, fill: Macros) -> None:
         self.world, self.fill = world, fill
         self.edits, self.lore, self.notes, self.left_out = list[Edit](), list[Json](), list[str](), list[str]()
-        self._ids = {each.id for each in world.lore}
+        self._ids, self._stems = {each.id for each in world.lore}, Counter[str]()
 
     def person(self, card: Card, name: str, meet: str) -> None:
         fill, aliases = self.fill, [alias for alias in [_title(card.nickname)] if alias and alias != name]
-        speech = re.sub(r"\s*<START>\s*", "\n\n", fill(card.mes_example), flags=re.IGNORECASE).strip()
+        speech = _paragraphs(*(("", each.strip()) for each in re.split("(?i)<START>", fill(card.mes_example))))
         looks = fill(card.description)
         sight = next(pieces(looks, AT_FIRST_SIGHT), "")
         rest = _paragraphs(("Personality: ", fill(card.personality)), (f"How {name} speaks:\n", speech))
@@ -134,7 +135,7 @@ class _Making:
                 added += 1
                 reasons = [
                     *_dropped(entry, decorators),
-                    *["Keys that are patterns, in"] * (len(words) < sum(map(bool, keys))),
+                    *["The keys that are patterns, of"] * (len(words) < sum(map(bool, keys))),
                 ]
             for reason in reasons:
                 lost.setdefault(reason, []).append(name)
@@ -151,8 +152,8 @@ class _Making:
         for number, piece in enumerate(pieces(text, PROSE), 1):
             title = name if number == 1 else f"{name} ({number})"
             stem = free_id(title, (), fallback="lore")
-            # Thousands of names in another script all give one stem, and counting up from 2 for each would be slow.
-            entry = free_id(f"{stem} {len(self._ids)}" if stem == "lore" else stem, self._ids)
+            self._stems[stem] += 1  # thousands may share one, as all names in another script do
+            entry = free_id(stem if self._stems[stem] == 1 else f"{stem[:48]} {self._stems[stem]}", self._ids)
             self._ids.add(entry)
             called = list(dict.fromkeys(keys if number == 1 else [name, *keys]))
             self.lore.append({"id": entry, "name": title, "text": piece, "keys": called, **more})
@@ -207,12 +208,12 @@ def _is_pattern(entry: Entry, key: str) -> bool:
 
 def _dropped(entry: Entry, decorators: set[str]) -> Iterable[str]:
     reasons = {
-        "Secondary keys, so that the first ones are enough, in": any(entry.secondary),
-        "The chance of being used, in": entry.probability not in (None, 100),
-        "Matching by case, in": entry.case_sensitive,
-        "Being one of a group, in": entry.group,
-        "Timed effects, in": entry.sticky or entry.cooldown or entry.delay,
-        "Decorators, in": decorators - {"activate", "dont_activate"},
+        "The secondary keys of": any(entry.secondary),
+        "The chance of being used, for": entry.probability not in (None, 100),
+        "Matching by case, for": entry.case_sensitive,
+        "The group of": entry.group,
+        "The timed effects of": entry.sticky or entry.cooldown or entry.delay,
+        "The decorators of": decorators - {"activate", "dont_activate"},
     }
     return filter(reasons.get, reasons)
 

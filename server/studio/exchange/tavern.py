@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from ...library.files import MAX_FILE_BYTES
-from ...play.errors import tidy
+from ...play.errors import PlayError, tidy
 from ..documents import as_list, as_object
 
-MAX_ENTRIES = 2000
+MAX_ENTRIES, MAX_FIELD = 2000, 200_000
 HERO = "the hero"
 _MACRO = re.compile(r"{{([^{}]*)}}|<(char|bot|user)>", re.IGNORECASE)
 _BREAKS = ("\n\n", "\n", ". ", "。", " ")
@@ -19,7 +19,9 @@ _BREAKS = ("\n\n", "\n", ". ", "。", " ")
 def _text(value: Any) -> Any:
     if not isinstance(value, str):
         return str(value) if isinstance(value, int | float) else value
-    return tidy(value.replace("\r\n", "\n").replace("\r", "\n"), "text", MAX_FILE_BYTES)
+    if len(value) > MAX_FIELD:
+        raise ValueError(f"a text can be at most {MAX_FIELD:,} characters long")
+    return tidy(value.replace("\r\n", "\n").replace("\r", "\n"), "text", MAX_FIELD)
 
 
 def _keys(value: Any) -> Any:
@@ -94,10 +96,15 @@ class Macros:
 
     def __init__(self, character: str) -> None:
         self.character, self.unknown = character, dict[str, None]()
+        self._written = 0
 
     def __call__(self, text: str) -> str:
         for _ in range(3):  # one can hold another
             text = _MACRO.sub(self._value, text)
+        self._written += len(text)
+        if self._written > MAX_FILE_BYTES // 2:
+            message = f"With its macros filled in, its text is over {MAX_FILE_BYTES // 2:,} characters long."
+            raise PlayError("invalid", "too_large", message)
         return text.strip()
 
     def _value(self, match: re.Match[str]) -> str:

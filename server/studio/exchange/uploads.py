@@ -47,7 +47,9 @@ def open_upload(name: str, content: bytes) -> Upload:
 def _from_text(name: str, content: bytes) -> Upload:
     if b'"game"' not in content[:200]:  # only a game may be large, and its mark comes first
         check_size(name, len(content))
-    return _recognised(parse(name, content))
+    upload = _recognised(parse(name, content))
+    check_size(name, len(content), MAX_GAME_BYTES if upload.kind == "game" else MAX_FILE_BYTES)
+    return upload
 
 
 def _recognised(source: Source) -> Upload:

@@ -24,13 +24,14 @@ def export_world(edition: Edition, notation: Notation) -> Download:
 def identify_world(upload: Upload) -> Identified:
     edition = _edition(upload.parts or Parts(upload.source))
     world = edition.world
-    counts = (
-        counted(len(world.abilities), "ability", "abilities"),
-        counted(len(world.bestiary), "creature"),
-        counted(len(world.heroes), "ready hero", "ready heroes"),
-        counted(len(world.adventures), "adventure"),
-        counted(len(edition.scenarios), "scenario"),
+    parts = (
+        (len(world.abilities), "ability", "abilities"),
+        (len(world.bestiary), "creature", ""),
+        (len(world.heroes), "ready hero", "ready heroes"),
+        (len(world.adventures), "adventure", ""),
+        (len(edition.scenarios), "scenario", ""),
     )
+    counts = [counted(*part) for part in parts if part[0]] or ["Only a system"]
     return Identified(kind="world", name=world.name, summary=", ".join(counts))
 
 
