@@ -181,13 +181,17 @@ def test_gates_go_between_words_and_formulas(page, site):
     formula = control(who, "Who can have it: formula")
     expect(formula).to_have_value("not @is.wizard or @level >= 3 or @has.fire_bolt")
     formula.fill("@str > 12 and @mo")
-    who.get_by_role("option", name="@mod.…").click()
+    who.get_by_role("option", name="The modifier of…").click()
     who.get_by_role("option", name="The modifier of Wisdom").click()
     assert desk.value() == {"who": "@str > 12 and @mod.wis"}
     expect(who.get_by_role("button", name="Pick as words")).to_have_count(0)
+    formula.fill("1 + ")
+    press(who, "@")
+    who.get_by_role("option", name="@level Their level").click()
+    expect(formula).to_have_value("1 + @level")
     formula.fill("@str > 12")
     press(who, "Pick as words")
-    expect(which.locator(":checked")).to_have_text("Strength")
+    expect(which).to_have_value("Strength")
 
     for unsaid in ("@has.fire_bolt and @level >= 3 or @people.elf", "@slot >= 3", "not (@has.light or @is.bard)"):
         desk.open("abilities/x", {"who": unsaid})
@@ -206,7 +210,9 @@ def test_problems_show_by_their_controls(oath):
     expect(control(form, "Amount")).to_have_value("@oops")
     for label, cause in (("Amount", "Fault <b>0</b>"), ("Can be taken N times", "Fault <b>1</b>")):
         expect(control(form, label)).to_have_attribute("aria-invalid", "true")
-        expect(form.locator(f"#{control(form, label).get_attribute('aria-describedby').split()[0]}")).to_have_text(cause)
+        expect(form.locator(f"#{control(form, label).get_attribute('aria-describedby').split()[0]}")).to_have_text(
+            cause
+        )
     expect(group(form, "Effects").get_by_text("Fault <b>2</b>")).to_be_visible()
     oath.page.evaluate("form.showProblems([])")
     expect(form.locator("[aria-invalid], .problem:not(:empty)")).to_have_count(0)

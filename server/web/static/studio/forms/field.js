@@ -6,6 +6,7 @@ import { edited, uniqueId } from "./parts.js";
 /** @import { Control, Place, Scope, Spec, Spot } from "./parts.js" */
 
 const WIDE = ["prose", "chips", "some", "numbers"];
+const LONG_FORMULA = 14;
 export const HOLDERS = ["object", "list", "chips", "map"];
 
 /** What can be left out altogether, behind a tick or a choice of two. @param {Spec} spec @param {any} value @param {Scope} scope @returns {Control} */
@@ -48,7 +49,7 @@ export function field(given, value, scope) {
   const id = uniqueId();
   const label = el(input ? "label" : "span", { class: "field-label", id: `${id}-label`, for: input && id }, spec.label);
   const help = el("p", { class: "field-help", id: `${id}-help` }, spec.help);
-  const isWide = spec.wide || !input || WIDE.includes(spec.control);
+  const isWide = spec.wide || !input || WIDE.includes(spec.control) || (spec.control === "formula" && String(value).length > LONG_FORMULA);
   const element = el("div", { class: `field is-${spec.control}${isWide ? " wide" : ""}${input ? "" : " grouped"}` });
   // A screen reader is given the help as the description, so this is for pointers alone.
   const onclick = () => element.classList.toggle("explained");

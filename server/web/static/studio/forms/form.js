@@ -3,7 +3,7 @@
 import { call, el, onSaved, query, Refused, world } from "../client.js";
 import { field, HOLDERS, optional } from "./field.js";
 import { gate } from "./gate.js";
-import { duration, faces, fixed, formula, number, numbers, plain, prose, text, tick } from "./inputs.js";
+import { anId, duration, faces, fixed, formula, number, numbers, plain, prose, text, tick } from "./inputs.js";
 import { list } from "./lists.js";
 import { map } from "./map.js";
 import { object, variant } from "./object.js";
@@ -15,7 +15,7 @@ import { chips, choice, some, trueOr } from "./picking.js";
 /** @type {Record<string, Scope["make"]>} */
 export const CONTROLS = {
   text, prose, number, numbers, faces, plain, tick, duration, formula, gate, choice, chips, some, fixed, list, map, object, variant,
-  id: text, true_or: trueOr, this_world: fixed,
+  id: anId, true_or: trueOr, this_world: fixed,
 };
 
 /** @type {Scope["make"]} */

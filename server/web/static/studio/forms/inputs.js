@@ -42,6 +42,9 @@ export function text(spec, value, scope) {
   return { element: withSuggestions(input, spec, scope), input, read };
 }
 
+/** @type {Scope["make"]} */
+export const anId = (spec, value, scope) => text({ ...spec, is_id: true }, value, scope);
+
 /** @param {Spec} _ @param {any} value @returns {Control} */
 export function prose(_, value) {
   const input = el("textarea", { rows: 2, oninput: tellOfEdit });
@@ -119,7 +122,7 @@ function namesFrom(start, scope) {
         found.push([`@${name.start}${id}`, `@${name.start}${id}`, name.means ? `${name.means} ${called}` : `${note}: ${called}`]);
       }
     } else if (name.start.startsWith(start) && (!name.of || scope.own.length || wordsIn(name.of).some((list) => scope.list(list).length))) {
-      found.push([`@${name.start}`, `@${name.start}${name.of ? "…" : ""}`, `${name.means}${name.of ? "…" : ""}`]);
+      found.push([`@${name.start}`, `@${name.start}`, `${name.means}${name.of ? "…" : ""}`]);
     }
   }
   const rank = (/** @type {Option} */ [name]) => (!name.startsWith(`@${start}`) ? 2 : start || name.endsWith(".") || name === "@level" ? 0 : 1);
@@ -131,14 +134,15 @@ export function formula(spec, value, scope) {
   const input = box(spec, String(value ?? "").replace(/[\r\n]+/g, " "), { ...AS_CODE, class: "formula" });
   const caret = () => input.selectionStart ?? input.value.length;
   const begun = () => /@([\w.]*)$/.exec(input.value.slice(0, caret()))?.[1];
+  let isAsked = false; // by its button, which lists the names with no @ typed
   const combo = suggesting(input, {
     find() {
-      const start = begun();
+      const start = begun() ?? (isAsked ? "" : undefined);
       return start === undefined ? [] : namesFrom(start.toLowerCase(), scope);
     },
     pick([name]) {
       const rest = /^[\w.]*/.exec(input.value.slice(caret()))?.[0] ?? "";
-      input.setRangeText(name, caret() - (begun() ?? "").length - 1, caret() + rest.length, "end");
+      input.setRangeText(name, caret() - (begun()?.length ?? -1) - 1, caret() + (begun() === undefined ? 0 : rest.length), "end");
       edited(input);
       if (name.endsWith(".")) combo.open();
     },
@@ -146,8 +150,9 @@ export function formula(spec, value, scope) {
   const list = () => {
     if (document.activeElement !== input) input.setSelectionRange(input.value.length, input.value.length);
     input.focus();
-    if (begun() === undefined) input.setRangeText("@", caret(), caret(), "end");
+    isAsked = true;
     combo.open();
+    isAsked = false;
   };
   const onmousedown = (/** @type {Event} */ event) => event.preventDefault();
   combo.element.append(el("button", { type: "button", class: "names", tabindex: -1, title: "Names that a formula can read", onmousedown, onclick: list }, "@"));

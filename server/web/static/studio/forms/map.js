@@ -82,7 +82,10 @@ export function map(spec, value, outer) {
   }
 
   const words = spec.add ?? "Add one";
-  const nextKey = () => (keyed.control === "number" ? String(Math.max(0, ...pairs.map((pair) => Number(pair.key()) || 0)) + 1) : "");
+  function nextKey() {
+    const next = Math.max(0, ...pairs.map((pair) => Number(/\d+$/.exec(pair.key())?.[0] ?? 0))) + 1;
+    return keyed.control === "number" ? String(next) : item.control === "object" ? `someone_${next}` : "";
+  }
   const more = isPicked ? el("input", { type: "text", placeholder: `${words}…`, "aria-label": words }) : adder(words, () => add(pairOf(nextKey())));
   /** @type {HTMLElement} */
   let adding = more;

@@ -187,7 +187,7 @@ function choosing(shape, given, scope) {
     const own = shape.fields.find((each) => each.key === key);
     return key === chosen || own?.control !== "choice" || wordsIn(own.of).some((list) => scope.list(list).length);
   });
-  const made = field({ control: "choice", label: shape.asks, words: Object.fromEntries(words), default: chosen }, chosen, scope);
+  const made = field({ control: "choice", label: shape.asks, words: Object.fromEntries(words), default: chosen, wide: words.length > 2 }, chosen, scope);
   made.element.hidden = words.length < 2;
   return made;
 }
