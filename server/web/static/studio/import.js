@@ -1,5 +1,6 @@
 /** The file box: says what a file is, asks where it goes, and shows what came in and what was left out. */
 
+import { need } from "../dom.js";
 import { UNREACHABLE } from "../post.js";
 import { announce, call, changeList, el, Refused, world } from "./client.js";
 import { destination } from "./destinations.js";
@@ -14,10 +15,11 @@ import { destination } from "./destinations.js";
 const KINDS = { world: "A world", game: "A game", hero: "A hero", card: "A character card", lorebook: "A lorebook" };
 const SHOWN_CHANGES = 50;
 
-const [box, drop, status, step] = ["upload", "drop", "upload-status", "upload-step"].map(
-  (id) => /** @type {HTMLElement} */ (document.getElementById(id)),
-);
-const input = /** @type {HTMLInputElement} */ (document.getElementById("file"));
+const box = need("#upload", HTMLElement);
+const drop = need("#drop", HTMLElement);
+const status = need("#upload-status", HTMLElement);
+const step = need("#upload-step", HTMLElement);
+const input = need("#file", HTMLInputElement);
 /** @type {File | undefined} */
 let latest;
 
@@ -118,10 +120,11 @@ function report({ kind, name, table, saved, notes, left_out }) {
   const here = saved && saved.id === world.id;
   const link = table ? [`/tables/${table}`, "To the table"] : [`/studio/worlds/${saved?.id}`, `Open ${saved?.name}`];
   const changes = saved?.changes ?? [];
+  /** @type {HTMLElement} */
   const card = el(
     "div",
     {},
-    heading(`${name} is in`, saved && !isNew ? `${saved.name}, version ${saved.version}` : KINDS[kind]),
+    heading(`${name} is in`, saved && !isNew ? `${saved.name}, version ${saved.version}` : (KINDS[kind] ?? kind)),
     ...notes.map((note) => el("p", {}, note)),
     isNew && saved.problems.length > 0 && el("p", {}, "It cannot be played until its problems are mended."),
     left_out.length > 0 &&
