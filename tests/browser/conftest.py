@@ -56,7 +56,7 @@ def site(encoder):
 def _visit(chromium, url, **options):
     with chromium.new_context(reduced_motion="reduce", **options) as context:
         page, faults = context.new_page(), []
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(45_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.goto(url)

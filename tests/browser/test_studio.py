@@ -103,7 +103,7 @@ def test_a_system_is_composed_given_an_ability_and_three_from_a_library_and_play
     press(page, "Learn Blood strike")
     expect(page.locator("#news")).to_contain_text("gains Blood strike")
     page.get_by_role("link", name="To the table").click()
-    page.locator("textarea[name=text]").first.fill("I use Blood strike on the nearest foe")
+    page.locator("#line").fill("I use Blood strike on the nearest foe")
     page.keyboard.press("Enter")
     chip = page.locator(".chip.ability", has_text="Blood strike")
     chip.locator("summary").click()
