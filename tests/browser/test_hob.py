@@ -13,8 +13,9 @@ def compose(page, site):
 
 def test_three_are_found_read_and_added_from_a_library(page, site):
     compose(page, site)
-    page.get_by_role("button", name="Library").click()
+    page.get_by_role("button", name="Library", exact=True).click()
     panel = page.locator("#library")
+    panel.locator(".shelf > li").first.wait_for(timeout=90_000)  # the largest world is read for the first time
     for words, name in (("fierball", "Fireball"), ("cure wound", "Cure Wounds"), ("hold person", "Hold Person")):
         panel.get_by_role("searchbox").fill(words)
         expect(panel.locator(".shelf > li").first).to_contain_text(name)
@@ -29,14 +30,14 @@ def test_three_are_found_read_and_added_from_a_library(page, site):
 
 def test_hobs_proposal_is_refined_accepted_and_undone_on_a_phone(phone, site):
     compose(phone, site)
-    phone.get_by_role("button", name="Hob").click()
+    phone.get_by_role("button", name="Hob", exact=True).click()
     panel = phone.locator("#hob")
     for message in ("A frost magic paid in <b>Chill", "Rename Frost strike to Icicle"):
         panel.get_by_label("Ask Hob").fill(message)
         panel.get_by_role("button", name="Send").click()
         expect(panel.locator(".talk > li").last).to_contain_text(message)
     phone.reload()
-    phone.get_by_role("button", name="Hob").click()
+    phone.get_by_role("button", name="Hob", exact=True).click()
     expect(panel).to_contain_text("Built-in Hob")
     expect(panel.locator(".changes li", has_text="Icicle")).to_contain_text("Fair")
     expect(phone.locator("#rows")).not_to_contain_text("Icicle")

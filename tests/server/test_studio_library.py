@@ -32,7 +32,7 @@ def taken(world, *ids, library="classic-d20", part="abilities"):
 
 @pytest.mark.parametrize(
     ("words", "first"),
-    [("fireball", "Fireball"), ("fierball", "Fireball"), ("firebolt", "Fire Bolt"), ("magic misile", "Magic Missile")],
+    [("hold", "Hold Person"), ("fierball", "Fireball"), ("firebolt", "Fire Bolt"), ("magic misile", "Magic Missile")],
 )
 def test_a_search_forgives_slips(oath, words, first):
     assert names(oath, words=words)[0] == first

@@ -76,13 +76,15 @@ class Index:
         """The best first; with no words, by level and name."""
         scores = {number: 0.0 for number, row in enumerate(self.rows) if _passes(row, search)}
         said = words_of(search.words)
+        phrase = " ".join(said)
         for word in said:
             found = self._holding(word)
             scores = {number: score + found[number] for number, score in scores.items() if number in found}
 
-        def order(number: int) -> tuple[bool, float, int, str]:
+        def order(number: int) -> tuple[bool, bool, float, int, str]:
             row = self.rows[number]
-            return bool(said) and words_of(row.name) != said, -scores[number], row.level or 0, row.name.casefold()
+            name = " ".join(words_of(row.name))
+            return name != phrase, not name.startswith(phrase), -scores[number], row.level or 0, name
 
         return [self.rows[number] for number in sorted(scores, key=order)]
 
