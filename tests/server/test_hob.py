@@ -189,7 +189,9 @@ def test_prompts_fit_the_least_context_in_the_largest_world(server, endpoint):
     earlier = [{"message": "long " * 400, "said": "長い" * 700}] * 20
     assert ask(Builder.copy(server, "classic-d20"), "What is here? " * 140, earlier=earlier)["said"] == "Much."
     for number, request in enumerate(endpoint.requests):
-        assert tokens_in(endpoint.prompt(number) + json.dumps(request["tools"])) <= 4096 - request["max_tokens"]
+        assert (
+            tokens_in(endpoint.prompt(number) + json.dumps(request["response_format"])) <= 4096 - request["max_tokens"]
+        )
 
 
 def test_the_built_in_hob_adds_the_wizards_spells(world):

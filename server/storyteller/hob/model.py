@@ -12,7 +12,7 @@ from ..calls import BadCall, only_call
 from ..prompts import clipped, conversation
 from .steps import MAX_STEPS, Step, build_tool, step_of
 
-MAX_CALLS, MAX_SAID = 5, 1500
+MAX_CALLS, MAX_SAID, SMALL_ROOM = 5, 1500, 8000
 _LOOKING = ("search", "read")
 
 
@@ -47,17 +47,20 @@ class Ending(NamedTuple):
 
 async def work(provider: Provider, brief: Brief, run: Callable[[Sequence[Step]], Awaitable[list[Result]]]) -> Ending:
     """Its words are kept only if every step beside them worked, as they were written before the results."""
-    tool, as_json = build_tool(list(brief.libraries)), False
+    # A small context means a small model. A schema holds it to the shape from its first word, and a tool does not.
+    as_json, may_switch = provider.room < SMALL_ROOM, True
+    may_write = not as_json  # and it garbles whole entries, so it is offered that only once it has read one
     log: dict[str, Result] = {}
     problems, trouble = list[str](), ""
     for _ in range(MAX_CALLS):
+        tool = build_tool(list(brief.libraries), may_write=may_write)
         try:
             answer = _answer(await provider.complete(_request(provider.room, brief, tool, log, as_json)))
         except (BadCall, ProviderError) as error:
             trouble = str(error)
-            if as_json or (isinstance(error, ProviderError) and error.down):
+            if not may_switch or (isinstance(error, ProviderError) and error.down):
                 break
-            as_json = True
+            as_json, may_switch = not as_json, False
             continue
         trouble, said = "", "".join(each for each in answer.get("say", "") if each.isprintable() or each == "\n")
         asked = {json.dumps(each, separators=(",", ":")): each for each in answer.get("steps", ())[:MAX_STEPS]}
@@ -71,7 +74,7 @@ async def work(provider: Provider, brief: Brief, run: Callable[[Sequence[Step]],
             return Ending("", problems, "it did nothing, and said nothing")
         if not is_new:
             return Ending("" if failed else said[:MAX_SAID], failed if asked else problems)
-        problems = failed
+        problems, may_write = failed, may_write or any(step.do == "read" for step in steps.values())
         if len(answer["steps"]) > MAX_STEPS:
             log["…"] = Result(f"Only the first {MAX_STEPS} steps were taken.", failed=True)
         elif not problems and not any(step.do in _LOOKING for step in steps.values()):
@@ -108,7 +111,7 @@ def _request(room: int, brief: Brief, tool: Tool, log: Mapping[str, Result], as_
     """Each part that can be long is given less and less, until the whole fits."""
     names = ", ".join(ability.name for ability in reversed(brief.world.abilities))
     for share in (3, 5, 8, 14, 30, 80):
-        tokens, brevity = room // share, min(room // share // 4, 100 if room < 8000 else 400)
+        tokens, brevity = room // share, min(room // share // 4, 100 if room < SMALL_ROOM else 400)
         recent = list(log.items())[-(MAX_STEPS * 2 if share < 8 else MAX_STEPS if share < 30 else 3) :]
         each = tokens // max(sum(len(result.text) > 200 for _, result in recent), 1)
         messages = conversation(
@@ -117,7 +120,7 @@ def _request(room: int, brief: Brief, tool: Tool, log: Mapping[str, Result], as_
             brief=brief,
             short=partial(_listed, brevity),
             abilities=clipped(names, brevity),
-            example=brief.example if share < 14 else "",
+            example=brief.example if room >= SMALL_ROOM and share < 14 else "",
             earlier=[(clipped(a, brevity), clipped(b, brevity)) for a, b in brief.earlier[-(4 if share < 8 else 1) :]],
             message=clipped(brief.message, max(tokens, 250)),
             log=[

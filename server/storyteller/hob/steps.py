@@ -94,9 +94,10 @@ def step_of(written: Any) -> Step:
         raise BadCall("; ".join(faults)[:400]) from None
 
 
-def build_tool(libraries: Sequence[str]) -> Tool:
+def build_tool(libraries: Sequence[str], *, may_write: bool) -> Tool:
     """One tool, so that it can be required, or asked for as JSON where tools fail."""
-    steps = {"type": "array", "items": {"anyOf": [_shape(kind, libraries) for kind in get_args(Step)]}}
+    shapes = [_shape(kind, libraries) for kind in get_args(Step) if may_write or kind is not Write]
+    steps = {"type": "array", "items": {"anyOf": shapes}}
     own = {"steps": steps | {"maxItems": MAX_STEPS}, "say": {"type": "string"}}
     return Tool("build", render("hob", "tool"), parameters(own, "steps", "say"))
 

@@ -17,7 +17,7 @@ from ...play.errors import tidy
 from ...storyteller.hob.model import Result
 from ...storyteller.hob.steps import THIS_WORLD, Alter, Borrow, Drop, Filter, Invent, Look, Read, Step, Write
 from ..changes import edits_between, sentence_of
-from ..documents import Json, Path, as_list, as_object, free_id, look
+from ..documents import Json, Path, as_list, as_object, at, free_id, look, with_value
 from ..editions import Edition, Flawed
 from ..edits import Add, Edit, Put, Remove, edited
 from ..library.catalog import Catalog, Index, Row, Search, words_of
@@ -118,15 +118,15 @@ class Workshop:
         self._apply([Put(path=path, value={**fields, "id": was["id"]} if fields and "id" in was else value)])
 
     def _drop(self, path: Path) -> None:
-        """Ready heroes simply go without it. Anything else that needs it keeps it."""
-        document, held = self.edition.document, {"abilities": "knows", "gear": "gear"}.get(path[0], "")
-        lost = [
-            Put(path=("heroes", hero["id"], held), value=[name for name in hero[held] if name != path[-1]])
-            for hero in document.get("heroes", ())
-            if len(path) == 2 and path[-1] in hero.get(held, ())
-        ]
+        """Ready heroes and adventures that only list it go without. Anything else that needs it keeps it."""
+        document = self.edition.document
         try:
-            self._apply([*lost, Remove(path=path)])
+            new = edited(self.edition, [Remove(path=path)])
+            left = new.document
+            for flaw in new.flaws_since(self.edition):
+                if flaw.path[0] in ("heroes", "adventures") and (names := as_list(at(left, flaw.place))):
+                    left = with_value(left, flaw.place, [name for name in names if name != path[-1]])
+            self._keep(new if left is new.document else Edition(left, new))
         except Flawed as error:
             users = listed(list(dict.fromkeys(flaw.where for flaw in error.flaws))[:5])
             name = name_of(look(document, path)) or path[-1]

@@ -110,7 +110,10 @@ class Library:
         catalog = self.catalog(edition.world, order.library)
         taking = take(edition, catalog, keys_in(catalog, order.part, order.ids))
         saved = self._studio.change(world, head.version, taking.edits, _note(catalog, taking))
-        return Added(**dict(saved), adapted=tuple(taking.adapted), refused=tuple(taking.refused))
+        asked_first = tuple(sorted(saved.changes, key=lambda change: change.path not in taking.added))
+        return Added(
+            **dict(saved.but(changes=asked_first)), adapted=tuple(taking.adapted), refused=tuple(taking.refused)
+        )
 
 
 def keys_in(catalog: Catalog, part: str, ids: Sequence[str]) -> list[Key]:

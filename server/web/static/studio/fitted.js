@@ -39,7 +39,7 @@ export function fittings({ adapted, refused }) {
   const notes = adapted.map(({ text, names }) => el("li", {}, text, " ", el("small", {}, some(names))));
   const lists = [
     causes.length && folded(`${causes.length} cannot be added`, causes.length <= 5, el("ul", { class: "alert" }, ...causes)),
-    notes.length && folded(`${counted(notes.length, "change")} to fit this world`, notes.length <= 5, el("ul", {}, ...notes)),
+    notes.length && folded(`${counted(notes.length, "adaptation")} to fit this world`, notes.length <= 5, el("ul", {}, ...notes)),
   ];
   return lists.filter((list) => list !== 0);
 }
