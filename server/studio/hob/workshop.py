@@ -124,8 +124,11 @@ class Workshop:
             new = edited(self.edition, [Remove(path=path)])
             left = new.document
             for flaw in new.flaws_since(self.edition):
-                if flaw.path[0] in ("heroes", "adventures") and (names := as_list(at(left, flaw.place))):
+                holder = at(left, flaw.place) if flaw.path[0] in ("heroes", "adventures") else None
+                if names := as_list(holder):
                     left = with_value(left, flaw.place, [name for name in names if name != path[-1]])
+                elif path[-1] in (as_object(holder) or {}):
+                    left = with_value(left, (*flaw.place, path[-1]), None)
             self._keep(new if left is new.document else Edition(left, new))
         except Flawed as error:
             users = listed(list(dict.fromkeys(flaw.where for flaw in error.flaws))[:5])
