@@ -78,7 +78,7 @@ def edited(edition: Edition, edits: Sequence[Edit]) -> Edition:
         if place is None or (isinstance(edit, Move) and not isinstance(place[-1], int)):
             raise nothing_at(edit.path)
         changed = _applied(document, place, edit)
-        entry = place[:-1] if place[-1] in ("id", "name") and len(place) > 1 else place
+        entry: Place = (place[:-1] or place) if place[-1] in ("id", "name") else place
         old, new = (key_of(at(each, entry)) for each in (document, changed))
         if isinstance(edit, Put) and isinstance(entry[-1], int) and old and new and old != new:
             _need_free(new, as_list(at(document, entry[:-1])) or [])
