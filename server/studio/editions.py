@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -22,7 +23,7 @@ Lineage = Mapping[Path, str]  # see lineage.py
 
 
 class Flaw(Record):
-    path: Path  # of the innermost entry that holds it
+    path: Path  # of the innermost entry that holds it, or else of its setting
     place: Place  # the keys and positions that lead to it
     where: str
     cause: str
@@ -32,9 +33,9 @@ class Flaw(Record):
 
 
 class Flawed(PlayError):
-    def __init__(self, code: str, flaws: Sequence[Flaw]) -> None:
+    def __init__(self, code: str, flaws: Sequence[Flaw], lead: str = "") -> None:
         more = f" And {len(flaws) - 5} more." if len(flaws) > 5 else ""
-        super().__init__("invalid", code, " ".join(sentence(str(flaw)) for flaw in flaws[:5]) + more)
+        super().__init__("invalid", code, lead + " ".join(sentence(str(flaw)) for flaw in flaws[:5]) + more)
         self.flaws = tuple(flaws)
 
 
@@ -121,5 +122,5 @@ def _flaw(document: Json, problem: Problem) -> Flaw:
         else:
             break
         place.append(key)
-    path = tuple(filter(None, keys[: entry or 2]))
+    path = tuple(filter(None, takewhile(bool, keys[: entry or 3])))  # three keys tell any two groups of settings apart
     return Flaw(path=path, place=tuple(place), where=spell(document, tuple(place)), cause=problem.cause)

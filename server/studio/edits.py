@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from statistics import median_low
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
@@ -78,6 +79,8 @@ def edited(edition: Edition, edits: Sequence[Edit]) -> Edition:
         if place is None or (isinstance(edit, Move) and not isinstance(place[-1], int)):
             raise nothing_at(edit.path)
         changed = _applied(document, place, edit)
+        if isinstance(edit, Add | Remove):
+            changed = _with_a_score_for_each_stat(document, changed)
         entry: Place = (place[:-1] or place) if place[-1] in ("id", "name") else place
         old, new = (key_of(at(each, entry)) for each in (document, changed))
         if isinstance(edit, Put) and isinstance(entry[-1], int) and old and new and old != new:
@@ -110,7 +113,7 @@ def _applied(document: Json, place: Place, edit: Edit) -> Json:
             if entries is None:
                 raise PlayError("invalid", "not_a_list", f"“{'/'.join(edit.path)}” is not a list.")
             if not value.get("id") and edit.path[-1] not in _WITHOUT_IDS:
-                name = str(value.get("name") or value.get("title") or "")
+                name = str(value.get("name") or value.get("title") or value.get("label") or "")
                 value = {**value, "id": free_id(name, {key_of(each) or "" for each in entries})}
             _need_free(key_of(value), entries)
             index = len(entries) if edit.at is None else edit.at
@@ -122,6 +125,18 @@ def _applied(document: Json, place: Place, edit: Edit) -> Json:
         case Move():
             others = at(with_value(document, place, None), place[:-1])
             return with_value(document, place[:-1], [*others[: edit.to], at(document, place), *others[edit.to :]])
+
+
+def _with_a_score_for_each_stat(before: Json, after: Json) -> Json:
+    """A new hero deals one score to each stat, so a stat comes and goes with a middling one."""
+    place = ("system", "growth", "stats", "array")
+    old, new = (len(as_list(at(each, ("system", "stats"))) or ()) for each in (before, after))
+    scores = as_list(at(after, place))
+    if abs(new - old) != 1 or not scores or len(scores) != old or not all(isinstance(each, int) for each in scores):
+        return after
+    index = scores.index(median_low(scores))
+    middling = [scores[index]] * 2 if new > old else []
+    return with_value(after, place, [*scores[:index], *middling, *scores[index + 1 :]])
 
 
 def _need_free(key: str | None, entries: list[Any]) -> None:

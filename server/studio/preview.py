@@ -17,6 +17,8 @@ from .edits import Add, Edit, Put, edited, nothing_at
 from .rehearsing import rehearsed
 from .studio import MAX_EDITS, SHOWN_FLAWS
 
+_STORY = (("adventures",), ("lore",), ("scenarios",))
+
 
 class Draft(Record):
     path: Annotated[Path, Field(max_length=12, description='For the entry that the edits add, end it with "".')]
@@ -51,13 +53,16 @@ def preview(latest: Edition, draft: Draft) -> Preview:
 
 
 def drafted_ability(latest: Edition, draft: Draft) -> tuple[Edition, Ability]:
-    """Raises `Flawed` unless the edits leave a world that can be played."""
+    """Raises `Flawed` unless the edits leave rules that can be played. The story may be unfinished."""
     place = _place(latest, draft)
     if len(place) != 2 or place[0] != "abilities" or not isinstance(place[1], int):
         raise PlayError("invalid", "not_an_ability", "Only an ability can be appraised or tried.")
     new = edited(latest, draft.edits)
-    if flaws := _flaws(latest, new, draft, place):
+    flaws = [flaw for flaw in _flaws(latest, new, draft, place) if flaw.place[:1] not in _STORY]
+    if any(flaw.place[:2] == place for flaw in flaws):
         raise Flawed("unsound", flaws)
+    if flaws:
+        raise Flawed("unsound", flaws, "The world has a problem to put right first. ")
     if place[1] >= len(new.world.abilities):
         raise nothing_at(draft.path)
     return new, new.world.abilities[place[1]]

@@ -132,9 +132,12 @@ def section_holding(path: Path) -> str:
 def blank(world: World, path: Path) -> Json:
     """What a new entry of the list at `path` starts from: what it cannot do without, and what is usual here."""
     kinds = [ability.kind for ability in world.abilities]
+    onward = {"id": "go_on", "label": "Go on", "to": "end"}
+    opening = {"id": "opening", "title": "The opening", "text": "The story starts here.", "exits": [onward]}
+    ending = {"id": "end", "title": "The end", "text": "The story ends here.", "ending": True}
     starts: dict[str, dict[str, Any]] = {
         "abilities": {"kind": max(dict.fromkeys(kinds), key=kinds.count)} if kinds else {},
-        "adventures": {"scenes": [{"id": "opening", "title": "The opening", "text": "The story starts here."}]},
+        "adventures": {"scenes": [opening, ending]},
         "scenarios": {"world": world.id, "steps": []},
     }
     return starts.get(path[-1], {})

@@ -242,3 +242,44 @@ def test_a_deleted_worlds_game_goes_on(built, server):
     assert server.delete(built.url).status_code == 204
     assert server.get(built.url).json()["code"] == "no_such_world"
     assert server.post(f"/api/tables/{table}/turns", json={"text": "/roll 2d6"}).json()["status"] == "done"
+
+
+def test_a_new_adventure_starts_sound(built):
+    blank = built.get("sections/adventures")["lists"][0]["blank"]
+    assert built.edit(add("adventures", name="The Crypt", **blank))["problems"] == []
+
+
+def test_a_stat_comes_and_goes_with_a_middling_score(built):
+    scores = ("system", "growth", "stats", "array")
+    built.edit(put("/".join(scores), [3, 2, 1, 0, -1, -2][: len(built.look("system", "stats"))]))
+    before = built.look(*scores)
+    added = built.edit(add("system/stats", name="Luck"))
+    assert sorted(built.look(*scores)) == sorted([*before, sorted(before)[(len(before) - 1) // 2]])
+    assert built.post(f"versions/{added['version']}/undo").json()["problems"] == []
+    assert built.look(*scores) == before
+    built.edit(add("system/stats", name="Luck"))
+    built.edit(remove("system/stats/luck"))
+    assert built.look(*scores) == before
+
+
+@pytest.mark.parametrize(
+    ("edit", "title"),
+    [
+        (put("system/growth/stats/array", [1]), "New heroes and levels"),
+        (put("system/growth/highest", "@nothing"), "Picks and learning"),
+        (put("system/health/track", "nothing"), "Health and damage"),
+    ],
+)
+def test_a_problem_in_a_setting_leads_to_its_form(built, edit, title):
+    path = tuple(built.edit(edit, unfinished=True)["problems"][0]["path"])
+    world = built.client.app.state.house.studio.edition(built.id).world
+    assert [group.title for each in sections_of(world) for group in each.settings if group.holds(path)] == [title]
+
+
+def test_an_unfinished_story_does_not_stop_an_ability_being_tried(built):
+    crypt = add("adventures", name="The Crypt", scenes=[{"id": "stair", "title": "The stair", "text": "Dark."}])
+    assert built.edit(crypt, unfinished=True)["problems"]
+    for route in ("try", "appraise"):
+        assert built.post(route, path=["abilities", "blood_strike"]).status_code == 200
+    built.edit(put("system/health/track", "nothing"), unfinished=True)
+    assert built.post("try", path=["abilities", "blood_strike"]).json()["message"].startswith("The world has a problem")

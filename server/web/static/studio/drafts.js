@@ -4,7 +4,7 @@ import { query, world } from "./client.js";
 
 /**
  * @typedef {Record<string, any>} Json
- * @typedef {{ base: number, original: Json, value: Json }} Draft
+ * @typedef {{ base: number, original: Json, value: Json, from?: string }} Draft `from` is the scene that leads to a new one.
  */
 
 const PREFIX = `draft ${world.id} `;

@@ -5,8 +5,9 @@ import { announce, call, changeList, el, icon, query, Refused, world } from "./c
 import { draftAt, keepDraft, same } from "./drafts.js";
 import { entryTools, usedBy } from "./entry.js";
 import { openForm } from "./forms/form.js";
-import { sayWhy } from "./frame.js";
+import { say, sayWhy } from "./frame.js";
 import { latestOnly } from "./latest.js";
+import { reachedFrom } from "./leading.js";
 import { editsOf, save } from "./saving.js";
 import { appraiser, tryIt } from "./trying.js";
 
@@ -53,15 +54,16 @@ export async function openEditor(subject, go) {
   const form = await openForm({ path, value: structuredClone(draft.value), only, omit: list?.omit, onChange });
   const isAbility = list?.path.join() === "abilities";
   const isDirty = () => !same(draft.value, draft.original);
+  let wasRefused = false;
   const asked = () => ({ path, edits: editsOf(subject, draft) });
 
   const reading = el("div", { class: "reading", role: "status" });
   const follows = el("section", { class: "beside" });
   const appraisal = isAbility ? appraiser(asked) : null;
   const saveButton = el("button", { class: "primary" }, "Save");
-  const discard = el("button", { type: "button", class: "quiet", onclick: drop }, "Discard");
+  const discard = el("button", { type: "button", class: "quiet", onclick: discardIt }, "Discard");
   const tryButton = isAbility && el("button", { type: "button", onclick: () => tryIt(draft.value.name, asked, isDirty(), store) }, icon("die"), "Try it");
-  const sheet = el("div", {}, form.element, follows, appraisal?.element, row && draft.original.id && usedBy(path));
+  const sheet = el("div", {}, reachedFrom(subject, draft, onChange), form.element, follows, appraisal?.element, row && draft.original.id && usedBy(path));
   const element = el(
     "form",
     { class: "editing", novalidate: true, onsubmit: submit, onkeydown: saveByKey },
@@ -81,13 +83,17 @@ export async function openEditor(subject, go) {
 
   /** @param {{ sentence: string, problems: import("./client.js").Flaw[], elsewhere: import("./client.js").Flaw[], follows: import("./client.js").Change[], failures: string[] }} seen */
   function show({ sentence, problems, elsewhere, follows: changes, failures }) {
-    form.showProblems(problems);
+    const unplaced = form.showProblems(problems);
+    // Each is shown by its field, so the foot has only the first, which leads there.
+    const [first, ...others] = form.marks();
+    const lead = first && el("button", { type: "button", class: "alert", onclick: first.visit }, first.text, others.length > 0 && el("small", {}, ` and ${others.length} more`));
     const skipped = list ? list.path.filter((key) => key !== "system").length + 1 : 0;
-    const causes = problems.map(({ where, cause }) => [where.split(" › ").slice(skipped).join(" › "), cause].filter(Boolean).join(": "));
+    const causes = unplaced.map(({ where, cause }) => [where.split(" › ").slice(skipped).join(" › "), cause].filter(Boolean).join(": "));
     const passes = path[0] === "scenarios" && !problems.length && !failures.length;
     const broken = elsewhere.length ? [`This would break ${elsewhere.length} other place${elsewhere.length > 1 ? "s" : ""}, listed below the form.`] : [];
     reading.replaceChildren(
       ...(sentence || passes ? [el("p", { class: "said" }, sentence || "It passes.")] : []),
+      ...(lead ? [lead] : []),
       ...[...causes, ...failures, ...broken].map((text) => el("p", { class: "alert" }, text)),
       ...(changes.length ? [el("p", { class: "fine" }, `The new id goes into ${changes.length} more, listed below the form.`)] : []),
     );
@@ -97,6 +103,16 @@ export async function openEditor(subject, go) {
     );
     if (problems.length || elsewhere.length) appraisal?.clear();
     else appraisal?.weigh();
+    if (wasRefused) first?.visit();
+    else if (form.element.contains(document.activeElement) && isCovered()) document.activeElement?.scrollIntoView({ block: "nearest" });
+    wasRefused = false;
+  }
+
+  /** Whether the foot has grown over the control that is being typed in. */
+  function isCovered() {
+    const { top = 0, bottom = 0 } = document.activeElement?.getBoundingClientRect() ?? {};
+    const foot = reading.getBoundingClientRect();
+    return bottom > foot.top && top < foot.bottom;
   }
 
   /** @param {unknown} error */
@@ -110,6 +126,16 @@ export async function openEditor(subject, go) {
     go(list && !row ? [] : address);
   }
 
+  function discardIt() {
+    const restore = () => {
+      keepDraft(address, draft);
+      go(address);
+      say("Your changes are back.");
+    };
+    drop();
+    say("Discarded.", el("button", { class: "quiet", onclick: restore }, "Undo"));
+  }
+
   /** @param {import("./client.js").Edit[]} more To save with it. */
   async function store(...more) {
     if (saveButton.disabled) return;
@@ -121,17 +147,25 @@ export async function openEditor(subject, go) {
       if (!saved) return look();
       // What was typed while it was being saved stays a draft.
       Object.assign(draft, { base: saved.version, original: sent.value });
-      const moved = list && [...list.path, sent.value.id || (saved.changes.find((each) => same(each.path.slice(0, -1), list.path) && each.kind !== "removed")?.path.at(-1) ?? row?.key ?? "")];
+      const moved = list && [...list.path, sent.value.id || addedId(sent) || (saved.changes.find((each) => same(each.path.slice(0, -1), list.path) && each.kind !== "removed")?.path.at(-1) ?? row?.key ?? "")];
       keepDraft(address, null);
       if (isDirty() && same(moved ?? address, address)) keepDraft(address, draft);
       discard.hidden = !isDirty();
       if (moved && element.isConnected) go(moved, { once: true });
       announce(saved);
     } catch (error) {
-      sayWhy(error);
+      wasRefused = error instanceof Refused && error.code === "bad_shape";
+      if (!wasRefused) return sayWhy(error);
+      say("Not saved: put right what is marked.");
+      look(0);
     } finally {
       saveButton.disabled = false;
     }
+  }
+
+  /** @param {import("./drafts.js").Draft} sent @returns {string | undefined} */
+  function addedId(sent) {
+    return sent.from && Object(editsOf(subject, sent)[0]?.value).id;
   }
 
   /** @param {SubmitEvent} event */

@@ -2,7 +2,7 @@
 
 import { ask, flawList } from "./asking.js";
 import { announce, call, el, icon, query, Refused } from "./client.js";
-import { keepDraft } from "./drafts.js";
+import { hasDraft, keepDraft } from "./drafts.js";
 import { sayWhy } from "./frame.js";
 
 /** The order of these is what a player sees, or decides which comes first. */
@@ -16,10 +16,12 @@ const ORDERED = ["stats", "tracks", "values", "checks", "rolls", "actions", "res
 export function entryTools({ address, path, title, list, row }, draft, go) {
   if (!list || !row) return [];
 
-  const copy = () => {
+  const copy = async () => {
     const { id: _, ...value } = draft.value;
     const called = "title" in value ? "title" : "name";
     const fresh = [...list.path, ""];
+    const warning = el("p", {}, `You have begun a new ${list.one} and not saved it. The copy would take its place.`);
+    if (hasDraft(fresh) && (await ask("Drop what you began?", [warning], { "Drop it": "danger", "Keep it": "" })) !== "Drop it") return;
     keepDraft(fresh, { base: draft.base, original: list.blank, value: { ...value, [called]: `${value[called]} copy` } });
     go(fresh);
   };
@@ -54,7 +56,7 @@ export function entryTools({ address, path, title, list, row }, draft, go) {
 
   const moves = [tool("chevron", "Move up", () => move(-1), "earlier"), tool("chevron", "Move down", () => move(1), "later")];
   const isOrdered = ORDERED.includes(list.path.at(-1) ?? "") && list.rows.length > 1;
-  return [...(isOrdered ? moves : []), tool("copy", "Duplicate", async () => copy()), tool("bin", "Delete", remove)];
+  return [...(isOrdered ? moves : []), tool("copy", "Duplicate", copy), tool("bin", "Delete", remove)];
 }
 
 /**

@@ -3,6 +3,7 @@
 import { ask, flawList } from "./asking.js";
 import { call, changeList, el, Refused } from "./client.js";
 import { same } from "./drafts.js";
+import { sceneWithExit } from "./leading.js";
 
 /**
  * @typedef {import("./client.js").Edit} Edit
@@ -17,7 +18,8 @@ import { same } from "./drafts.js";
  * @param {Draft} draft
  * @returns {Edit[]}
  */
-export function editsOf({ path, list, row }, { original, value }) {
+export function editsOf({ path, list, row }, { original, value, from }) {
+  if (list && !row && from) return sceneWithExit(list, value, from);
   if (list && !row) return [{ op: "add", path: list.path, value }];
   const changed = Object.keys({ ...original, ...value }).filter((key) => !same(original[key], value[key]));
   const naming = "id" in original ? "id" : "name"; // it goes last, as the path ends in it

@@ -7,7 +7,7 @@ import { anId, duration, faces, fixed, formula, number, numbers, plain, prose, t
 import { list } from "./lists.js";
 import { map } from "./map.js";
 import { object, variant } from "./object.js";
-import { capital, isBare, same, uniqueId } from "./parts.js";
+import { capital, focusIn, isBare, same, uniqueId } from "./parts.js";
 import { chips, choice, some, trueOr } from "./picking.js";
 
 /** @import { Control, Forms, Option, Place, Scope, Spec, Spot } from "./parts.js" */
@@ -46,6 +46,15 @@ function tell(within, selector, news) {
 }
 
 onSaved(() => tell(document, ".entry-form", "stale"));
+
+/** What the fields and entries that hold an element are called, outermost first. @param {Element | null} element @returns {string[]} */
+function labelsOver(element) {
+  const holder = element?.closest(".field, .entry");
+  if (!holder) return [];
+  const outer = labelsOver(holder.parentElement);
+  const label = holder.querySelector(":scope > .field-head > .field-label, :scope > .entry-head strong")?.textContent;
+  return label && label !== outer.at(-1) ? [...outer, label] : outer;
+}
 
 /** @param {Forms} forms @param {string[]} path */
 function specAt(forms, path) {
@@ -89,6 +98,8 @@ export async function openForm({ path, value, only, omit, onChange }) {
 
   /** @type {(() => void)[]} */
   let clearings = [];
+  /** The problems on show, under the labels of their fields. @type {{ text: string, visit: () => void }[]} */
+  let marks = [];
 
   /** @param {Spot} spot @param {string} cause */
   function mark({ box, input }, cause) {
@@ -97,6 +108,12 @@ export async function openForm({ path, value, only, omit, onChange }) {
     box.append(note);
     input?.setAttribute("aria-invalid", "true");
     input?.setAttribute("aria-describedby", `${note.id} ${described}`.trim());
+    const visit = () => {
+      if (input) input.focus({ preventScroll: true });
+      else focusIn(box);
+      note.scrollIntoView({ block: "center" });
+    };
+    marks.push({ text: [labelsOver(box).join(" › "), cause].filter(Boolean).join(": "), visit });
     clearings.unshift(() => {
       note.remove();
       input?.removeAttribute("aria-invalid");
@@ -106,6 +123,7 @@ export async function openForm({ path, value, only, omit, onChange }) {
 
   return {
     element,
+    marks: () => marks,
     /** @returns {any} */
     value() {
       const held = control.read();
@@ -119,8 +137,10 @@ export async function openForm({ path, value, only, omit, onChange }) {
      */
     showProblems(problems) {
       for (const clear of clearings) clear();
-      clearings = [];
+      [clearings, marks] = [[], []];
+      const isUnnamed = (/** @type {Place} */ entry) => problems.some(({ place }) => ["name", "title", "label"].some((key) => same(place, [...entry, key])));
       return problems.filter(({ place, cause }) => {
+        if (place.at(-1) === "id" && isUnnamed(place.slice(0, -1))) return false; // its id comes with its name
         const spot = control.find?.(place);
         if (spot) mark(spot, cause);
         return !spot;

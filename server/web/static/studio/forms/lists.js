@@ -187,6 +187,7 @@ export function list(spec, value, scope) {
     isByKind ? showKinds(Boolean(kinds.hidden)) : add(shape && starter(shape)),
   );
   if (isByKind) showKinds(false);
+  if (isByKind) more.addEventListener("keydown", (event) => event.key === "Escape" && showKinds(false));
 
   /** @type {any[]} */
   const given = value ?? [];

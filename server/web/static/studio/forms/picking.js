@@ -8,6 +8,8 @@ import { matching, suggesting } from "./suggest.js";
 /** @import { Control, Option, Scope, Spec } from "./parts.js" */
 
 const LONGEST_MENU = 60;
+/** Where to make one, for options that have no section of their own. @type {Record<string, string>} */
+const MADE_IN = { lists: "A list is named in Settings › Names, strict or loose, above the abilities." };
 
 /** A value that is not among the options is kept, and shown for what it is. @param {Spec} spec @param {Scope} scope @param {any} value */
 export const shownAs = (spec, scope, value) => nameAmong(spec, scope, value) ?? `${value} (not found)`;
@@ -118,7 +120,7 @@ export function chips(spec, value, scope) {
   }
 
   const left = () => optionsOf(item(), scope).filter(([each]) => spec.repeats || !values.includes(each));
-  const combo = suggesting(input, { find: (typed) => matching(left(), typed), pick: ([each]) => add(each), closed });
+  const combo = suggesting(input, { find: (typed) => matching(left(), typed), pick: ([each]) => add(each), closed, hint: MADE_IN[spec.of ?? ""] });
   function addTyped() {
     const typed = input.value.trim();
     const named = typed ? left().find(([, name]) => name.toLowerCase() === typed.toLowerCase()) : undefined;

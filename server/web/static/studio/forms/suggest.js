@@ -20,10 +20,10 @@ export function matching(options, text) {
 
 /**
  * @param {HTMLInputElement} input
- * @param {{ find: (typed: string) => Option[], pick: (option: Option) => unknown, closed?: boolean }} source
- *   `closed` if only an option will do, so that Enter takes the best match.
+ * @param {{ find: (typed: string) => Option[], pick: (option: Option) => unknown, closed?: boolean, hint?: string }} source
+ *   `closed` if only an option will do, so that Enter takes the best match. `hint` is added when none is found.
  */
-export function suggesting(input, { find, pick, closed = false }) {
+export function suggesting(input, { find, pick, closed = false, hint = "" }) {
   const list = el("div", { class: "suggestions", role: "listbox", id: uniqueId(), "aria-label": "Suggestions", tabindex: -1, hidden: true });
   const element = el("div", { class: "combo" }, input, list);
   /** @type {Option[]} */
@@ -63,7 +63,7 @@ export function suggesting(input, { find, pick, closed = false }) {
       el("div", { role: "option", id: `${list.id}-${index}`, onclick: () => take(option) }, option[1], " ", el("small", {}, option[2])),
     );
     const rest = found.length - shown.length;
-    const note = rest ? `Type to search ${rest.toLocaleString()} more.` : found.length ? "" : typed ? "Nothing matches." : "There are none to pick from.";
+    const note = rest ? `Type to search ${rest.toLocaleString()} more.` : found.length ? "" : `${typed ? "Nothing matches." : "There are none to pick from."} ${hint}`.trim();
     list.replaceChildren(...rows, ...(note ? [el("p", { class: "fine" }, note)] : []));
     list.hidden = false;
     list.style.left = "0";
