@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rulebard.engine import World
+from rulebard.engine.rules.cast import Creature
 from rulebard.server.storyteller.builtin.likeness import Text
-from rulebard.server.storyteller.builtin.pointing import Person
+from rulebard.server.storyteller.builtin.people import Person
+from rulebard.server.storyteller.builtin.sorts import creature_named
 
 HERE = Path(__file__).parent
 FOLDS = 7
@@ -40,7 +42,7 @@ def sections(folder: str) -> Iterator[tuple[str, int, list[str]]]:
     for file in sorted((HERE / folder).glob("*.txt")):
         for section in re.split(r"^# ", file.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
             heading, *lines = (line.strip() for line in section.splitlines() if line.strip())
-            yield heading, file.stem.startswith("spoken"), lines
+            yield heading, folder == "table" or file.stem.startswith("spoken"), lines
 
 
 def texts_of(world: World) -> dict[str, Text]:
@@ -48,7 +50,7 @@ def texts_of(world: World) -> dict[str, Text]:
     return checks | {f"power {a.id}": Text(a.name, a.when or a.name, a.description) for a in world.abilities}
 
 
-def read_lines(worlds: Sequence[World], chance: random.Random, deal: int = 0) -> Iterator[Line]:
+def read_lines(worlds: Sequence[World], chance: random.Random, deal: int = 0, folder: str = "lines") -> Iterator[Line]:
     """A heading's id is of the first world, unless it has another's before it: `power forged.snare`.
 
     Each `deal` puts other names in place of `[X]`.
@@ -59,7 +61,7 @@ def read_lines(worlds: Sequence[World], chance: random.Random, deal: int = 0) ->
     named = {text.name.casefold(): text for key, text in texts.items() if key.startswith("power")}
     spells = [texts[f"power {each.id}"] for each in worlds[0].abilities if each.kind == "Spell" and each.level < 7]
     knacks = {h: Text(*map(str.strip, h[6:].split("|"))) for h, _, _ in sections("lines") if h.startswith("knack ")}
-    for heading, is_spoken, lines in sections("lines"):
+    for heading, is_spoken, lines in sections(folder):
         kind, whole = re.split("[ :]", heading)[0], chance.randrange(FOLDS)
         for line in lines:
             fold = chance.randrange(FOLDS)
@@ -96,11 +98,11 @@ def _as_said(name: str, is_spoken: bool, chance: random.Random) -> str:
     return name
 
 
-def read_scenes() -> Iterator[Aiming]:
+def read_scenes(bestiary: Sequence[Creature] = ()) -> Iterator[Aiming]:
     for number, (heading, _, lines) in enumerate(sections("scenes")):
         foes, friends, told = (part.strip() for part in heading.split("|"))
         people = (
-            *(Person(name.strip()) for name in foes.split(",") if name.strip()),
+            *(Person.of(name.strip(), creature_named(bestiary, name)) for name in foes.split(",") if name.strip()),
             *(Person(name.strip(), is_friend=True) for name in friends.split(",") if name.strip()),
             Person("me", is_friend=True, is_hero=True),
         )

@@ -1,5 +1,6 @@
 """Rebuilds what the built-in judge has learned, from the lines and scenes here. It never reads `cases/`."""
 
+import argparse
 import random
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,45 +9,30 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import torch
 from aiming import fit_aiming
 from corpus import HERE, Line, read_lines, texts_of
-from fitting import common_words, described, draw, fit_lens, fit_rarity, net
+from fitting import common_words, described, draw, fit_rarity, net
 from heroes import Heroes
-from lessons import fit_phrasing, line_lessons
-from rich.progress import Progress
+from lessons import fit_phrasing
+from rounds import Rounds, table_lines
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from tuning import Student, tune
 
 from rulebard.engine import World
 from rulebard.server.library import load_world
 from rulebard.server.storyteller.builtin import learned
-from rulebard.server.storyteller.builtin.encoder import Encoder, Vector, load_tokenizer
+from rulebard.server.storyteller.builtin.encoder import Encoder, Vector
 from rulebard.server.storyteller.builtin.learned import Learned, Lens, Net, Portrait
 from rulebard.server.storyteller.builtin.likeness import COLUMNS, Text
+from rulebard.server.storyteller.builtin.pointer import Pointer
 from rulebard.server.storyteller.builtin.sense import SENSES, Evidence, Naming, Offer, Senses
 from rulebard.server.storyteller.builtin.tuned import Tuning
 
 WORLDS = ("classic-d20", "forged")  # Moves is left out, to show how it does in a world that it has never seen
-PASSES = 5
 # How many heroes each held-out line is said by, which makes the kinds about as common as they are in play.
 HEROES = {"power": 7, "knack": 9, "attack": 8, "check": 6, "musing": 8, "cheat": 8}
+STEPS = ("tuning", "weighing", "aiming")
 Trial = tuple[Line, Senses, Offer, Naming]
-
-
-def tune_encoder(encoder: Encoder, worlds: Sequence[World], common: frozenset[str]) -> tuple[Tuning, Lens]:
-    """On all but the first fold."""
-    deals = [[each for each in read_lines(worlds, random.Random(0), deal) if each.fold] for deal in range(PASSES)]
-    groups = described(deals[0])
-    lens, tokenize, chance = fit_lens(encoder, groups), load_tokenizer(), random.Random(1)
-    tables = [[draw(encoder, lens, text, lines[:most]).vector for text, lines in groups.items()] for most in (0, None)]
-    passes = [list(line_lessons(tokenize, lines, list(groups), common, chance)) for lines in deals]
-    torch.manual_seed(0)
-    with Progress() as bar:
-        task = bar.add_task("Tuning", total=1)
-        student = Student(lens.matrix, lens.line_centre)
-        return tune(student, passes, tables, lambda done, _: bar.update(task, completed=done)), lens
 
 
 def portraits(encoder: Encoder, lens: Lens, worlds: Sequence[World], lines: Sequence[Line]) -> Mapping[str, Portrait]:
@@ -90,8 +76,9 @@ def weigh_up(encoder: Encoder, worlds: Sequence[World], lines: Sequence[Line], t
     drawn = portraits(encoder, lens, worlds, [each for each in lines if each.fold])
     rarity, blank = fit_rarity([each for each in drawn.values() if each.from_lines]), np.zeros(COLUMNS, np.float32)
     no_net, common = Net(blank, blank, blank, blank), common_words(lines)
-    phrasing = fit_phrasing([each for each in lines if each.fold], common)
-    model = Learned(common, rarity, drawn, lens, blank, tuning, phrasing, no_net, *fit_aiming(encoder))
+    table = [each for deal in range(2) for each in table_lines(worlds, deal)]
+    phrasing = fit_phrasing([*(each for each in lines if each.fold), *table], common)
+    model = Learned(common, rarity, drawn, lens, blank, tuning, phrasing, no_net, Pointer({}), blank)
     seen, unseen = Senses(encoder, model), Senses(encoder, replace(model, portraits={}))
     held_out, heroes = [each for each in lines if not each.fold], Heroes(worlds, lines, random.Random(2))
     tried = list(trials(held_out, heroes, seen, unseen))
@@ -100,10 +87,13 @@ def weigh_up(encoder: Encoder, worlds: Sequence[World], lines: Sequence[Line], t
     labels = [sense_of(line, offer, naming, each) for (line, _, offer, naming), each in zip(tried, found, strict=True)]
     sense = net(np.array([each.figures for each in found]), [SENSES.index(each) for each in labels], alpha=0.3)
     drawn = portraits(encoder, lens, worlds, lines)
-    return replace(model, portraits=drawn, phrasing=fit_phrasing(lines, common), sense=sense)
+    return replace(model, portraits=drawn, phrasing=fit_phrasing([*lines, *table], common), sense=sense)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/train", description=__doc__)
+    parser.add_argument("start", nargs="?", choices=STEPS, default=STEPS[0], help="keep what the steps before it made")
+    steps = STEPS[STEPS.index(parser.parse_args().start) :]
     warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is meant
     encoder = Encoder()
     if encoder.load() is None:
@@ -111,7 +101,14 @@ def main() -> None:
     encoder.embed = cache(encoder.embed)
     worlds = [load_world(HERE.parent / "worlds" / name) for name in WORLDS]
     lines = list(read_lines(worlds, random.Random(0)))
-    model = weigh_up(encoder, worlds, lines, *tune_encoder(encoder, worlds, common_words(lines)))
+    if "tuning" in steps:
+        rounds = Rounds(encoder, worlds)
+        model = weigh_up(encoder, worlds, lines, rounds.second(rounds.first()), rounds.lens)
+    else:
+        model = learned.learned()
+        model = weigh_up(encoder, worlds, lines, model.tuning, model.lens) if "weighing" in steps else model
+    pointer, counting = fit_aiming(encoder, worlds[0], model.common)
+    model = replace(model, pointer=pointer, counting=counting)
     model.save(Path(learned.__file__).with_name(learned.FILE))
 
 

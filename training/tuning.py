@@ -88,6 +88,13 @@ class Student(nn.Module):
         total = total + 0.5 * functional.cross_entropy(SHARPNESS * vectors @ portraits.T, right, reduction="sum")
         return total / len(lessons)
 
+    def take_up(self, tuning: Tuning) -> None:
+        for side, each in (("down", self.down), ("up", self.up)):
+            for at, name in enumerate(self.order):
+                each[at].data = torch.tensor(tuning.changes[f"{name} {side}"])
+        for name, head in tuning.heads.items():
+            self.heads[name].data = torch.tensor(head)
+
     def tuning(self) -> Tuning:
         sides = {"down": self.down, "up": self.up}
         changes = {f"{n} {side}": each[at] for side, each in sides.items() for at, n in enumerate(self.order)}
@@ -112,20 +119,31 @@ def tune(
     epochs: Sequence[Sequence[Lesson]],
     portraits: Sequence[Vector],
     report: Callable[[float, float], None],
+    rate: float = RATE,
+    *,
+    averaged: bool = False,
 ) -> Tuning:
-    """Each step uses one of the tables of `portraits`: those drawn from lines, or those from the world's text alone."""
+    """Each step uses one of the tables of `portraits`: those drawn from lines, or those from the world's text alone.
+
+    If `averaged`, it ends halfway between its start and the mean of all its steps, which leaves less to luck.
+    """
     chance, tables = random.Random(0), [torch.tensor(np.array(each)) for each in portraits]
     steps = [
         batch for each in epochs for own in [list(batches(each, chance))] for batch in chance.sample(own, len(own))
     ]
-    optimiser = torch.optim.AdamW(student.parameters(), RATE, weight_decay=0.02)
+    optimiser = torch.optim.AdamW(student.parameters(), rate, weight_decay=0.02)
+    starts, means = ([each.detach().clone() for each in student.parameters()] for _ in range(2))
     for number, batch in enumerate(steps, 1):
         done = number / len(steps)
-        optimiser.param_groups[0]["lr"] = RATE * min(done / WARM_UP, 1.02 - done)
+        optimiser.param_groups[0]["lr"] = rate * min(done / WARM_UP, 1 if averaged else 1.02 - done)
         loss = student.loss(batch, chance.choice(tables))
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(student.parameters(), 2)
         optimiser.step()
+        for mean, each in zip(means, student.parameters(), strict=True):
+            mean.lerp_(each.detach(), 1 / number)
         report(done, loss.item())
+    for start, mean, each in zip(starts, means, student.parameters(), strict=True) if averaged else ():
+        each.data = (start + mean) / 2
     return student.tuning()

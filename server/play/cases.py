@@ -84,12 +84,19 @@ def moment_of(world: World, case: Case) -> Moment:
 
 
 def verdict_of(moment: Moment, case: Case, read: Read) -> Verdict:
-    """A question about the target alone still has its ability read, and so can be a wrong spend."""
-    actions: Sequence[Action] = read.actions
-    if read.asking is not None:
-        if read.asking.prompt != AT_WHOM:
-            return Verdict(id=case.id, ability=UNCLEAR)
-        actions = read.asking.likely[0].actions
+    """A question about the target alone still has its ability read, and so can be a wrong spend.
+
+    One about the action still has its targets read: those of the first button.
+    """
+    if read.asking is None:
+        return _verdict(moment, case, read.actions)
+    first = _verdict(moment, case, read.asking.likely[0].actions if read.asking.likely else ())
+    if read.asking.prompt == AT_WHOM:
+        return first.model_copy(update={"targets": ()})
+    return Verdict(id=case.id, ability=UNCLEAR, targets=first.targets)
+
+
+def _verdict(moment: Moment, case: Case, actions: Sequence[Action]) -> Verdict:
     usable, world, actors = grants(moment.sheet), moment.situation.world, moment.situation.state.actors
     uses = [action for action in actions if isinstance(action, UseAction)]
     blows = [use for use in uses if (gear := world.item.get(use.ability or "")) and gear.weapon]
@@ -99,7 +106,7 @@ def verdict_of(moment: Moment, case: Case, read: Read) -> Verdict:
     )
     check = next((action for action in actions if isinstance(action, CheckAction)), None)
     aimed = power or next(iter(blows), None)
-    targets = () if read.asking else _touched(world, aimed) if aimed else (check.target,) if check else ()
+    targets = _touched(world, aimed) if aimed else (check.target,) if check else ()
     names = {**{who: actor.name for who, actor in actors.items()}, HERO: SELF}
     return Verdict(
         id=case.id,

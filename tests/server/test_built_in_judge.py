@@ -144,6 +144,7 @@ STAIRS, FOLD = ("forged", "stairs", "bruiser", "mummer"), ("moves", "fold", "cle
         (STAIRS, "I look around", "Look around"),
         (FOLD, "I smash the blue hound with my mace", "Hack and Slash against the blue hound"),
         (FOLD, "I throw a rock at the lean hound", "Volley against the lean hound"),
+        (FOLD, "I smash the skinny one with my mace", "Hack and Slash against the lean hound"),
         (FOLD, "I aid Pim", "Aid Pim Farthing"),
         (FOLD, "I use magic to freeze the lean hound", "Use Working on the lean hound"),
         (FOLD, "I run", "Flee"),

@@ -6,6 +6,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from rulebard.server.actions import Read
 from rulebard.server.cli import app
 from rulebard.server.library import load_world
 from rulebard.server.play.cases import Case, Score, moment_of, verdict_of
@@ -48,6 +49,41 @@ def test_the_hero_is_the_target_called_self(tmp_path):
 def test_a_name_as_people_say_it(tmp_path, text, ability):
     result = run(tmp_path, cases((text, {"knows": [ability], "allies": ["Orla"]})), "--json")
     assert json.loads(result.stdout)["ability"] == ability
+
+
+GOBLINS, PACK = ["Goblin 1", "Goblin 2", "Goblin 3", "Ogre"], ["Bandit", "Mastiff", "Mage"]
+
+
+@pytest.mark.parametrize(
+    ("foes", "text", "targets"),
+    [
+        (GOBLINS, "I cast fire bolt at the second goblin", ["Goblin 2"]),
+        (GOBLINS, "I cast fire bolt at goblin three", ["Goblin 3"]),
+        (GOBLINS, "I cast magic missile at goblins 1 and 3", ["Goblin 1", "Goblin 3"]),
+        (GOBLINS, "I cast magic missile at second level on goblin 1", ["Goblin 1"]),
+        (GOBLINS, "I cast fire bolt at the big one", ["Ogre"]),
+        (GOBLINS, "I cast fire bolt at the goblin", []),
+        (GOBLINS, "I cast burning hands on the goblins", GOBLINS[:3]),
+        (GOBLINS[:2], "I cast fire bolt at it", []),
+        (PACK, "I cast burning hands on everyone but the dog", ["Bandit", "Mage"]),
+        (PACK, "I cast fire bolt", []),
+        (PACK, "I cast fire bolt at the chandelier", []),
+        (PACK[:2], "Brann has the bandit, so I cast fire bolt at the other one", ["Mastiff"]),
+        (["Mimic", "Ghoul"], "I cast fire bolt at the chest", ["Mimic"]),
+    ],
+)
+def test_whom_a_line_points_at(encoder, foes, text, targets):
+    case = Case(id=1, text=text, knows=["fire_bolt", "magic_missile", "burning_hands"], foes=foes, allies=["Brann"])
+    moment = moment_of(classic(), case)
+    got = verdict_of(moment, case, BuiltInJudge(encoder).read(moment, text))
+    assert got.ability in case.knows and list(got.targets) == targets
+
+
+def test_a_question_about_the_action_has_the_targets_of_its_first_button(encoder):
+    case = Case(id=1, text="I cast fire bolt at the ogre", **SCENE)
+    moment = moment_of(classic(), case)
+    got = verdict_of(moment, case, Read(asking=BuiltInJudge(encoder).offer(moment, case.text, "What?")))
+    assert (got.ability, got.targets) == ("unclear", ("Ogre",))
 
 
 def test_json_has_a_line_for_each_case(tmp_path):
@@ -116,9 +152,10 @@ def test_a_models_prompt_fits_a_small_context_and_keeps_what_the_line_names():
 
 
 @pytest.mark.parametrize(
-    ("name", "accuracy", "wrong_spends"), [("chat", 0.88, 0.03), ("speech", 0.92, 0.03), ("moves", 0.6, 0.08)]
+    ("name", "accuracy", "wrong_spends", "targets"),
+    [("chat", 0.88, 0.03, 0.84), ("table", 0.92, 0.03, 0), ("targets", 0.9, 0.03, 0.77), ("moves", 0.6, 0.08, 0.6)],
 )
-def test_the_built_in_judge_does_not_get_worse(encoder, name, accuracy, wrong_spends):
+def test_the_built_in_judge_does_not_get_worse(encoder, name, accuracy, wrong_spends, targets):
     judge, tried = BuiltInJudge(encoder), []
     written = list(
         map(Case.model_validate_json, (ROOT / f"training/cases/{name}.jsonl").read_text("utf-8").splitlines())
@@ -128,7 +165,7 @@ def test_the_built_in_judge_does_not_get_worse(encoder, name, accuracy, wrong_sp
         moment = moment_of(world, case)
         tried.append((case, verdict_of(moment, case, judge.read(moment, case.text))))
     shares = {key: count / max(total, 1) for key, (count, total) in Score(tried).shares.items()}
-    assert shares["Accuracy"] >= accuracy and shares["Wrong spends"] <= wrong_spends
+    assert shares["Accuracy"] >= accuracy and shares["Wrong spends"] <= wrong_spends and shares["Targets"] >= targets
 
 
 def test_no_spell_has_lost_its_lines_to_a_change_of_its_when():

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..aiming import words
 from .encoder import Encoder, Vector
-from .pointing import NAMING, WHOLE, Person
+from .people import Person
+from .pointing import NAMING, WHOLE
 
 _BUCKETS = 4096  # for words and pairs of words
 
@@ -22,8 +23,7 @@ def figures(encoder: Encoder, line: str, people: Sequence[Person], table: Vector
     return np.hstack([grams, 3 * encoder.embed(line), best_named, table[0, -WHOLE:], 1]).astype(np.float32)
 
 
-def given(table: Vector, side: Sequence[Person], *, is_several: bool, own_odds: float) -> Vector:
-    """The table with what was counted beside each row."""
-    odds = min(max(own_odds, -4), 4)
-    counted = [(is_several, odds * person.is_hero, odds * person.is_friend) for person in side]
-    return np.hstack([table, counted]).astype(np.float32)
+def given(table: Vector, side: Sequence[Person], odds: Vector) -> Vector:
+    """The table with what was counted beside each row: the odds of several, and of the speaker."""
+    several, own = np.clip(odds, -4, 4)
+    return np.hstack([table, [(several, own * each.is_hero, own * each.is_friend) for each in side]]).astype(np.float32)

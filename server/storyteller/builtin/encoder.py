@@ -22,13 +22,14 @@ class Encoder:
     def __init__(self) -> None:
         self.trouble = ""
         self._embed: Callable[[str], Vector] | None = None
+        self._each_word: Callable[[tuple[str, ...]], Vector] | None = None
         self._lock = threading.Lock()
 
     def load(self) -> Callable[[str], Vector] | None:
         with self._lock:
             if self._embed is None and not self.trouble:
                 try:
-                    self._embed = _load()
+                    self._embed, self._each_word = _load()
                 except Exception as error:  # the hub, the disk and the runtime each raise their own kinds
                     self.trouble = f"its model, {MODEL}, could not be loaded ({type(error).__name__})"
                     log.warning("The built-in judge matches names only: %s: %s", self.trouble, error)
@@ -37,6 +38,11 @@ class Encoder:
     def embed(self, text: str) -> Vector:
         embed = self.load()
         return embed(text) if embed else np.zeros(WIDTH, np.float32)
+
+    def each_word(self, said: tuple[str, ...]) -> Vector:
+        """A vector for each word, as it stands among the others."""
+        self.load()
+        return self._each_word(said) if self._each_word else np.zeros((len(said), WIDTH), np.float32)
 
     def similarities(self, text: str, others: Sequence[str]) -> list[float]:
         embed = self.load()
@@ -84,7 +90,7 @@ def load_session(graph: str | bytes) -> Callable[[Sequence[int], Sequence[int]],
     return run
 
 
-def _load() -> Callable[[str], Vector]:
+def _load() -> tuple[Callable[[str], Vector], Callable[[tuple[str, ...]], Vector]]:
     run, tokenize = load_session(graph_file()), load_tokenizer()
 
     @lru_cache(maxsize=8192)
@@ -93,4 +99,13 @@ def _load() -> Callable[[str], Vector]:
         mean: Vector = run(tokens, [0] * len(tokens)).mean(axis=0)
         return mean / np.float32(np.linalg.norm(mean))
 
-    return embed
+    @lru_cache(maxsize=256)
+    def each_word(said: tuple[str, ...]) -> Vector:
+        opening, closing = tokenize("")
+        pieces = [tokenize(word)[1:-1][:4] or [closing] for word in said]
+        tokens = [opening, *(piece for each in pieces for piece in each), closing]
+        starts = np.cumsum([0, *map(len, pieces[:-1])])
+        sums: Vector = np.add.reduceat(run(tokens, [0] * len(tokens))[1:-1], starts)
+        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+
+    return embed, each_word

@@ -11,7 +11,7 @@ from ..moment import Moment
 from . import wording
 from .encoder import Encoder
 from .learned import learned
-from .reading import LIKELY, Reading
+from .reading import ENOUGH, LIKELY, Reading
 from .sense import Senses
 
 PLAINLY = 0.9  # how sure it must be of a name's use, or that it is none, to question a model
@@ -51,6 +51,9 @@ class BuiltInJudge:
             return None
         readings = [self.reading(whole.moment, half) for half in halves]
         if by_and and not all(reading.says_outright for reading in readings):
+            return None
+        # A half of a plan or of a memory sounds like a deed.
+        if whole.naming[1] < ENOUGH and any(reading.naming[1] >= ENOUGH for reading in readings):
             return None
         reads = [reading.read() for reading in readings]
         if any(_uses_something(read) != reading.says_outright for read, reading in zip(reads, readings, strict=True)):

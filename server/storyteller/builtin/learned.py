@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .encoder import Vector
+from .pointer import Pointer
 from .tuned import Tuning
 
 FILE = "learned.npz"
@@ -63,11 +64,16 @@ class Learned:
     tuning: Tuning
     phrasing: Vector  # the weight of each of its buckets
     sense: Net
-    target: Net
+    pointer: Pointer
     counting: Vector  # the weights of `counting.figures`: for several, and for the speaker
 
     def save(self, path: Path) -> None:
-        parts = {"lens": vars(self.lens), "sense": vars(self.sense), "target": vars(self.target), **vars(self.tuning)}
+        parts = {
+            "lens": vars(self.lens),
+            "sense": vars(self.sense),
+            "pointer": self.pointer.weights,
+            **vars(self.tuning),
+        }
         arrays: dict[str, Any] = {
             f"{name}:{key}": each.astype(np.float16) for name, part in parts.items() for key, each in part.items()
         }
@@ -100,6 +106,6 @@ def learned() -> Learned:
         tuning=Tuning(part("changes"), part("heads")),
         phrasing=arrays["phrasing"],
         sense=Net(**part("sense")),
-        target=Net(**part("target")),
+        pointer=Pointer(part("pointer")),
         counting=arrays["counting"],
     )

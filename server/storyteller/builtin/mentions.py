@@ -28,6 +28,12 @@ class Mention:
     def is_everyday(self, common: Collection[str]) -> bool:
         return len(words(self.name)) == 1 and self.name.casefold() in common
 
+    @property
+    def is_set_apart(self) -> bool:
+        """As a name: by a capital in the middle of a sentence, or by being cast."""
+        has_a_capital = self.said.istitle() and bool(re.search(r"[^\W_],? $", self.before))
+        return has_a_capital or words(self.before)[-1:] in (["cast"], ["casts"], ["casting"])
+
 
 def find(line: str, own: Sequence[str], others: tuple[str, ...], common: Collection[str]) -> list[Mention]:
     """Of names that overlap, the longest stands. The hero's `own` are also known by initials, or cut short."""

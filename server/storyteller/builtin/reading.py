@@ -7,7 +7,7 @@ from ....engine.abilities.access import grants
 from ....engine.rules.ability import Ability
 from ....engine.rules.adventure import Challenge
 from ...actions import Asking, CheckAction, Choice, ChooseAction, Read, StoryAction, UseAction
-from ..aiming import anonymous, face, names_here, people_named, reach_for, words
+from ..aiming import anonymous, names_here, people_named, reach_for, words
 from ..menu import ASKED_FOR, Entry, label_of, menu
 from ..moment import Moment
 from . import wording
@@ -15,7 +15,7 @@ from .blows import Blows
 from .likeness import Text
 from .nudge import is_about_the_game
 from .sense import Evidence, Naming, Offer, Senses
-from .targets import aim_in_vain, take_aim
+from .targets import aim_check, aim_in_vain, take_aim
 
 # What a scene offers is matched by cosine similarity, plus a little for the words shared.
 CLEAR = 0.6
@@ -30,8 +30,10 @@ LIKELY = 3
 # The rest goes by the chance of each sense.
 CERTAIN = 0.9
 SURE = 0.75  # enough to pass over what the scene offers
+USED = 0.55  # for a name, by the words around it. To spend wrongly is worse than to miss
 ENOUGH = 0.5
 POSSIBLE = 0.4
+TERSE = 7  # words. So few say little of a name, so it is asked about sooner
 RIVAL = 0.25  # the chance that it is another of theirs, at which a free one is asked about
 
 _LOOKING = ("I look around", "Where am I?", "What do I see here?", "Look")
@@ -112,7 +114,7 @@ class Reading:
         """The likeliest power, theirs or not, and its chance."""
         chances, found = self.senses.chances(self.evidence), self.evidence
         (named, use), tally = self.naming, dict[str, tuple[Entry, float]]()
-        if named is not None and use >= (ENOUGH if self.names_plainly else CERTAIN):
+        if named is not None and use >= (USED if self.names_plainly else CERTAIN):
             return named, use
         unowned = self.entry_for(found.unowned) if found.unowned else None
         likest = self.entry_for(found.own[0]) if found.own else None
@@ -130,7 +132,7 @@ class Reading:
     def names_plainly(self) -> bool:
         """Whether the line has a name that cannot be there by chance, so that its phrasing alone tells a use."""
         mention = self.found.mention
-        return mention is not None and not mention.is_everyday(self.senses.model.common)
+        return mention is not None and (mention.is_set_apart or not mention.is_everyday(self.senses.model.common))
 
     def entry_for(self, text: Text) -> Entry:
         if text not in self.powers and text not in self._lacked:
@@ -143,7 +145,7 @@ class Reading:
         exact = next((entry for entry in own if words(entry.name) == words(line)), None)
         if exact is not None and not line.rstrip().endswith("?") and self.has_a_use(exact):
             return self.take(exact)
-        if is_about_the_game(line) and not self.named.sure and not self.fits_the_scene():
+        if is_about_the_game(line) and not (self.named.sure or self.found.use >= CERTAIN or self.fits_the_scene()):
             return Read()
         if wording.only_attacks(self.nameless) and (attack := self.blows.usual()):
             return self.take(attack)
@@ -200,9 +202,10 @@ class Reading:
             rivals = written or ([] if check is entry else offered)
             return self.ask([*rivals[:2], check]) if rivals else self.take(check)
         theirs = chances["own"] + chances["unsure"] + chances["named"] * (self.naming[0] in self.own)
-        theirs = self.naming[1] if self.names_plainly else theirs
+        doubt = POSSIBLE if len(words(self.line)) <= TERSE else ENOUGH
+        may_be_theirs = self.naming[1] >= doubt if self.names_plainly else theirs >= POSSIBLE
         is_lacking = not self.names_plainly and (casting or (sense == "unowned" and not is_speech))
-        likely = [each for each in self.likeliest() if each.ability][:2] if theirs >= POSSIBLE else []
+        likely = [each for each in self.likeliest() if each.ability][:2] if may_be_theirs else []
         # “I put the ogre to sleep” has the name only as a word, and may mean it all the same.
         named, at_a_foe = self.naming[0], not {*self.named.sure}.isdisjoint(self.moment.foes)
         if named and at_a_foe and not (likely or only_talk or self.names_plainly):
@@ -272,7 +275,7 @@ class Reading:
             failed = [f.aim for f in self.moment.situation.state.story.failures if f.check == action.check]
             scores = zip(failed, self.encoder.similarities(self.line, failed), strict=True)
             action = action.but(aim=next((was for was, score in scores if score >= SAME_AIM), action.aim))
-            return face(self.moment, action, self.line)
+            return aim_check(self.senses, self.moment, action, self.line)
         return Read(actions=(action,))
 
     def reach_for(self, action: UseAction) -> Read:

@@ -1,80 +1,101 @@
 """Aiming an ability at whom the line points at. Where it points at nobody, the plainer rules of `aiming` hold."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from ....engine.rules.ability import Ability
-from ...actions import Read, UseAction
-from ..aiming import aim, people_named, which, with_slot_and_size, words
+from ...actions import CheckAction, Read, UseAction
+from ..aiming import aim, face, people_named, which, with_slot_and_size, words
 from ..moment import Moment
-from . import counting, pointing
-from .encoder import Vector
-from .sense import Senses, chance_of
+from . import counting, mentions, pointing
+from .learned import softmax
+from .matching import matching, without_power
+from .numbering import numbered, unnumbered
+from .people import Person
+from .pointer import Odds
+from .sense import Senses
+from .sorts import creature_named
+from .telling import telling
 from .wording import stems
 
 CLOSE = 0.93  # a rival with this share of the best chance is asked about
 ALIKE = 0.25  # of a phrase and a name, for it to be them and not the furniture
-SURE = 0.8
-SELDOM = 1  # in log odds
+SURE = 0.7
+SELDOM = 0.5  # in log odds
 MAX_PEOPLE = 12
 _SOMEONE = re.compile(
     r"\b(?:he|she|it|him|her|his|hes|shes|its|them|their|em|us|both|all|each|every\w+|ones?|guy|thing|who\w*|which\w*"
-    r"|pair|the (?:two|three|lot|group))\b"
+    r"|whatever|others?|rest|pair|the (?:two|three|lot|group))\b"
 )
 
 
 def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability, line: str) -> Read:
-    plain, named = aim(moment, action, ability, line), people_named(moment, line)
+    plain, named, actors = aim(moment, action, ability, line), people_named(moment, line), moment.situation.state.actors
     side = [*moment.friends, *[moment.hero] * (not ability.others_only)] if ability.aim == "ally" else moment.foes
-    everyone = {who: _person(moment, who) for who in (*moment.foes, *moment.friends, moment.hero)}
-    if ability.aim == "self" or side in ([], [moment.hero]) or len(everyone) > MAX_PEOPLE or senses.tuned is None:
+    if ability.aim == "self" or side in ([], [moment.hero]):
         return plain
-    # What is learned knows nothing of bystanders, aliases or players' names, or of “Goblin 1” and “Goblin 2”.
-    mentioned, names = {*named.sure, *named.either}, [everyone[who].name for who in side]
-    if not mentioned <= {*everyone} or len({*map(stems, names)}) < len(names):
+    action, can_share = with_slot_and_size(action, ability, line), bool(ability.reach or ability.strikes)
+    can_share, mentioned = can_share or ability.aim == "area", {*named.sure, *named.either}
+    if picked := numbered(line, {who: actors[who].name for who in side}):
+        picked += [who for who in named.sure if who in side and who not in picked]
+        return Read(actions=(action.but(targets=tuple(picked if can_share else picked[:1])),))
+    everyone = {who: _person(moment, who) for who in (*moment.foes, *moment.friends, moment.hero)}
+    # What is learned knows nothing of bystanders, aliases or players' names, and takes “Goblin 1” for “Goblin 2”.
+    groups = {everyone[who]: [other for other in side if everyone[other] == everyone[who]] for who in side}
+    if len({*everyone.values()}) > MAX_PEOPLE or senses.tuned is None or not mentioned <= {*everyone}:
         return plain
     if any(not stems(line) & stems(everyone[who].name) for who in mentioned):
         return plain
+    if any(len(groups.get(everyone[who], ())) > 1 for who in named.sure) or (len(groups) == 1 and len(side) > 1):
+        return plain
+    if ability.aim != "ally" and ability.id not in moment.situation.world.item:
+        line = without_power(line, next(iter(mentions.find(line, [ability.name], (), senses.model.common)), None))
     told = moment.before[-1].narration if moment.before else ""
-    action = with_slot_and_size(action, ability, line)
-    is_pointed = bool(mentioned & {*side}) or _points_at_someone(senses, line, told, names)
+    is_pointed = bool(mentioned & {*side}) or _points_at_someone(senses, line, told, list(groups))
     if len(side) == 1:
         return Read(actions=(action.but(targets=tuple(side)),)) if is_pointed else plain
     # Help with nobody named is likelier to be for oneself, but may be for whoever was just hurt.
     is_pointed = is_pointed or (ability.aim == "ally" and not mentioned)
-    if not is_pointed and (mentioned or ability.aim != "one" or not pointing.phrases(line)):
+    if not is_pointed and (ability.aim != "one" or not pointing.phrases(line)):
         return plain
-    people = [person for who, person in everyone.items() if who != moment.hero or who in side or ability.aim != "ally"]
-    can_share = ability.aim == "area" or bool(ability.reach or ability.strikes)
-    is_several, odds = _odds(senses, line, told, people, ability.aim, can_share=can_share)
-    chances = dict(zip(side, map(chance_of, odds), strict=True))
-    ranked = sorted(side, key=lambda who: -chances[who])
-    if not is_pointed and (is_several or chances[ranked[0]] < SURE):  # it may be the furniture
+    people = (person for who, person in everyone.items() if who != moment.hero or who in side or ability.aim != "ally")
+    odds = _odds(senses, line, told, tuple(dict.fromkeys(people)), ability.aim)
+    if not is_pointed and softmax(np.append(odds.alone, np.float32(0)))[:-1].max() < SURE:  # it may be the furniture
         return plain
-    if is_several:
-        return Read(actions=(action.but(targets=tuple(w for w in side if chances[w] > 0.5 or w in ranked[:2])),))
-    is_close = chances[ranked[1]] > chances[ranked[0]] * CLOSE
-    is_shared_name = named.either and (not told or ability.aim == "ally" or chances[ranked[1]] > 1 - SURE)
-    if is_shared_name or (is_close and ability.aim == "area"):
-        return plain
-    return which(moment, action, ranked) if is_close else Read(actions=(action.but(targets=(ranked[0],)),))
-
-
-def _odds(
-    senses: Senses, line: str, told: str, people: list[pointing.Person], aim: str, *, can_share: bool
-) -> tuple[bool, Vector]:
-    """Whether several are meant, and the odds of each on the side that is aimed at."""
-    table = pointing.figures(senses.encoder, line, told, people, aim)
-    several, own = counting.figures(senses.encoder, line, people, table) @ senses.model.counting
-    side = [each for each in people if each.is_friend == (aim == "ally")]
-    alone, shared = (
-        senses.model.target.logits(counting.given(table, side, is_several=each, own_odds=own))[:, 0]
-        for each in (False, True)
-    )
     # Several are not meant if there is no likely second. What strikes one foe is seldom shared out.
-    is_several = can_share and bool(several + min(np.sort(shared)[-2], 0) > SELDOM if aim == "one" else several > 0)
-    return is_several, shared if is_several else alone
+    second = float(np.sort(odds.among)[-2])
+    if can_share and is_pointed and odds.several + min(second, 0) / 2 > SELDOM * (ability.aim == "one"):
+        meant = [person for person, each in zip(groups, odds.among, strict=True) if each >= min(second, 0)]
+        return Read(actions=(action.but(targets=tuple(who for person in meant for who in groups[person])),))
+    chances = dict(zip(groups, map(float, softmax(odds.alone)), strict=True))
+    best, rival, *rest = sorted(groups, key=lambda person: -chances[person])
+    is_close = chances[rival] > chances[best] * CLOSE
+    is_shared = len({everyone[who] for who in named.either}) > 1
+    if (is_shared and (not told or ability.aim == "ally" or chances[best] < SURE)) or (
+        is_close and ability.aim == "area"
+    ):
+        return plain
+    if is_close:
+        return which(moment, action, [who for person in (best, rival, *rest) for who in groups[person]])
+    return _at_some_of(moment, action, groups[best], is_all=ability.aim == "area" or (can_share and named.plural))
+
+
+def _at_some_of(moment: Moment, action: UseAction, alike: Sequence[str], *, is_all: bool) -> Read:
+    if len(alike) > 1 and not is_all:
+        return which(moment, action, alike)
+    return Read(actions=(action.but(targets=tuple(alike)),))
+
+
+@lru_cache(maxsize=16)  # a question's buttons aim every ability with the same line
+def _odds(senses: Senses, line: str, told: str, people: tuple[Person, ...], aim: str) -> Odds:
+    encoder, side = senses.encoder, [each for each in people if each.is_friend == (aim == "ally")]
+    heard = telling(encoder, told, people)
+    table = pointing.figures(encoder, line, heard, people, aim)
+    counted = counting.figures(encoder, line, people, table) @ senses.model.counting
+    return senses.model.pointer.odds(matching(encoder, line, heard, people, side), counting.given(table, side, counted))
 
 
 def aim_in_vain(senses: Senses, moment: Moment, action: UseAction, like: Ability | None, line: str) -> Read:
@@ -85,21 +106,38 @@ def aim_in_vain(senses: Senses, moment: Moment, action: UseAction, like: Ability
     target = "ally" if is_kindly else "area" if like is not None and like.aim == "area" else "one"
     if like is not None and like.aim == "self" and not mentioned:
         return Read(actions=(action,))
-    read = take_aim(senses, moment, action, Ability(id="lacked", name="Lacked", target=target), line)
+    lacked = Ability(id="lacked", name=like.name if like else "Lacked", target=target)
+    read = take_aim(
+        senses, moment, action, lacked.model_copy(update={"reach": like and (like.reach or like.strikes)}), line
+    )
     return read if read.actions else Read(actions=(action,))
 
 
-def _person(moment: Moment, who: str) -> pointing.Person:
+def aim_check(senses: Senses, moment: Moment, action: CheckAction, line: str) -> Read:
+    """A roll against a foe goes to the one who is pointed at, and else to the first."""
+    read = face(moment, action, line)
+    faced = next(iter(read.actions), None)
+    if not isinstance(faced, CheckAction) or faced.target not in moment.foes or len(moment.foes) < 2:
+        return read
+    blow = take_aim(senses, moment, UseAction(ability=None), Ability(id="blow", name="Roll", target="one"), line)
+    meant = [who for each in blow.actions if isinstance(each, UseAction) for who in each.targets if who in moment.foes]
+    return Read(actions=(faced.but(target=meant[0]),)) if meant else read
+
+
+def _person(moment: Moment, who: str) -> Person:
     if who == moment.hero:
-        return pointing.Person("me", is_friend=True, is_hero=True)
-    adventure = moment.situation.adventure
-    written = adventure.person.get(who) if adventure else None
-    name = moment.situation.state.actors[who].name
-    return pointing.Person(name, who in moment.friends, written.description if written else "")
+        return Person("me", is_friend=True, is_hero=True)
+    adventure, world, actor = moment.situation.adventure, moment.situation.world, moment.situation.state.actors[who]
+    written, is_friend = adventure.person.get(who) if adventure else None, who in moment.friends
+    creature = world.creature.get(actor.creature or "") or (
+        None if is_friend else creature_named(world.bestiary, actor.name)
+    )
+    return Person.of(unnumbered(actor.name), creature, written.description if written else "", is_friend=is_friend)
 
 
-def _points_at_someone(senses: Senses, line: str, told: str, names: list[str]) -> bool:
+def _points_at_someone(senses: Senses, line: str, told: str, side: Sequence[Person]) -> bool:
     phrases = pointing.phrases(line)
     if _SOMEONE.search(" ".join(words(line))) or stems(" ".join(phrases)) & stems(told) or pointing.sorts_in(line):
         return True
-    return any(each >= ALIKE for name in names if name != "me" for each in senses.encoder.similarities(name, phrases))
+    names = [person.name for person in side if not person.is_hero]
+    return any(each >= ALIKE for name in names for each in senses.encoder.similarities(name, phrases))
