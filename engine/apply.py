@@ -33,6 +33,7 @@ class Cause:
     foe: str | None = None  # whom they face, and a risk comes from
     level: int | None = None  # of the power, for what would dispel it
     origin: Affliction | None = None  # the condition whose card this is
+    upheld: str | None = None  # the name under which its conditions are kept up
     took_hold: bool = False  # on at least one target
     amounts: dict[int, int] = field(default_factory=dict[int, int])  # one roll serves every target
     landed: set[int] = field(default_factory=set[int])  # what is not aimed at a target lands once
@@ -285,6 +286,7 @@ def _give_condition(referee: Referee, effect: kinds.GiveCondition, cause: Cause,
         held_by=holder,
         slot=cause.level,
         source=cause.source,
+        upheld=cause.upheld,
     )
     conditions.give(referee, on, affliction, duration)
 

@@ -7,11 +7,12 @@ from pydantic import Field
 
 from .record import Record
 from .rules.ability import Ability
-from .rules.base import Count, Duration
+from .rules.base import Count, Duration, Prose, Title
 from .rules.effects import Effects
 from .rules.invention import Draft
 
 Habit = Literal["ask", "always", "never"]
+Scope = Literal["once", "scene"]
 
 TYPICAL = "typical"
 """As a target: someone who has no sheet, for whom a typical foe of the actor's tier stands in."""
@@ -36,6 +37,7 @@ class Use(Rolled):
     advantage: Count = 0
     disadvantage: Count = 0
     terms: Mapping[str, str] = {}
+    words: Mapping[str, str] = {}  # with no `ability`, a free-form working; with a named one, what is changed of it
     alone: bool = False  # in a fight by consequences, the fight's roll does not follow it
     waived: bool = False  # the GM allows it: it need not be known, paid for, in range or in turn
 
@@ -148,6 +150,19 @@ class EndTurn(Record):
     who: str
 
 
+class Intent(Record):
+    complexity: int | None = None
+    targets: tuple[str, ...] = ()
+
+
+class Convene(Record):
+    """In a fight by phases, put everyone in order for the round, by what they mean to do."""
+
+    do: Literal["convene"] = "convene"
+    fighter: str  # anyone in that fight
+    intents: Mapping[str, Intent] = {}  # of those whom code does not run
+
+
 class Foe(Record):
     creature: str
     name: Annotated[str, Field(max_length=60)] = ""  # what the story calls it, if not by its kind
@@ -212,7 +227,36 @@ class Learn(Record):
     source: Literal["pick", "teacher", "story", "gm"] = "pick"
     pool: str | None = None  # of a pick; the narrowest that takes it, if left out
     teacher: Annotated[str, Field(max_length=120)] = ""
-    waived: bool = False  # the host lifts the storyteller's limits, and no gate
+    mirrored: bool = False  # take its reverse, as a drawback
+    waived: bool = False  # the host lifts the storyteller's limits or allows an overflow, and no gate
+
+
+class KeepWorking(Record):
+    """Give a working a name, and a place on the sheet. It buys nothing."""
+
+    do: Literal["keep_working"] = "keep_working"
+    who: str
+    name: Title
+    description: Prose = ""
+    words: Mapping[str, str]
+
+
+class GiveLeave(Record):
+    """The table lets someone use words that they lack, for one working or one scene."""
+
+    do: Literal["give_leave"] = "give_leave"
+    who: str
+    words: Annotated[Mapping[str, str], Field(min_length=1)]
+    scope: Scope = "once"
+    why: Annotated[str, Field(max_length=300)] = ""
+
+
+class LetGo(Record):
+    """Stop keeping something up. It takes none of a turn."""
+
+    do: Literal["let_go"] = "let_go"
+    who: str
+    name: str
 
 
 class Invent(Record):
@@ -265,7 +309,7 @@ class Equip(Record):
     do: Literal["equip"] = "equip"
     who: str
     gear: str
-    on: bool = True
+    on: bool = True  # where slots are counted, one of them at a time
 
 
 Basket = Annotated[Mapping[str, Annotated[int, Field(ge=1, le=1000)]], Field(max_length=40)]
@@ -344,6 +388,7 @@ Command = Annotated[
     | CallOff
     | StartFight
     | EndTurn
+    | Convene
     | Ambush
     | Proceed
     | Move
@@ -352,6 +397,9 @@ Command = Annotated[
     | GoOn
     | SetHabit
     | Learn
+    | KeepWorking
+    | GiveLeave
+    | LetGo
     | Invent
     | KeepDraft
     | DropDraft

@@ -64,6 +64,7 @@ class Referee(Situation):
         self.filled: deque[tuple[str, ProgressClock]] = deque()  # each with who filled it
         self.real_dice: set[str] = set()  # who has typed in real dice during this command
         self.taking = 0  # how long the action under way lasts; what it starts counts from its end
+        self.blows: dict[tuple[int, str], tuple[int, int]] = {}  # by ruling and who: health before, and damage in all
         self.fresh: set[tuple[str, str]] = set()  # conditions that this command gave, by who and id
         self._dice = dice
         self._rolls = dict(state.rolls)
@@ -148,6 +149,12 @@ class Referee(Situation):
         """Starts a ruling; the steps that follow belong to it."""
         actor = self.sheet(who).who if who else None
         self._rulings.append({"kind": kind, "title": title, "who": actor, "steps": [], **fields})
+
+    def add_to_blow(self, who: str, health: int, taken: int) -> tuple[int, int]:
+        """The health that the ruling under way found them with, and all the damage that it has done them."""
+        before, so_far = self.blows.get(key := (id(self._rulings[-1]), who), (health, 0))
+        self.blows[key] = before, so_far + taken
+        return self.blows[key]
 
     def amend(self, **fields: Any) -> None:
         self._rulings[-1].update(fields)

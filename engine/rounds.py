@@ -1,11 +1,12 @@
 """Playing declarations out, with the creatures' turns between them. A hero alone is a party of one."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
-from .abilities.access import grant_for
+from .abilities.access import grant_of
 from .abilities.targets import side_aimed_at
-from .commands import TYPICAL, Answer, Command, EndTurn, Use
-from .dice import Dice
+from .commands import TYPICAL, Answer, Command, Convene, EndTurn, Intent, Rolled, Use
+from .dice import Dice, SecretDice
 from .field import actions
 from .fights import initiative
 from .rule import Ruled, rule
@@ -15,6 +16,7 @@ from .sheet.situation import Situation
 from .state import Declaration, Deed, State
 
 _BAD_ANSWERS = ("nothing_asked", "no_such_answer", "wrong_dice")
+_FORESIGHT = SecretDice(b"foresight")
 
 
 def declare(state: State, declarations: Sequence[Declaration]) -> State:
@@ -42,6 +44,8 @@ class _Play:
 
     def step(self) -> bool:
         situation = Situation(self.world, self.state)
+        if self.convene(situation):
+            return True
         declaration = next((each for each in self.state.declared if _is_due(situation, each)), None)
         if declaration is not None:
             self.carry_out(situation, declaration)
@@ -52,6 +56,40 @@ class _Play:
         # A fault in one creature's rules costs it the turn, and does not stall the fight.
         deed = Deed(command=turn, title="A turn in the fight")
         return self.run(deed) is None or (turn.do == "proceed" and not self.run(deed.but(command=turn.but(idle=True))))
+
+    def convene(self, situation: Situation) -> bool:
+        """By phases, a round begins once someone has a deed for it. Each such declaration then waits for its turn."""
+        for fight in (fight for fight in self.state.conflicts if fight.gathering):
+            ready = [
+                each
+                for each in self.state.declared
+                if each.who in fight.order and self.takes_the_round(situation, each)
+            ]
+            if ready:
+                intents = {each.who: _intent(situation, each) for each in ready}
+                declared = (each.but(whole_turn=True) if each in ready else each for each in self.state.declared)
+                self.state = self.state.but(declared=tuple(declared))
+                return (
+                    self.run(Deed(command=Convene(fighter=fight.order[0], intents=intents), title="The round")) is None
+                )
+        return False
+
+    def takes_the_round(self, situation: Situation, declaration: Declaration) -> bool:
+        """A move does not, and nor does what would be refused, so that a player alone can try something else."""
+        if declaration.whole_turn or not declaration.deeds:
+            return declaration.whole_turn
+        command = declaration.deeds[0].command
+        if command.do in ("end_turn", "flee", "surrender"):
+            return True
+        ruled = rule(self.world, self.state, command, _FORESIGHT) if isinstance(command, Rolled) else None
+        if not isinstance(ruled, Ruled):
+            return False
+        after = Situation(self.world, ruled.state)
+        return (
+            bool(ruled.state.pending)
+            or after.fight_of(declaration.who) is None
+            or actions.has_acted(after, declaration.who)
+        )
 
     def carry_out(self, situation: Situation, declaration: Declaration) -> None:
         """Its next deed, or with none left, the end of the turn."""
@@ -107,6 +145,18 @@ class _Play:
         )
 
 
+def _intent(situation: Situation, declaration: Declaration) -> Intent:
+    """As involved as the most involved of its deeds."""
+    stated, targets = list[int](), list[str]()
+    for command in (deed.command for deed in declaration.deeds if isinstance(deed.command, Use)):
+        assert isinstance(command, Use)
+        with suppress(Refused):
+            ability = grant_of(situation.sheet(command.who), command).ability
+            stated.append(situation.system.fights.complexity if ability.complexity is None else ability.complexity)
+            targets += command.targets or situation.enemies(command.who)[: ability.aim in ("one", "area")]
+    return Intent(complexity=max(stated, default=None), targets=tuple(targets))
+
+
 def _is_due(situation: Situation, declaration: Declaration) -> bool:
     """One for a whole turn waits for that turn. Any other is tried at once, and refused if it is out of turn."""
     fight = situation.fight_of(declaration.who)
@@ -129,7 +179,7 @@ def _needs_a_fight(situation: Situation, command: Command) -> bool:
     if not isinstance(command, Use):
         return command.do in ("move", "flee", "surrender", "end_turn")
     try:
-        grant = grant_for(situation.sheet(command.who), command.ability, side_aimed_at(situation, command))
+        grant = grant_of(situation.sheet(command.who), command, side_aimed_at(situation, command))
     except Refused:
         return False  # it is refused in its own words when its moment comes
     return grant.ability.aim in ("one", "area") and not command.waived
@@ -147,7 +197,7 @@ def _still_aimed(situation: Situation, command: Command) -> Command:
     )
     if up:
         return command.but(targets=up)
-    grant = grant_for(situation.sheet(command.who), command.ability)
+    grant = grant_of(situation.sheet(command.who), command)
     if not (grant.ability.cost or grant.ability.uses or grant.consumes) and situation.enemies(command.who):
         return command.but(targets=())
     first = actors.get(command.targets[0])

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from . import commands
 from .abilities.reactions import set_habit
 from .abilities.use import use
+from .abilities.workings import give_leave
 from .commands import Answer, Command, FreeRoll
 from .dice import Dice
 from .effects.clock import pass_time
+from .effects.upkeep import let_go
 from .field import muster
 from .fights import consequences, ending, initiative
 from .formula import FormulaError, split_comment
 from .goods import gifts, trade
-from .growth import inventing, learning, levels
+from .growth import inventing, keeping, learning, levels
 from .referee import Referee, Waiting
 from .rules.world import World
 from .rulings import Refusal, Refused, Roll, Ruling
@@ -138,6 +140,14 @@ def _run(referee: Referee, command: Command) -> None:
             set_habit(referee, command)
         case commands.Learn():
             learning.learn(referee, command)
+        case commands.KeepWorking():
+            keeping.keep_working(referee, command)
+        case commands.GiveLeave():
+            give_leave(referee, command)
+        case commands.LetGo():
+            let_go(referee, command)
+        case commands.Invent() if command.pool == keeping.LEDGER:
+            keeping.add_primitive(referee, command)
         case commands.Invent():
             inventing.invent(referee, command)
         case commands.KeepDraft():
@@ -164,6 +174,8 @@ def _run(referee: Referee, command: Command) -> None:
             telling.introduce(referee, command)
         case commands.EndTurn():
             initiative.end_turn(referee, command)
+        case commands.Convene():
+            initiative.convene(referee, command)
         case commands.Answer():
             raise Refused("nothing_asked", "an answer cannot wait for an answer")
     settle(referee)

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from .commands import Command, Habit
+from .commands import Command, Habit, Scope
 from .record import Record
+from .rules.ability import Cost
 from .rules.base import Happening
 from .rules.fighting import Ground, Rhythm
 from .rules.invention import Draft, Invention
@@ -17,6 +18,7 @@ QuestionKind = Literal["throw", "reaction", "choice"]
 class Item(Record):
     count: int = 1
     equipped: bool = False
+    spare: int = 0  # of those equipped, how many are only carried
     drained: int = 0  # the charges that are spent
 
 
@@ -44,6 +46,22 @@ class Affliction(Record):
     since: int = 0
     slot: int | None = None  # the level of the power behind it, if one was
     source: str | None = None  # of any damage that it deals
+    upheld: str | None = None  # the name under which its giver keeps it up
+
+
+class Upheld(Record):
+    """Something that lasts while its maker keeps it up."""
+
+    name: str
+    due: tuple[Cost, ...] = ()  # each round
+
+
+class Leave(Record):
+    """The table has agreed that someone may use words which they have no access to."""
+
+    words: Mapping[str, str]
+    scope: Scope
+    why: str = ""
 
 
 class Focus(Record):
@@ -74,6 +92,7 @@ class Actor(Record):
     choices: Mapping[str, str] = {}
     trained: Mapping[str, int] = {}
     knows: Mapping[str, int] = {}
+    mirrored: Mapping[str, int] = {}
     gear: Mapping[str, Item] = {}
     max: Mapping[str, int] = {}
     tracks: Mapping[str, int] = {}
@@ -82,6 +101,8 @@ class Actor(Record):
     immune: tuple[str, ...] = ()
     conditions: tuple[Affliction, ...] = ()
     focus: Focus | None = None
+    upholds: tuple[Upheld, ...] = ()
+    leaves: tuple[Leave, ...] = ()
     spent: Mapping[str, int] = {}
     rested: Mapping[str, int] = {}  # when each kind of rest last began
     habits: Mapping[str, Habit] = {}  # whether to use each reaction unasked
@@ -138,11 +159,13 @@ class Fight(Record):
     places: Mapping[str, str] = {}
     moved: Mapping[str, int] = {}
     shaken: tuple[str, ...] = ()  # whose nerve has been tested
+    gathering: bool = False  # by phases: nobody has acted yet, and `turn` is only who is asked first
+    phases: Mapping[str, str] = {}  # and after that, the phase in which each acts
 
     @property
     def acting(self) -> str | None:
         """Whose turn it is, in a fight that has turns."""
-        return self.order[self.turn] if self.rhythm == "initiative" else None
+        return None if self.rhythm == "consequences" else self.order[self.turn]
 
 
 class Question(Record):

@@ -1,7 +1,9 @@
 """What someone can use, and where it comes from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from ..commands import Use
+from ..effects.tracks import is_slotted
 from ..formula import Formula
 from ..rules.ability import Ability, Cost, Resolution
 from ..rules.cast import Gear, Loan
@@ -60,7 +62,10 @@ def grants(sheet: Sheet) -> dict[str, Grant]:
         carried.append(sheet.system.weapons.unarmed)
     holders = (*(condition for condition, _ in sheet.conditions.values()), *filter(None, [sheet.body]))
     actions = (action.id for holder in holders for action in holder.actions)
-    found = {name: _own(sheet, name) for name in (*sheet.actor.knows, *actions, *carried, *sheet.system.powers.common)}
+    found = {
+        name: _own(sheet, name)
+        for name in (*sheet.actor.knows, *sheet.lent, *actions, *carried, *sheet.system.powers.common)
+    }
     return {name: grant for name, grant in found.items() if grant is not None}
 
 
@@ -78,6 +83,26 @@ def grant_for(sheet: Sheet, name: str | None, aimed: Side | None = None) -> Gran
     if powers.loose is not None:
         return Grant(working(powers.loose, title, aimed))
     raise Refused("not_known", f"{title or 'that power'} is not one of their {powers.called}")
+
+
+def grant_of(sheet: Sheet, command: Use, aimed: Side | None = None) -> Grant:
+    """What a command would use, as it would use it."""
+    weaving = sheet.system.powers.weaving
+    if not command.words and (command.ability is not None or weaving is None or sheet.system.powers.loose):
+        return (waived_grant if command.waived else grant_for)(sheet, command.ability, aimed)
+    if weaving is None:
+        raise Refused("no_workings", "nobody in this world makes up workings")
+    try:
+        if command.ability is None:
+            return Grant(weaving.woven(command.words))
+        grant = grant_of(sheet, command.but(words={}), aimed)
+        named = next((each for each in sheet.world.abilities if each.id == grant.ability.id and each.words), None)
+        if named is None:
+            raise ValueError(f"{grant.ability.name} is not a {weaving.name.lower()}, so it has no words to change")
+        changed = named.model_copy(update={"words": {**named.words, **command.words}})
+        return replace(grant, ability=weaving.filled_in(changed))
+    except ValueError as error:
+        raise Refused("bad_words", str(error)) from None
 
 
 def _lent(sheet: Sheet, name: str) -> Grant | None:
@@ -127,7 +152,7 @@ def _not_usable(sheet: Sheet, name: str) -> Refused:
     gear = sheet.world.item.get(name)
     if gear is None:
         return Refused("no_such_ability", f"“{name}” is not one of their {sheet.system.powers.called}")
-    if name in sheet.actor.gear and gear.lends is not None:
+    if name in sheet.actor.gear and (gear.lends is not None or gear.weapon is not None):
         return Refused("not_worn", f"{gear.name} does nothing until it is equipped")
     if name in sheet.actor.gear:
         return Refused("not_usable", f"{gear.name} is not something to attack or cast with")
@@ -150,12 +175,15 @@ def _own(sheet: Sheet, name: str) -> Grant | None:
     if name in actor.knows:
         ability = world.ability[name]
         return Grant(ability, actor.knows[name], given=sheet.ability_names(ability, actor.knows[name]))
+    if name in sheet.lent:
+        return Grant(world.ability[name], sheet.lent[name])
     item, _, lent = name.partition(".")
     if item not in actor.gear and not (weapons and name == weapons.unarmed):
         return None
     gear = world.item[item]
     if gear.weapon is not None and not lent:
-        return _swing(sheet, gear)
+        is_packed = item in actor.gear and not actor.gear[item].equipped and gear.slots and is_slotted(sheet)
+        return None if is_packed else _swing(sheet, gear)
     loans = (loan for loan in gear.loans if loan.ability == lent)
     loan = next(loans, None) if lent else gear.lends and Loan(ability=gear.lends)
     if not loan or not (gear.consumed or (gear.charges and not gear.place) or actor.gear[item].equipped):

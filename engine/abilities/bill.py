@@ -13,6 +13,7 @@ from ..sheet.sheet import NOTHING, Given, Sheet
 from ..words.formulas import written
 from ..words.plain import listed, ordinal, slug
 from .access import Grant
+from .workings import check_access
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,15 @@ def draw_up(
     given |= {
         f"using.{slug(word)}": 1 for word in (ability.id, ability.kind, ability.group, ability.use.stat, *types) if word
     }
+    weaving = sheet.system.powers.weaving
+    given |= weaving.names(ability.words) if weaving and ability.words else {}
     if waived:
         return Bill({**given, "slot": slot or given["slot"]}, None, size, Counter(), None, waived=True)
     check_able(sheet)
     if (condition := barred_by(sheet, ability)) is not None:
         raise Refused("barred", f"{ability.name} cannot be used while {condition} lasts")
+    if ability.words or ability.refers:
+        check_access(sheet, ability)
     charges = grant.charges
     if charges is not None and slot is not None and given["slot"] <= slot <= (grant.up_to or given["slot"]):
         charges, given["slot"], slot = charges + slot - int(given["slot"]), slot, None

@@ -65,8 +65,15 @@ def resolve(
         if mode == "attack":
             cause.given = {**cause.given, "flanked": ground.flanking(referee, cause.who, target), "dealt": 0}
         # A check is rolled once for all that it touches; an attack, once for each.
-        if mode == "attack" or not rolls:
+        if mode == "attack" or ability.use.opposed or not rolls:
             trial = own_trial(referee, command, ability, cause, check, target, not rolls)
+            if ability.use.opposed and target != cause.who:
+                theirs = referee.system.check[ability.use.opposed]
+                trial = replace(
+                    trial,
+                    against=roll(referee, Trial(target, theirs, theirs.stat, None, ability.id), opposing=True).total
+                    + 1,
+                )
             if mode == "attack" and ability.use.against is None:
                 trial = replace(trial, answer=partial(guard, target))
             rolls.append(roll(referee, trial))

@@ -5,6 +5,7 @@ from functools import partial
 
 from ..apply import Cause, land
 from ..commands import Use
+from ..effects import upkeep
 from ..effects.conditions import happen, held_up, lose_focus
 from ..field import actions, ground, muster
 from ..referee import Event, Referee
@@ -12,12 +13,13 @@ from ..rules.ability import Ability
 from ..rulings import Told
 from ..sheet.sheet import NOTHING, Given
 from ..state import Focus
-from .access import grant_for, waived_grant
+from .access import grant_of
 from .bill import barred_by, draw_up, pay
 from .reactions import guard, react
 from .resolve import resolve
 from .stakes import faced
 from .targets import pick_targets, side_aimed_at
+from .workings import check_targets, note_words
 
 
 def use(
@@ -26,7 +28,7 @@ def use(
     """Returns the ability, and whether it took hold of anyone. One not `counted` takes no action of its own."""
     who, system = command.who, referee.system
     aimed = side_aimed_at(referee, command)
-    grant = (waived_grant if command.waived else grant_for)(referee.sheet(who), command.ability, aimed)
+    grant = grant_of(referee.sheet(who), command, aimed)
     if grant.is_weapon and not counted:  # it is one blow, not a whole action's worth
         grant = replace(grant, ability=grant.ability.model_copy(update={"strikes": None}))
     ability = grant.ability
@@ -43,7 +45,8 @@ def use(
 
     referee.open(
         "weapon"
-        if grant.is_weapon or (ability.use.mode == "attack" and ability.id not in referee.world.ability)
+        if grant.is_weapon
+        or (ability.use.mode == "attack" and ability.id not in referee.world.ability and not ability.words)
         else "ability",
         grant.name + (f" ({title})" if title else ""),
         who,
@@ -60,11 +63,15 @@ def use(
         cause.level = int(bill.given["slot"]) or ability.level
     pay(referee, cause, grant, bill)
     referee.close_bill()
+    note_words(referee, who, ability)
+    upheld = upkeep.next_upheld(referee.sheet(who), ability, bill.given)
+    cause.upheld = upheld and upheld.name
 
     targets = pick_targets(referee, command, ability, bill.given)
     touched = tuple(dict.fromkeys(targets))
     referee.amend(targets=tuple(referee.sheet(target).who for target in touched))
     ground.close_in(referee, who, targets, None if command.waived else ability.range, ability.name)
+    check_targets(referee, who, ability, () if command.waived else touched, bill.given)
     cause.given = {
         **bill.given,
         "melee": int(system.is_melee(ability)),
@@ -75,7 +82,10 @@ def use(
     if ability.concentration:
         lose_focus(referee, who)
     made = resolve(use, referee, command, ability, cause, targets, partial(guard, use, referee, who, ability))
+    cause.upheld = None  # what it costs its user has its own ending
     land(referee, ability.on_use, cause)
+    if upheld is not None and cause.took_hold:
+        upkeep.take_up(referee, who, upheld)
     if made is not None:
         referee.amend(outcome=made.outcome, word=made.word, total=made.total)
     if ability.concentration:

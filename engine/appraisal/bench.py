@@ -13,8 +13,8 @@ from ..rules.cast import Character
 from ..rules.checking import Check
 from ..rules.system import Tier
 from ..rules.world import World
-from ..rulings import Modifier
 from ..sheet.build import build_actor
+from ..sheet.operations import Operation
 from ..sheet.sheet import Given, Sheet
 from ..sheet.situation import Situation
 from ..state import Actor, State
@@ -137,7 +137,7 @@ class Bench:
             trial = Trial(roll.who, check, None, roll.against, "", bonus=bonus)
             cast = Cast(self.situation, trial)
             cast.edge = edge
-            cast.odds.floors += [] if roll.least is None else [Modifier(source="", value=roll.least)]
+            cast.odds.on_dice += [] if roll.least is None else [Operation("least", roll.least, "")]
             chances: defaultdict[tuple[Outcome, int], float] = defaultdict(float)
             for outcome, total, chance in falls(cast):
                 chances[outcome, total * by_total] += float(chance)

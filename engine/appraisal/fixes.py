@@ -87,7 +87,7 @@ def _shorter(scales: Scales, draft: Ability) -> Ladder:
     steps: list[tuple[str, dict[str, Any]]] = [("lasting 1 minute", {"duration": "1 minute", "times": None})]
     if draft.use.mode == "save":
         steps.append(("lasting 1 minute with a save each turn", {**steps[0][1], "repeatSave": True}))
-    if scales.system.fights.rhythm == "initiative":
+    if scales.system.fights.rhythm != "consequences":
         steps.append(("lasting 1 round", {"duration": "1 round", "times": None}))
     else:
         steps.append(("lasting until the next roll", {"until": ["check"]}))

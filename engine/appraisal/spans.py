@@ -28,7 +28,7 @@ def lasts(world: World, effect: GiveCondition, times: int, stays: float, *, held
     limits = [times * system.seconds(effect.duration) / round_seconds if effect.duration else math.inf]
     cures = ((card.on, each) for card in world.cards for each in card.effects if each.kind == "cure")
     for happening in (*effect.until, *(on for on, cure in cures if effect.condition in cure.conditions)):
-        if happening == "check" and system.fights.rhythm == "initiative":
+        if happening == "check" and system.fights.rhythm != "consequences":
             limits.append(3 * ROUNDS)  # there, a fight can go by without one
         elif happening in _IN_A_ROUND:
             limits.append(1 / _IN_A_ROUND[happening])
@@ -37,7 +37,7 @@ def lasts(world: World, effect: GiveCondition, times: int, stays: float, *, held
         elif happening in ("rest", "dawn"):
             limits.append(DAY / 3 / round_seconds)
     rounds = min(limits)
-    if effect.repeat_save and stays < 1 and system.fights.rhythm == "initiative":
+    if effect.repeat_save and stays < 1 and system.fights.rhythm != "consequences":
         rounds = (1 - stays ** min(rounds, FOR_GOOD)) / (1 - stays)
     rounds = max(rounds_that_count(rounds), 1)
     return 1 + (rounds - 1) * (SOMETIMES if held else 1)

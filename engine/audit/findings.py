@@ -10,6 +10,7 @@ from ..formula import Formula
 from ..rules.adventure import Adventure
 from ..rules.effects import Effect, Traits, flatten
 from ..rules.world import World
+from ..sheet.accounts import Account, Carried
 from ..words.plain import slug
 
 Place = tuple[str | int, ...]
@@ -19,10 +20,10 @@ MAX_HINTS = 30  # each is a search of the whole catalog
 BUILT_IN_NAMES = ("level", "hour", "day", "fighting", "party")
 AFTER_A_ROLL = frozenset({"partial", "critical", "total"})
 IN_A_ROLL = frozenset(
-    {"stat", "slot", "scale", "rank", "weapon", "proficient", "target", "melee", "engaged", "flanked", "using"}
+    {"stat", "slot", "scale", "rank", "weapon", "proficient", "target", "melee", "engaged", "flanked", "using", "word"}
 )
 IN_A_MOD = IN_A_ROLL | {"amount", "advantage", "facing", "strength"}
-IN_A_CARD = IN_A_ROLL | {"amount", "before", "critical", "dealt", "facing"}
+IN_A_CARD = IN_A_ROLL | {"amount", "before", "critical", "dealt", "facing", "blow"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Findings:
         system = world.system
         gear_words = {word for gear in world.item.values() for word in (gear.id, *gear.tags)}
         creature_words = {word for creature in world.bestiary for word in (creature.id, *creature.tags)}
+        aspects = system.powers.weaving.aspects if system.powers.weaving else ()
+        words = {
+            name for aspect in aspects for name in (aspect.id, *(f"{aspect.id}.{word.id}" for word in aspect.words))
+        }
         self.numbers = {*system.number, *system.check}
         self.clocks = {clock.id for clock in system.clocks}
         self.training = {*system.check, *gear_words}
@@ -62,6 +67,9 @@ class Findings:
             "wears": gear_words,
             "is": {*creature_words, *world.hero_class, "hero", "character", "companion"},
             "clock": {*self.clocks, *(name for adventure in world.adventures for name in adventure.clock)},
+            "ledger": Account.model_fields if system.growth.ledger else (),
+            "burden": Carried.model_fields if system.goods.burden else (),
+            "access": words,
             "rolling": system.check,
             "risk": system.risk,
             "visited": {scene.id for adventure in world.adventures for scene in adventure.scenes},
@@ -79,6 +87,8 @@ class Findings:
             "using": {*self.usable, *self.damage, *filing, *system.stat},
             "facing": {*self.damage, *world.condition},
             "by": {*system.number, "level"},
+            "word": words,
+            "blow": ("before", "total"),
         }
         self.subjects = {*self.numbers, *system.track, *system.term}
 
@@ -119,12 +129,16 @@ class Findings:
 
     def _unknown(self, name: str, given: Collection[str]) -> str | None:
         family, _, rest = name.partition(".")
-        if (
-            name in self._bare
-            or (not rest and name in given and name not in ("target", "using", "facing", "by"))
-            or family == "choice"
+        if name in self._bare or (
+            not rest and name in given and name not in ("target", "using", "facing", "by", "word", "blow")
         ):
             return None
+        if family == "choice":  # a system need not list all that its heroes choose
+            key, _, option = rest.partition(".")
+            options = (
+                [each.id for each in choosing.options] if (choosing := self.world.system.choice.get(key)) else [option]
+            )
+            return None if option in options else f"@{name} names nothing in this world{self._hint(option, options)}"
         if family == "target" and rest and "target" in given:
             return self._unknown(rest, ())
         if name == "mod.stat" and "stat" in given:

@@ -1,14 +1,15 @@
 """Checks on the parts that recur throughout a world: effects, modifiers, cards, abilities and characters."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ..abilities.resolve import check_of
 from ..rules import effects as kinds
-from ..rules.ability import PERIODS, Ability, Exclusion
+from ..rules.ability import PERIODS, Ability, Cost, Exclusion
 from ..rules.base import Nature
-from ..rules.cast import Character
+from ..rules.cast import Character, Creature
 from ..rules.effects import ROLL_GROUPS, Card, Effect, Mod, ProgressClock, Traits
 from ..rules.fighting import Way
+from ..rules.mirrors import why_no_mirror
 from .findings import AFTER_A_ROLL, IN_A_CARD, IN_A_MOD, Findings, Place
 
 
@@ -102,8 +103,16 @@ def check_mods(found: Findings, place: Place, mods: Sequence[Mod]) -> None:
         found.formula((*at, "add"), mod.add, IN_A_MOD, dice=rolled)
         found.formula((*at, "base"), mod.base, IN_A_MOD)
         found.formula((*at, "needs"), mod.needs, IN_A_MOD)
-        found.formula((*at, "least"), mod.least, IN_A_MOD)
-        if mod.add is None and mod.base is None and mod.edge is None and mod.least is None:
+        operations = [kind for kind in kinds.OPERATIONS if getattr(mod, kind) is not None]
+        for kind in operations:
+            found.formula((*at, kind), getattr(mod, kind), IN_A_MOD)
+            if mod.to == "damage" or mod.to in system.term:
+                found.add((*at, kind), "that can only be added to")
+        if mod.over is not None and not (mod.over.names or mod.over.has_dice or mod.over.value(lambda _: 0)):
+            found.add((*at, "over"), "nothing can be divided by zero")
+        if mod.trains is not None and mod.to not in system.check:
+            found.add((*at, "trains"), "only a check can be trained")
+        if not (operations or mod.add or mod.base or mod.edge or mod.trains):
             found.add(at, "a modifier needs an add, a base or an edge")
         if mod.edge == "half" and mod.to != "damage":
             found.add((*at, "edge"), "only damage can have the edge half")
@@ -119,6 +128,46 @@ def check_traits(found: Findings, place: Place, traits: Traits, given: Collectio
     found.all_of((*place, "immuneConditions"), traits.immune_conditions, found.world.condition, "condition")
     check_mods(found, (*place, "mods"), traits.mods)
     check_cards(found, (*place, "cards"), traits.cards, given)
+    for key, permits in (("permits", traits.permits), ("revokes", traits.revokes)):
+        for index, permit in enumerate(permits):
+            check_words(found, (*place, key, index), {permit.aspect: permit.word}, ("aspect", "word"))
+
+
+def check_words(found: Findings, place: Place, words: Mapping[str, str | None], keys: tuple[str, ...] = ()) -> None:
+    weaving = found.world.system.powers.weaving
+    for name, word in words.items():
+        found.one_of((*place, *keys[:1]), name, weaving.aspect if weaving else (), "aspect of a working called")
+        if weaving and name in weaving.aspect:
+            found.one_of((*place, *(keys[1:] or [name])), word, weaving.aspect[name].word, name)
+
+
+def check_costs(found: Findings, place: Place, costs: Sequence[Cost], given: Collection[str], *, dice: bool) -> None:
+    system = found.world.system
+    for index, cost in enumerate(costs):
+        found.one_of((*place, index, "track"), cost.track, system.track, "track")
+        found.formula((*place, index, "amount"), cost.amount, given, dice=dice and cost.op == "+")
+        if cost.slot is not None and cost.slot > max(system.slots, default=0):
+            found.add((*place, index, "slot"), f"this system has no spell slot of level {cost.slot} or higher")
+
+
+def _check_construction(found: Findings, place: Place, ability: Ability) -> None:
+    world, weaving, before = found.world, found.world.system.powers.weaving, len(found.problems)
+    found.all_of((*place, "refers"), ability.refers, world.ability, "ability")
+    if ability.refers and any(ability.id in each.refers for each in (ability, *world.ingredients(ability))):
+        found.add((*place, "refers"), "it is among its own ingredients")
+    for key in ("price", "credit"):
+        if getattr(ability, key) is not None and world.system.growth.ledger is None:
+            found.add((*place, key), "this system has no ledger")
+    if ability.credit is not None and (cause := why_no_mirror(ability)):
+        found.add((*place, "credit"), f"it cannot be mirrored: {cause}")
+    check_words(found, (*place, "words"), ability.words)
+    if ability.words and place[0] != "abilities":
+        found.add((*place, "words"), "only an ability of the world's own can be a named working")
+    elif ability.words and weaving and len(found.problems) == before:
+        try:
+            weaving.filled_in(ability)
+        except ValueError as error:
+            found.add((*place, "words"), str(error))
 
 
 def check_exclusion(found: Findings, place: Place, excludes: Exclusion | None) -> None:
@@ -162,6 +211,7 @@ def check_ability(found: Findings, place: Place, ability: Ability, given: Collec
     system, use = found.world.system, ability.use
     own = {*given, "rank", *(["slot"] if ability.base_slot else []), *(["scale"] if ability.scale else [])}
     own |= {"stat"} if use.stat else set[str]()
+    own |= {"word"} if ability.words else set[str]()
     own |= {"severity"} if ability.trigger == "risk" else set[str]()
     own |= {"power"} if ability.trigger == "power" else set[str]()
     own |= {"melee", "critical", "weapon"} if ability.trigger in ("hit", "struck", "strike") else set[str]()
@@ -180,11 +230,11 @@ def check_ability(found: Findings, place: Place, ability: Ability, given: Collec
     found.distinct((*place, "scale"), ability.scale)
     for key, formula in (("needs", ability.needs), ("reach", ability.reach), ("strikes", ability.strikes)):
         found.formula((*place, key), formula, own)
-    for index, cost in enumerate(ability.cost):
-        found.one_of((*place, "cost", index, "track"), cost.track, system.track, "track")
-        found.formula((*place, "cost", index, "amount"), cost.amount, own, dice=cost.op == "+")
-        if cost.slot is not None and cost.slot > max(system.slots, default=0):
-            found.add((*place, "cost", index, "slot"), f"this system has no spell slot of level {cost.slot} or higher")
+    check_costs(found, (*place, "cost"), ability.cost, own, dice=True)
+    check_costs(found, (*place, "upkeep"), ability.upkeep or (), own, dice=False)
+    if ability.refers or ability.words or ability.price is not None or ability.credit is not None:
+        _check_construction(found, place, ability)
+    found.one_of((*place, "use", "opposed"), use.opposed, system.check, "check")
     if ability.uses is not None:
         found.one_of((*place, "uses", "per"), ability.uses.per, {*PERIODS, *system.rest}, "period or rest")
         found.formula((*place, "uses", "count"), ability.uses.count, {"rank"})
@@ -232,7 +282,21 @@ def check_character(found: Findings, place: Place, character: Character) -> None
     found.all_of((*place, "stats"), character.stats, found.numbers, "stat or skill")
     found.all_of((*place, "trained"), character.trained, found.training, "check or gear")
     found.all_of((*place, "knows"), character.knows, world.ability, "ability")
-    found.all_of((*place, "gear"), character.gear, world.item, "gear")
+    found.all_of((*place, "packed"), character.packed, world.item, "gear")
+    check_belongings(found, place, character)
     found.all_of((*place, "max"), character.max, world.system.track, "track")
     found.all_of((*place, "tracks"), character.tracks, world.system.track, "track")
     check_nature(found, place, character)
+
+
+def check_belongings(found: Findings, place: Place, owner: Character | Creature) -> None:
+    world = found.world
+    found.all_of((*place, "gear"), owner.gear, world.item, "gear")
+    if owner.mirrored:
+        mirrorable = [each.id for each in world.abilities if each.credit is not None]
+        found.all_of((*place, "mirrored"), owner.mirrored, mirrorable, "mirrorable ability")
+    for key, option in owner.choices.items():
+        if choosing := world.system.choice.get(key):
+            found.one_of(
+                (*place, "choices", key), option, [each.id for each in choosing.options], choosing.name.lower()
+            )

@@ -126,6 +126,10 @@ def _check_fights(found: Findings) -> None:
     found.one_of((*at, "risk"), rules.risk, system.risk, "risk")
     if rules.rhythm == "consequences" and not rules.rolls:
         found.add((*at, "rolls"), "name the checks that a hero fights with")
+    found.distinct((*at, "phases"), rules.phases)
+    found.formula((*at, "clash"), rules.clash, dice=True)
+    if rules.rhythm == "phases" and not rules.phases:
+        found.add((*at, "phases"), "name the phases of a round")
     found.formula((*at, "partingBlow"), rules.parting_blow)
     found.formula((*at, "crowd"), rules.crowd, {"count", "heroes"})
     found.one_of((*at, "speed"), rules.speed, found.numbers, "value")

@@ -13,10 +13,12 @@ from ..sheet.build import build_actor
 from ..sheet.situation import Situation
 from ..state import State
 from .adventure import check_adventure
+from .building import check_build, check_building
 from .findings import IN_A_ROLL, Findings, Place, Problem
 from .growth import check_growth
 from .parts import (
     check_ability,
+    check_belongings,
     check_cards,
     check_character,
     check_damage_words,
@@ -41,6 +43,7 @@ def audit(world: World) -> list[Problem]:
         found.distinct((key,), getattr(world, key))
     check_system(found)
     check_growth(found)
+    check_building(found)
     check_telling(found)
     check_cards(found, ("cards",), world.cards)
     for index, condition in enumerate(world.conditions):
@@ -67,7 +70,9 @@ def audit(world: World) -> list[Problem]:
         for index, hero_class in enumerate(world.classes):
             _try_sheet(found, ("classes", index), Character.model_validate({"class": hero_class.id}))
         for index, hero in enumerate(world.heroes):
-            _try_sheet(found, ("heroes", index), hero)
+            _try_sheet(found, ("heroes", index), hero, is_build=True)
+        for index, creature in enumerate(world.bestiary if world.system.growth.ledger else ()):
+            _try_sheet(found, ("bestiary", index), Character(creature=creature.id), is_build=True)
     return found.problems
 
 
@@ -106,6 +111,7 @@ def _check_gear(found: Findings) -> None:
     for index, gear in enumerate(world.gear):
         at = ("gear", index)
         found.one_of((*at, "lends"), gear.lends, world.ability, "ability")
+        found.all_of((*at, "holds"), gear.holds, world.ability, "ability")
         found.all_of((*at, "loans"), [loan.ability for loan in gear.loans], world.ability, "ability")
         found.all_of((*at, "place"), gear.places, world.system.goods.places, "place to wear things")
         found.formula((*at, "charges", "back"), gear.charges and gear.charges.back, dice=True)
@@ -128,6 +134,7 @@ def _check_creatures(found: Findings) -> None:
         found.all_of((*at, "max"), creature.max, world.system.track, "track")
         found.all_of((*at, "knows"), creature.knows, world.ability, "ability")
         check_traits(found, at, creature)
+        check_belongings(found, at, creature)
         found.one_of((*at, "risk"), creature.risk, world.system.risk, "risk")
         found.all_of((*at, "multiattack"), creature.multiattack, [action.id for action in creature.actions], "action")
         found.distinct((*at, "actions"), creature.actions)
@@ -135,12 +142,14 @@ def _check_creatures(found: Findings) -> None:
             check_ability(found, (*at, "actions", place), action)
 
 
-def _try_sheet(found: Findings, place: Place, character: Character) -> None:
+def _try_sheet(found: Findings, place: Place, character: Character, *, is_build: bool = False) -> None:
     """Works out every number once, which finds those that depend on themselves or divide by zero."""
     try:
         actor = build_actor(found.world, "trial", "Trial", "party", character)
         sheet = Situation(found.world, State(actors={actor.id: actor})).sheet(actor.id)
         for name in sorted((*found.numbers, *(f"max.{track}" for track in found.world.system.track))):
             sheet.read(name)
+        if is_build:
+            check_build(found, place, sheet)
     except FormulaError as error:
         found.add(place, str(error))

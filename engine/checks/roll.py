@@ -11,6 +11,7 @@ from ..rules.base import Outcome
 from ..rules.checking import Check, Method
 from ..rules.system import System
 from ..rulings import Modifier, Refused, Roll
+from ..sheet.operations import Operation, operate, total
 from ..sheet.sheet import GROUP_OF, Applied, Given, Sheet
 from ..sheet.situation import Situation
 from ..words.formulas import written
@@ -51,7 +52,9 @@ class Odds:
     disadvantage: list[str]
     fails: list[str]
     criticals: list[str] = field(default_factory=list[str])  # any hit is one
-    floors: list[Modifier] = field(default_factory=list[Modifier])  # the least that the dice count as
+    on_bonus: list[Operation] = field(default_factory=list[Operation])
+    on_dice: list[Operation] = field(default_factory=list[Operation])
+    on_result: list[Operation] = field(default_factory=list[Operation])
 
     @property
     def bonus(self) -> int:
@@ -93,6 +96,7 @@ def odds(situation: Situation, trial: Trial) -> Odds:
     if target is not None and check.kind == "attack":
         for mod, source, names in target.in_force("attacked", given=given, target=sheet):
             _weigh(found, target, Applied(mod, f"{target.actor.name}: {source}", names), sheet)
+    found.modifiers += operate(found.bonus, found.on_bonus, sheet.rounded)
     return found
 
 
@@ -102,8 +106,8 @@ def _weigh(found: Odds, owner: Sheet, applied: Applied, other: Sheet | None) -> 
         found.dice_bonuses.append(applied)
     elif mod.add is not None:
         found.modifiers.append(Modifier(source=source, value=owner.whole(mod.add, given, other)))
-    if mod.least is not None:
-        found.floors.append(Modifier(source=source, value=owner.whole(mod.least, given, other)))
+    stage = {"bonus": found.on_bonus, "dice": found.on_dice, "result": found.on_result}[mod.stage]
+    stage += owner.operations(applied, mod.stage, other)
     if mod.edge is not None and mod.edge not in ("evade", "half"):
         edges = {"advantage": found.advantage, "disadvantage": found.disadvantage}
         {**edges, "fail": found.fails, "critical": found.criticals}[mod.edge].append(source)
@@ -146,15 +150,14 @@ class Cast:
             thrown = highest.throw(method, bonus + self.edge, draw)
         else:
             thrown = summing.throw(method, bonus, self.edge, self.read, draw)
-        floor = max(self.odds.floors, key=lambda each: each.value, default=None)
-        short = floor.value - thrown.names.get("natural", floor.value) if floor else 0
-        extra = [floor.but(value=short)] if floor and short > 0 else []
+        extra = operate(thrown.names["natural"], self.odds.on_dice, sheet.rounded)
         for mod, source, given in self.odds.dice_bonuses:
             assert mod.add is not None
             value, dice = mod.add.roll(sheet.reader(given, self.target), draw)
             extra.append(Modifier(source=source, value=sheet.rounded(value), dice=dice))
-        total = thrown.names["total"] + sum(modifier.value for modifier in extra)
-        return Throw(thrown.dice, {**thrown.names, "total": total}), [*self.odds.modifiers, *extra]
+        extra += operate(thrown.names["total"] + total(extra), self.odds.on_result, sheet.rounded)
+        names = {**thrown.names, "total": thrown.names["total"] + total(extra)}
+        return Throw(thrown.dice, names), [*self.odds.modifiers, *extra]
 
     def outcome(self, thrown: Throw, against: int | None) -> Outcome:
         read = self.sheet.reader({**self.trial.given, **thrown.names, "against": against or 0}, self.target)
@@ -164,13 +167,14 @@ class Cast:
         return "failure"
 
 
-def roll(referee: Referee, trial: Trial) -> Roll:
-    made = roll_or_answer(referee, trial, {})
+def roll(referee: Referee, trial: Trial, *, opposing: bool = False) -> Roll:
+    """One that is `opposing` only sets the number for another's, and has no outcome of its own."""
+    made = roll_or_answer(referee, trial, {}, opposing=opposing)
     assert isinstance(made, Roll)
     return made
 
 
-def roll_or_answer(referee: Referee, trial: Trial, offers: Mapping[str, str]) -> Roll | str:
+def roll_or_answer(referee: Referee, trial: Trial, offers: Mapping[str, str], *, opposing: bool = False) -> Roll | str:
     """With `offers`, the player may take one of them instead of throwing, and then nothing is rolled."""
     cast, check = Cast(referee, trial), trial.check
     kind: Literal["check", "attack", "save"] = "check" if check.kind == "skill" else check.kind
@@ -182,9 +186,9 @@ def roll_or_answer(referee: Referee, trial: Trial, offers: Mapping[str, str]) ->
             return answer
     referee.count_roll(trial.who, purpose)
     thrown, modifiers = cast.throw(draw)
-    found, total = cast.odds, thrown.names["total"]
+    found, result = cast.odds, thrown.names["total"]
     against, outcome = trial.against, cast.outcome(thrown, trial.against)
-    if outcome == "success" and trial.answer is not None and (raised := trial.answer(total)) is not None:
+    if outcome == "success" and trial.answer is not None and (raised := trial.answer(result)) is not None:
         against, outcome = raised, cast.outcome(thrown, raised)
     outcome = "critical" if outcome == "success" and found.criticals else outcome
     word = cast.method.words.get(outcome, outcome.capitalize())
@@ -198,7 +202,7 @@ def roll_or_answer(referee: Referee, trial: Trial, offers: Mapping[str, str]) ->
         modifiers=tuple(modifier for modifier in modifiers if modifier.value or modifier.dice),
         advantage=tuple(found.advantage),
         disadvantage=tuple(found.disadvantage),
-        total=total,
+        total=result,
         against=against,
         outcome=outcome,
         word=f"{word} ({found.fails[0]})" if found.fails else word,
@@ -206,12 +210,14 @@ def roll_or_answer(referee: Referee, trial: Trial, offers: Mapping[str, str]) ->
         terms=trial.terms,
         real=asks and trial.who in referee.real_dice,
     )
-    referee.note(made)
+    referee.note(made.but(outcome=None, word="") if opposing else made)
+    if opposing:
+        return made
     subjects = (check.id, trial.purpose)
     happen(
         referee,
-        Event(kind, trial.who, subjects, (trial.target,) if trial.target else (), outcome, total, given=trial.given),
+        Event(kind, trial.who, subjects, (trial.target,) if trial.target else (), outcome, result, given=trial.given),
     )
     if trial.target is not None and kind == "attack":
-        happen(referee, Event("attacked", trial.target, subjects, (trial.who,), outcome, total, given=trial.given))
+        happen(referee, Event("attacked", trial.target, subjects, (trial.who,), outcome, result, given=trial.given))
     return made

@@ -99,8 +99,8 @@ def happen(referee: Referee, event: Event, sheet: Sheet | None = None) -> None:
         )
 
 
-def _identity(held: Affliction) -> tuple[str, str, str | None]:
-    return held.condition, held.cause, held.held_by
+def _identity(held: Affliction) -> tuple[str | None, ...]:
+    return held.condition, held.cause, held.held_by, held.upheld and f"{held.by} {held.upheld}"
 
 
 def fit_tracks(referee: Referee, who: str) -> None:

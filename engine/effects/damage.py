@@ -43,6 +43,7 @@ def hurt(
     move(referee, who, health.track, "-", taken - absorbed)
     words = tuple(filter(None, (damage_type, source)))
     given = {"critical": int(critical), **{f"facing.{word}": 1 for word in words}}
+    given["blow.before"], given["blow.total"] = referee.add_to_blow(who, before, taken - absorbed)
     happen(referee, Event("damaged", who, words, amount=taken, before=before, given=given))
     return taken
 

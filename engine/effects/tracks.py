@@ -47,6 +47,9 @@ def count_item(referee: Referee, who: str, gear: str, change: int) -> None:
     # Of several with charges, the most drained is the one that goes.
     charges = referee.world.item[gear].charges
     drained = max(held.drained + min(change, 0) * (charges.count if charges else 0), 0)
+    if is_slotted(sheet):  # one is equipped if there is room, and a spare is the first to go
+        worn = min(held.count - held.spare if held.count else int(has_room(sheet, gear)), count) * held.equipped
+        held = held.but(equipped=worn > 0, spare=count - worn if worn else 0)
     carried = {**sheet.actor.gear, gear: held.but(count=count, drained=drained)}
     referee.change_actor(who, gear={name: item for name, item in carried.items() if item.count})
     name = referee.world.item[gear].name
@@ -62,3 +65,12 @@ def in_the_way(sheet: Sheet, gear: str) -> list[str]:
         worn = [name for name in worn if name not in off]
         off += worn[: max(len(worn) + 1 - sheet.system.goods.places[place], 0)]
     return off
+
+
+def is_slotted(sheet: Sheet) -> bool:
+    burden = sheet.system.goods.burden
+    return burden is not None and burden.slots is not None
+
+
+def has_room(sheet: Sheet, gear: str) -> bool:
+    return sheet.read("burden.slots") + sheet.world.item[gear].slots <= sheet.read("burden.most_slots")

@@ -20,7 +20,9 @@ MAX_FOES = 8
 MAX_FOLLOWERS = 12
 
 
-def start_in_order(referee: Referee, order: Sequence[str], ground: Ground | None = None) -> None:
+def start_in_order(
+    referee: Referee, order: Sequence[str], ground: Ground | None = None, *, gathers: bool = False
+) -> None:
     sheets = [referee.sheet(who) for who in dict.fromkeys(order)]
     if len(sheets) < 2:
         raise Refused("too_few", "a fight takes at least two")
@@ -29,10 +31,12 @@ def start_in_order(referee: Referee, order: Sequence[str], ground: Ground | None
             raise Refused("in_fight", f"{sheet.actor.name} is already in a fight")
     places = {s.actor.id: ground.party if s.actor.side == "party" else ground.foes for s in sheets} if ground else {}
     rhythm = referee.system.fights.rhythm
-    fight = Fight(order=tuple(sheet.actor.id for sheet in sheets), rhythm=rhythm, ground=ground, places=places)
+    fight = Fight(
+        order=tuple(sheet.actor.id for sheet in sheets), rhythm=rhythm, ground=ground, places=places, gathering=gathers
+    )
     referee.change(conflicts=(*referee.state.conflicts, fight))
     referee.change_story(defeat=None)
-    if rhythm == "initiative":
+    if rhythm != "consequences" and not gathers:
         referee.note(Told(voice="note", text=f"The order is {listed([mid_sentence(s.actor.name) for s in sheets])}."))
         happen(referee, Event("turn_start", fight.order[0]))
 
@@ -57,6 +61,13 @@ def start_here(referee: Referee, first: str | None = None) -> None:
     if scene and scene.backup and referee.heroes() and any(foe.actor.id in scene.people for foe in foes):
         foes += map(referee.sheet, _back_up(referee, scene.backup, foes))
         referee.amend(targets=tuple(foe.who for foe in foes))
+    where = (scene.ground if scene else None) or rules.ground
+    if rules.rhythm == "phases":  # a blow that begins it is struck before anyone can plan
+        everyone = sorted(
+            (*party, *foes), key=lambda sheet: (sheet.actor.id != first, not sheet.actor.is_hero, sheet.is_down)
+        )
+        start_in_order(referee, [sheet.actor.id for sheet in everyone], where, gathers=first is None)
+        return
     if rules.initiative is None or rules.rhythm == "consequences":
         start_in_order(referee, [sheet.actor.id for sheet in (*party, *foes)])
         return
@@ -67,7 +78,7 @@ def start_here(referee: Referee, first: str | None = None) -> None:
         text, label = written(referee.world, rules.initiative, sheet.read), f"{sheet.actor.name}: initiative"
         referee.note(Roll(kind="amount", who=sheet.who, label=label, formula=text, dice=dice, total=total))
     order = sorted(totals, key=lambda who: (who != first, -totals[who]))
-    start_in_order(referee, order, (scene.ground if scene else None) or rules.ground)
+    start_in_order(referee, order, where)
 
 
 def _back_up(referee: Referee, backup: Backup, foes: Sequence[Sheet]) -> list[str]:

@@ -6,8 +6,9 @@ from ..abilities.access import Grant, grants
 from ..abilities.bill import draw_up
 from ..abilities.targets import reach
 from ..abilities.use import use
+from ..abilities.workings import check_targets
 from ..checks.roll import Trial, roll
-from ..commands import Use
+from ..commands import Intent, Use
 from ..field import actions, ground
 from ..referee import Referee
 from ..rules.base import PASSED
@@ -38,17 +39,11 @@ def take_turn(referee: Referee, who: str) -> None:
     if _supports(referee, who):
         return
     target = _pick_target(referee, who)
-    far, movement = ground.distance(referee, who, target), ground.movement_left(referee, who)
-    plans = [
-        plan
-        for plan in _plans(referee, who, target)
-        if plan.range is None or far <= plan.range or ground.step_towards(referee, who, target, plan.range, movement)
-    ]
-    if not plans:
+    plan = _best_plan(referee, who, target)
+    if plan is None:
         _dash(referee, who, target)
         return
-    best = max(plan.promise for plan in plans)
-    for name, grant in max(plans, key=lambda plan: plan.rank(best)).steps:
+    for name, grant in plan.steps:
         enemies = referee.enemies(who)
         if referee.sheet(who).is_down or not enemies or not _is_ready(referee.sheet(who), grant):
             continue
@@ -56,8 +51,33 @@ def take_turn(referee: Referee, who: str) -> None:
             target, limit = _pick_target(referee, who), grant.ability.range
             if limit is not None and ground.distance(referee, who, target) > limit:
                 return
+            if not _can_aim(referee, who, grant, target):
+                return
         use(referee, Use(who=who, ability=name, targets=_caught(referee, who, grant, target)), counted=False)
         settle(referee)
+
+
+def intent(referee: Referee, who: str) -> Intent | None:
+    """What they would do if their turn came now. When it does, they choose again from how things stand."""
+    if referee.sheet(who).is_down or not referee.enemies(who):
+        return None
+    target = _pick_target(referee.fork(), who)
+    plan = _best_plan(referee, who, target)
+    if plan is None:
+        return Intent()
+    stated = (grant.ability.complexity for _, grant in plan.steps if grant.ability.complexity is not None)
+    return Intent(complexity=max(stated, default=None), targets=(target,))
+
+
+def _best_plan(referee: Referee, who: str, target: str) -> _Plan | None:
+    far, movement = ground.distance(referee, who, target), ground.movement_left(referee, who)
+    plans = [
+        plan
+        for plan in _plans(referee, who, target)
+        if plan.range is None or far <= plan.range or ground.step_towards(referee, who, target, plan.range, movement)
+    ]
+    best = max((plan.promise for plan in plans), default=0)
+    return max(plans, key=lambda plan: plan.rank(best), default=None)
 
 
 def _supports(referee: Referee, who: str) -> bool:
@@ -166,6 +186,7 @@ def _plans(referee: Referee, who: str, target: str) -> list[_Plan]:
         if grant.ability.aim in ("one", "area")
         and not (grant.ability.time or grant.ability.trigger)
         and _is_ready(sheet, grant)
+        and _can_aim(referee, who, grant, target)
     }
     ready = {name: grant for name, grant in ready.items() if not (grant.ability.concentration and sheet.actor.focus)}
     several = [name for name in sheet.body.multiattack if name in ready] if sheet.body else []
@@ -211,15 +232,25 @@ def _caught(referee: Referee, who: str, grant: Grant, target: str) -> tuple[str,
 
 
 def _dash(referee: Referee, who: str, target: str) -> None:
-    far, movement = ground.distance(referee, who, target), 2 * ground.movement_left(referee, who)
+    far, movement = ground.distance(referee, who, target), ground.movement_left(referee, who)
     fight = referee.fight_of(who)
+    movement *= 1 if fight and fight.rhythm == "phases" else 2
     if fight is None or fight.ground is None:
         return
     nearer = sorted(gap for gap in fight.ground.distances(fight.places[target]).values() if gap < far)
     zone = next(filter(None, (ground.step_towards(referee, who, target, gap, movement) for gap in nearer)), None)
     if zone is not None:
-        referee.open("fight", "Dash", who, subject="move")
+        referee.open("fight", "Move" if fight.rhythm == "phases" else "Dash", who, subject="move")
         ground.walk(referee, who, zone)
+
+
+def _can_aim(referee: Referee, who: str, grant: Grant, target: str) -> bool:
+    try:
+        if grant.ability.words:
+            check_targets(referee, who, grant.ability, [target], draw_up(referee.sheet(who), grant).given)
+    except Refused:
+        return False
+    return True
 
 
 def _is_ready(sheet: Sheet, grant: Grant) -> bool:

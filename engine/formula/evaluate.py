@@ -56,6 +56,14 @@ def _at(place: Number, *table: Number) -> Number:
     return table[min(max(math.floor(place), 1), len(table)) - 1]
 
 
+def _root(square: Number) -> Number:
+    """Exact if it can be, and else so near that rounding it, or a multiple of it, comes out right."""
+    if square < 0:
+        raise FormulaError("the formula takes the root of a number below zero")
+    ratio, scale = Fraction(square), 10**20
+    return _divide(math.isqrt(ratio.numerator * ratio.denominator * scale**2), ratio.denominator * scale)
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
     "/": _divide,
@@ -71,6 +79,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "floor": math.floor,
     "ceil": math.ceil,
     "abs": abs,
+    "sqrt": _root,
     "at": _at,
 }
 

@@ -34,11 +34,11 @@ EXPLODE: /!(?!=)/
 KEEP: /k[hl]?[0-9]*/i
 NUMBER: /[0-9]+(\.[0-9]+)?/
 NAME: /@[a-z_][a-z0-9_]*(\.[a-z0-9_]+)*/i
-FUNCTION: /(min|max|floor|ceil|abs|if|at)\b/i
+FUNCTION: /(min|max|floor|ceil|abs|sqrt|if|at)\b/i
 %ignore /\s+/
 """
 
-_ARITY = {"floor": 1, "ceil": 1, "abs": 1, "if": 3}
+_ARITY = {"floor": 1, "ceil": 1, "abs": 1, "sqrt": 1, "if": 3}
 
 
 class _Builder(Transformer[Token, Node]):

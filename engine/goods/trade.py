@@ -12,6 +12,7 @@ from ..rules.system import System
 from ..rulings import ItemMoved, Refused, Told
 from ..sheet.sheet import Sheet
 from ..sheet.situation import Situation
+from ..state import Item
 from ..words.plain import in_coins
 
 MAX_KEEPSAKES = 40
@@ -47,11 +48,13 @@ def selling_price(sheet: Sheet, gear: Gear) -> int | None:
 def equip(referee: Referee, command: Equip) -> None:
     who, sheet = command.who, referee.able(command.who)
     (gear,) = _carried(sheet, {command.gear: 1})
-    if sheet.actor.gear[gear.id].equipped == command.on:
+    held = sheet.actor.gear[gear.id]
+    after = _one_more_or_less(sheet, gear, command.on) if tracks.is_slotted(sheet) else held.but(equipped=command.on)
+    if after == held:
         raise Refused("no_change", f"{gear.name} is already {'equipped' if command.on else 'put away'}")
     spend_main_action(referee, who)
     referee.open("gear", f"{'Equips' if command.on else 'Puts away'} {gear.name}", who, subject=gear.id)
-    carried = {**sheet.actor.gear, gear.id: sheet.actor.gear[gear.id].but(equipped=command.on)}
+    carried = {**sheet.actor.gear, gear.id: after}
     for other in tracks.in_the_way(sheet, gear.id) if command.on else ():
         carried[other] = carried[other].but(equipped=False)
         referee.note(Told(voice="note", text=f"{referee.world.item[other].name} is put away."))
@@ -61,6 +64,18 @@ def equip(referee: Referee, command: Equip) -> None:
         if value.shown and before != after:
             referee.note(Told(voice="note", text=f"{value.name}: {before} → {after}."))
     fit_tracks(referee, who)
+
+
+def _one_more_or_less(sheet: Sheet, gear: Gear, more: bool) -> Item:
+    held = sheet.actor.gear[gear.id]
+    worn = (held.count - held.spare) * held.equipped
+    if more and worn < held.count and not tracks.has_room(sheet, gear.id):
+        free = max(sheet.read("burden.most_slots") - sheet.read("burden.slots"), 0)
+        raise Refused(
+            "no_room", f"{gear.name} takes {gear.slots} of their slots, and {free} {'is' if free == 1 else 'are'} free"
+        )
+    worn = min(max(worn + (1 if more else -1), 0), held.count)
+    return held.but(equipped=worn > 0, spare=held.count - worn if worn else 0)
 
 
 def trade(referee: Referee, command: Trade) -> None:

@@ -15,7 +15,7 @@ from ..record import Record
 from ..referee import Referee
 from ..rules.base import Count, Score
 from ..rules.cast import Calling, HeroClass
-from ..rules.growth import Level
+from ..rules.growth import Level, StatPlan
 from ..rules.system import System
 from ..rules.world import World
 from ..rulings import Refusal, Refused
@@ -23,7 +23,7 @@ from ..sheet.pools import step_pools, taken_as_written
 from ..sheet.sheet import Sheet
 from ..state import Actor, Raise, State
 from ..words.plain import listed
-from . import gates, learning, levels
+from . import gates, learning, ledger, levels
 
 _NEW = "hero"
 Word = Annotated[str, Field(max_length=120)]
@@ -49,7 +49,10 @@ class Plan(Record):
     hero_class: Word | None = None
     stats: Annotated[Mapping[Word, Score], Field(max_length=100)] = Field(default={})
     improvements: Annotated[Mapping[Word, Words], Field(max_length=40)] = Field(default={})  # by pool
-    picks: Words = ()  # given twice, it is a second rank
+    choices: Annotated[Mapping[Word, Word], Field(max_length=40)] = Field(default={})
+    picks: Words = ()  # given twice, it is a second rank. With a ledger, these are what they buy
+    mirrored: Words = ()
+    overflow: bool = False  # the host allows spending past the budget, up to the ledger's ceiling
     kits: Annotated[Mapping[Word, Word], Field(max_length=40)] = Field(default={})
     written: Written | None = None
 
@@ -92,6 +95,15 @@ def calling_closed(sheet: Sheet, calling: Calling) -> str | None:
     return None
 
 
+def _check_total(rule: StatPlan, values: list[int]) -> None:
+    if rule.least is not None and min(values) < rule.least:
+        raise Refused("bad_stats", f"no stat can be below {rule.least}")
+    if rule.most is not None and max(values) > rule.most:
+        raise Refused("bad_stats", f"no stat can be above {rule.most}")
+    if sum(values) != rule.total:
+        raise Refused("bad_stats", f"the stats must add up to {rule.total}, and these make {sum(values)}")
+
+
 class _Maker:
     def __init__(self, world: World, plan: Plan) -> None:
         self.world, self.plan, self.growth = world, plan, world.system.growth
@@ -112,6 +124,8 @@ class _Maker:
         self.referee.change_actor(_NEW, stats=usual_stats(world.system, hero_class))
         with self.part("stats"):
             self.set_stats()
+        with self.part("choices"):
+            self.choose()
         with self.part("people"):
             self.take(world.people, plan.people, self.growth.people_word)
         with self.part("class"):
@@ -120,7 +134,11 @@ class _Maker:
             self.enter(plan.written)
         else:
             self.improve()
+        for name in plan.mirrored:
+            with self.part("picks"):
+                learning.learn(self.referee, Learn(who=_NEW, ability=name, mirrored=True))
         self.pick()
+        self.problems += (("picks", Refusal(code="unfounded", sentence=text)) for text in ledger.unmet(self.sheet))
         if plan.written is not None:
             self.referee.change_actor(_NEW, picked=taken_as_written(self.sheet))
         self.equip(hero_class)
@@ -144,13 +162,22 @@ class _Maker:
         stats = {**self.sheet.actor.stats, **given}
         if rule and not self.plan.written and sorted(stats.values()) != sorted(rule.array):
             array = listed([str(value) for value in rule.array])
-            if rule.points is None:
+            if rule.total is not None:
+                _check_total(rule, list(stats.values()))
+            elif rule.points is None:
                 raise Refused("bad_stats", f"the stats must be {array}, in any order")
-            if not rule.costs.keys() >= set(stats.values()):
+            elif not rule.costs.keys() >= set(stats.values()):
                 raise Refused("bad_stats", f"each stat must be from {min(rule.costs)} to {max(rule.costs)}")
-            if (cost := sum(rule.costs[value] for value in stats.values())) > rule.points:
+            elif (cost := sum(rule.costs[value] for value in stats.values())) > rule.points:
                 raise Refused("bad_stats", f"those stats cost {cost} points, and there are {rule.points}")
         self.referee.change_actor(_NEW, stats=stats)
+
+    def choose(self) -> None:
+        for key, option in self.plan.choices.items():
+            choosing = self.world.system.choice.get(key)
+            if choosing is None or all(each.id != option for each in choosing.options):
+                raise Refused("no_such_choice", f"“{option}” is not a choice of {choosing.name if choosing else key}")
+        self.referee.change_actor(_NEW, choices=self.plan.choices)
 
     def take(self, known: Mapping[str, Calling], name: str | None, word: str) -> None:
         if name is None and not known:
@@ -202,11 +229,15 @@ class _Maker:
 
     def learn(self, name: str) -> bool:
         with self.part("picks"):
+            # One that came as another's ingredient, and is picked for itself too, is bought once.
+            if self.sheet.actor.knows.get(name, 0) >= self.plan.picks.count(name) and self.growth.ledger:
+                return True
             if self.plan.written is None or name not in self.world.ability:
-                learning.learn(self.referee, Learn(who=_NEW, ability=name))
+                learning.learn(self.referee, Learn(who=_NEW, ability=name, waived=self.plan.overflow))
             else:
-                gates.check_ability(self.sheet, self.world.ability[name], "written")
-                learning.gain(self.referee, _NEW, self.world.ability[name])
+                for each in ledger.to_buy(self.sheet, self.world.ability[name]):
+                    gates.check_ability(self.sheet, each, "written")
+                    learning.gain(self.referee, _NEW, each)
             return True
         return False
 

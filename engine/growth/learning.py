@@ -10,14 +10,16 @@ from ..rules.ability import Ability
 from ..rulings import Refused, Told
 from ..sheet.sheet import Sheet
 from ..words.plain import sentence
-from . import allowance, gates
+from . import allowance, gates, ledger
 
 
 @contextmanager
 def growing(referee: Referee, who: str) -> Generator[None]:
     """What a lasting change adds to a maximum, it adds to the track."""
     sheet = referee.sheet(who)
-    before = {track.id: sheet.maximum(track.id) for track in referee.system.tracks if track.starts == "full"}
+    before = {
+        track.id: sheet.maximum(track.id) for track in referee.system.tracks if track.starts == "full" and track.grows
+    }
     yield
     for track, old in before.items():
         sheet = referee.sheet(who)
@@ -43,7 +45,11 @@ def learn(referee: Referee, command: Learn) -> None:
     ability = referee.world.ability.get(command.ability)
     if ability is None:
         raise Refused("no_such_ability", f"“{command.ability}” is none of this world's {sheet.system.powers.called}")
-    gates.check_ability(sheet, ability, "teacher" if command.source == "story" else command.source)
+    source = "teacher" if command.source == "story" else command.source
+    if command.mirrored or ledger.ledger_for(sheet, ability):
+        _acquire(referee, command, sheet, ability, source)
+        return
+    gates.check_ability(sheet, ability, source)
     if command.source == "pick":
         check_at_leisure(referee, who)
         spend_pick(referee, sheet, ability, command.pool)
@@ -53,6 +59,33 @@ def learn(referee: Referee, command: Learn) -> None:
     referee.open("growth", f"Learns {ability.name}", who, subject=ability.id, description=teacher)
     with growing(referee, who):
         gain(referee, who, ability)
+
+
+def _acquire(referee: Referee, command: Learn, sheet: Sheet, ability: Ability, source: gates.Source) -> None:
+    """Whoever teaches it, it goes on their ledger. It can be bought in the middle of a fight."""
+    who, rules = command.who, referee.system.growth.ledger
+    if sheet.is_gone:
+        raise Refused("cannot_act", f"{sheet.actor.name} is past that")
+    if command.mirrored:
+        ledger.check_mirror(sheet, ability)
+        referee.open("growth", f"Mirrors {ability.name}", who, subject=ability.id)
+        referee.change_actor(
+            who, mirrored={**sheet.actor.mirrored, ability.id: sheet.actor.mirrored.get(ability.id, 0) + 1}
+        )
+        fit_tracks(referee, who)
+    else:
+        bought = ledger.check_purchase(sheet, ability, source, allowed=command.waived or command.source == "gm")
+        if command.source == "story" and not command.waived:
+            allowance.draw_on(referee, who, "lessons", 1, f"teaching {ability.name}")
+        referee.open("growth", f"Acquires {ability.name}", who, subject=ability.id)
+        with growing(referee, who):
+            for each in bought:
+                gain(referee, who, each)
+    now, short = referee.sheet(who).account, rules.short if rules else ""
+    more = [
+        f"{number} {word}" for number, word in ((now.credit, "of credit"), (now.overflow, "over, as allowed")) if number
+    ]
+    referee.note(Told(voice="note", text=", ".join((f"{now.spent} of {now.budget} {short} spent", *more)) + "."))
 
 
 def spend_pick(referee: Referee, sheet: Sheet, ability: Ability, pool: str | None) -> None:
@@ -69,12 +102,17 @@ def offer(referee: Referee, who: str, name: str) -> None:
 def give(referee: Referee, who: str, names: Iterable[str], source: gates.Source = "calling") -> None:
     for ability in map(referee.world.ability.__getitem__, names):
         try:
-            gates.check_ability(gates.bare(referee.sheet(who)), ability, source)
+            sheet, bought = gates.bare(referee.sheet(who)), [ability]
+            if ledger.ledger_for(sheet, ability):
+                bought = ledger.check_purchase(sheet, ability, source)
+            else:
+                gates.check_ability(sheet, ability, source)
         except Refused as refused:
             if refused.refusal.code != "known" or source != "calling":
                 referee.note(Told(voice="note", text=sentence(str(refused))))
         else:
-            gain(referee, who, ability)
+            for each in bought:
+                gain(referee, who, each)
 
 
 def gain(referee: Referee, who: str, ability: Ability) -> None:

@@ -17,6 +17,7 @@ from ..record import Record
 from ..rules.base import PASSED, Outcome
 from ..rules.checking import HighestRoll
 from ..rulings import Modifier, Refused
+from ..sheet.operations import operate
 from ..sheet.situation import Situation
 from ..story.attempts import trial_for
 from .spread import Spread
@@ -69,12 +70,13 @@ def falls(cast: Cast) -> list[Fall]:
     for mod, _, given in cast.odds.dice_bonuses:
         assert mod.add is not None
         extra += odds_of(mod.add, cast.sheet.reader(given, cast.target)).map(cast.sheet.rounded)
-    floor = max((each.value for each in cast.odds.floors), default=None)
+    rounded = cast.sheet.rounded
     found: defaultdict[tuple[Outcome, int], int] = defaultdict(int)
     for names, ways in _throws(cast):
-        short = 0 if floor is None else max(floor - names["natural"], 0)
+        short = sum(step.value for step in operate(names["natural"], cast.odds.on_dice, rounded))
         for added, times in extra.ways.items():
             total = names["total"] + short + int(added)
+            total += sum(step.value for step in operate(total, cast.odds.on_result, rounded))
             outcome = cast.outcome(Throw((), {**names, "total": total}), cast.trial.against)
             found["critical" if outcome == "success" and cast.odds.criticals else outcome, total] += ways * times
     every = sum(found.values())

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
 
-from ..abilities.access import grant_for, waived_grant
+from ..abilities.access import grant_of
 from ..abilities.bill import draw_up, payable_slots
 from ..abilities.resolve import against_of, check_of, own_trial
 from ..abilities.stakes import with_terms
@@ -56,7 +56,7 @@ def use_odds(situation: Situation, command: Use) -> UseOdds:
     referee = Referee(situation.world, situation.state, SecretDice(b""))  # a scratch copy, whose dice are never thrown
     referee.open("ability", "", None)
     sheet, system = referee.sheet(command.who), referee.system
-    grant = (waived_grant if command.waived else grant_for)(sheet, command.ability, side_aimed_at(referee, command))
+    grant = grant_of(sheet, command, side_aimed_at(referee, command))
     ability, base = grant.ability, grant.ability.base_slot
     slot = command.slot or (None if grant.is_paid_by_gear else next(iter(payable_slots(sheet, grant)), None))
     if command.slot is not None and not (base and base <= command.slot and command.slot in system.slots):

@@ -11,12 +11,13 @@ from ..commands import Answer, Command
 from ..dice import Dice, SecretDice
 from ..fights.initiative import due
 from ..formula import Draw, Formula, FormulaError
+from ..rounds import declare, play_on
 from ..rule import Ruled, rule
 from ..rules.world import World
 from ..rulings import Refusal, Ruling
 from ..sheet.build import build_actor
 from ..sheet.situation import Situation
-from ..state import State
+from ..state import Declaration, Deed, State
 from .scenario import Scenario, Step, Value
 
 _SEEDED = SecretDice(b"rehearsal")
@@ -89,7 +90,7 @@ def rehearse(world: World, scenario: Scenario, dice: Dice = _SEEDED) -> Rehearsa
         for name, character in scenario.cast.items()
     }
     # In a fight code plays the creatures, except those that the scenario has act.
-    scripted = {step.who for step in scenario.steps}
+    scripted = {each.who for step in scenario.steps for each in (step, *(step.round or ()))}
     actors = {name: actor.but(hand_run=name in scripted) for name, actor in actors.items()}
     history, rehearsal, found = [State(actors=actors)], Rehearsal(), Findings(world)
     for number, step in enumerate(scenario.steps, 1):
@@ -115,8 +116,8 @@ def _play(found: Findings, history: list[State], step: Step, dice: LoadedDice) -
         refusal = Refusal(code="nothing_to_undo", sentence="there is nothing to undo")
     elif step.undo:
         history.pop()
-    elif command is not None:
-        result = rule(world, history[-1], command, dice)
+    elif command is not None or step.round is not None:
+        result = rule(world, before, command, dice) if command else _round(world, before, step, dice)
         if isinstance(result, Refusal):
             refusal = result
             dice = LoadedDice({})
@@ -131,9 +132,22 @@ def _play(found: Findings, history: list[State], step: Step, dice: LoadedDice) -
         "outcome": ruling.outcome if ruling else None,
         "total": ruling.total if ruling else None,
         "scene": situation.state.story.scene,
+        "order": " ".join(made.who.id for made in rulings if made.who and made.kind in ("ability", "weapon", "check")),
     }
     got = {key: plain[key] if key in plain else _read(found, situation, dice, key) for key in step.expect}
     return got, Played(tuple(rulings), refusal, before, history[-1], dice.shown)
+
+
+def _round(world: World, state: State, step: Step, dice: LoadedDice) -> Ruled | Refusal:
+    deeds: dict[str, list[Deed]] = {}
+    for each in step.round or ():
+        command = each.command()
+        deeds.setdefault(each.who, []).extend(
+            [Deed(command=command, title="")] if command and not each.end_turn else []
+        )
+    declared = [Declaration(who=who, deeds=tuple(own), whole_turn=True) for who, own in deeds.items()]
+    played = play_on(world, declare(state, declared), dice)
+    return next((made.refusal for made in played.rulings if made.refusal), played)
 
 
 def _play_out(world: World, ruled: Ruled, dice: LoadedDice, step: Step) -> tuple[State, list[Ruling]]:
@@ -161,7 +175,7 @@ def _read(found: Findings, situation: Situation, dice: LoadedDice, key: str) -> 
     if who == "rolled":
         return dice.rolled[name]
     if who not in situation.state.actors or not name:
-        raise ScenarioError(f"cannot expect “{key}”: use refused, outcome, total, scene, rolled.d6 or WHO.NAME")
+        raise ScenarioError(f"cannot expect “{key}”: use refused, outcome, total, scene, order, rolled.d6 or WHO.NAME")
     formula = Formula.of(f"@{name}")
     found.formula((), formula)  # a misspelt condition would read as 0, and pass
     if found.problems:

@@ -35,8 +35,14 @@ _VERBS = (
     "trade",
     "gift",
     "effects",
+    "work",
+    "mirror",
+    "allow",
+    "let_go",
+    "move",
+    "round",
 )
-_NO_ACTOR = ("harm", "fight", "undo")
+_NO_ACTOR = ("harm", "fight", "undo", "round")
 
 
 class Step(Definition):
@@ -62,6 +68,14 @@ class Step(Definition):
     gift: Literal["item", "money", "experience", "milestone"] | None = None
     word: str = ""
     effects: Effects | None = None  # the GM lands them on `who`
+    work: Mapping[str, str] | None = None  # a free-form working, by its words
+    words: Mapping[str, str] = {}  # what a `use` changes of a named one
+    mirror: str | None = None
+    allow: Mapping[str, str] | None = None  # words, by an exception
+    scope: commands.Scope = "once"
+    let_go: str | None = Field(default=None, alias="let_go")
+    move: str | None = None
+    round: tuple["Step", ...] | None = None  # declared together, and played as a party's round is
     react: bool = False  # take each reaction that is offered in this step
     answers: tuple[str, ...] = ()  # in order, each for the first question that offers it
     terms: Mapping[str, str] = {}
@@ -89,10 +103,10 @@ class Step(Definition):
 
     def command(self) -> Command | None:
         who, up, down = self.who, self.advantage, self.disadvantage
-        if self.use is not None:
+        if self.use is not None or self.work is not None:
             return commands.Use(
                 who=who, ability=self.use, targets=self.targets, slot=self.slot, scale=self.scale,
-                advantage=up, disadvantage=down, terms=self.terms,
+                advantage=up, disadvantage=down, terms=self.terms, words=self.work or self.words,
             )  # fmt: skip
         if self.check is not None:
             return commands.Attempt(
@@ -107,6 +121,12 @@ class Step(Definition):
             return commands.Wait(who=who, duration=self.wait)
         if self.fight is not None:
             return commands.StartFight(order=self.fight)
+        if self.allow is not None:
+            return commands.GiveLeave(who=who, words=self.allow, scope=self.scope)
+        if self.let_go is not None:
+            return commands.LetGo(who=who, name=self.let_go)
+        if self.move is not None:
+            return commands.Move(who=who, zone=self.move)
         if self.flee:
             return commands.Flee(who=who)
         if self.begin is not None:
@@ -119,6 +139,8 @@ class Step(Definition):
         who = self.who
         if self.learn is not None:
             return commands.Learn(who=who, ability=self.learn, source=self.source, pool=self.pool)
+        if self.mirror is not None:
+            return commands.Learn(who=who, ability=self.mirror, mirrored=True)
         if self.improve is not None:
             return commands.Improve(who=who, pool=self.pool or "", subject=self.improve)
         if self.level_up:

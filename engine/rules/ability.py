@@ -1,5 +1,6 @@
 """An ability: a spell, a feature, a technique or a move."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -45,6 +46,7 @@ class Resolution(Definition):
     stat: Id | None = None
     bonus: Formula | None = None  # replaces the sheet's number, as in a creature's stat block
     against: Formula | None = None
+    opposed: Id | None = None  # the check that the target rolls, whose total must be beaten
     advantage: Formula | None = None  # whoever rolls has it if this holds
     disadvantage: Formula | None = None
     risk: Id | None = None
@@ -81,13 +83,19 @@ class Ability(Named, Traits):
     learned: Literal["anyhow", "level_up", "granted"] = "anyhow"  # granted: by a class or a people alone
     opens: tuple[Id, ...] = ()  # lists, to their picks
     scales_with: Id | None = None  # its `@level` is their level in this class, or 1 without it
+    price: Count | None = None  # in the system's ledger, for each rank
+    credit: Count | None = None  # what its reverse gives, as a drawback. With none, it cannot be mirrored
+    refers: tuple[Id, ...] = ()  # its ingredients, which are bought and counted once, however many refer to them
+    words: Mapping[Id, Id] = Field(default={})  # it is a working, of these words by their aspects
     needs: Formula | None = None
     cost: tuple[Cost, ...] = ()
     uses: Uses | None = None
     scale: tuple[Size, ...] = ()
     action: Id | None = None
     time: Duration | None = None
+    complexity: Count | None = None  # it decides its phase, in a fight that has them
     concentration: bool = False
+    upkeep: tuple[Cost, ...] | None = None  # it lasts while it is kept up, and this is due each round
     target: Literal["self", "one", "ally", "area"] | None = None
     others_only: bool = False  # the ally cannot be its user
     range: Count | None = None  # it matters only on a fight's ground
@@ -123,6 +131,10 @@ class Ability(Named, Traits):
             raise ValueError("an ability can cost only one slot")
         if self.use.mode == "passive" and (self.cost or self.on_hit or self.on_miss or self.on_use):
             raise ValueError("a passive ability is never used, so it has mods and no cost or effects")
+        if self.use.opposed is not None and (self.use.mode != "check" or self.use.against is not None):
+            raise ValueError("`opposed` goes with the mode check, in place of `against`")
+        if any(cost.slot for cost in self.upkeep or ()):
+            raise ValueError("upkeep is paid from tracks")
         if self.use.pool is not None and self.use.mode != "auto":
             raise ValueError("a pool goes with the mode auto")
         if (self.trigger == "risk") != (self.softens is not None):

@@ -1,7 +1,7 @@
 """Who and what a world holds: conditions, gear, classes, creatures and heroes."""
 
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -55,6 +55,9 @@ class Gear(Named, Traits):
     tags: tuple[Id, ...] = ()
     price: Annotated[int, Field(ge=0, le=1_000_000_000)] | None = None  # with none, it is neither bought nor sold
     place: Id | tuple[Id, ...] | None = None  # where it is worn
+    load: Count | Literal["tiny"] = 0
+    slots: Count = 1  # while it is equipped, where the system counts them
+    holds: tuple[Id, ...] = ()  # abilities that are its bearer's while it is equipped, on its own ledger
     weapon: Weapon | None = None
     lends: Id | None = None
     loans: tuple[Loan, ...] = ()  # for one that lends several
@@ -101,7 +104,10 @@ class Creature(Named, Traits):
     level: Level = 1  # for the abilities that it knows
     stats: Mapping[Id, Score] = Field(default={})
     max: Mapping[Id, Count] = Field(default={})
+    choices: Mapping[Id, Id] = Field(default={})
     knows: tuple[Id, ...] = ()
+    mirrored: tuple[Id, ...] = ()
+    gear: tuple[Id, ...] = ()
     actions: tuple[Ability, ...] = ()
     multiattack: tuple[Id, ...] = ()
     notes: Prose = ""  # what else it can do, which is for the storyteller to show
@@ -121,7 +127,9 @@ class Character(Nature):
     choices: Mapping[Id, Id] = {}
     trained: tuple[Id, ...] = ()
     knows: tuple[Id, ...] = ()
+    mirrored: tuple[Id, ...] = ()  # abilities whose reverse they have taken, as drawbacks
     gear: tuple[Id, ...] = ()
+    packed: tuple[Id, ...] = ()  # carried, and not equipped
     max: Mapping[Id, Count] = {}
     tracks: Mapping[Id, Count] = {}
 

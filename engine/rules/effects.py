@@ -246,6 +246,8 @@ def flatten(effects: Iterable[Effect]) -> Iterator[Effect]:
 
 
 ROLL_GROUPS = ("checks", "saves", "attacks", "attacked", "damage")
+OPERATIONS = ("times", "over", "least", "most", "fixed")  # in the order in which they apply, after every `add`
+Stage = Literal["bonus", "dice", "result"]
 
 
 class Mod(Definition):
@@ -255,8 +257,29 @@ class Mod(Definition):
     add: Formula | None = None
     base: Formula | None = None  # replaces the usual value; of several, the highest counts
     edge: Literal["advantage", "disadvantage", "fail", "critical", "evade", "half"] | None = None
-    least: Formula | None = None  # the least that a number is, or that a roll's dice count as
+    times: Formula | None = None
+    over: Formula | None = None
+    least: Formula | None = None
+    most: Formula | None = None
+    fixed: Formula | None = None  # it is this, whatever else bears on it
+    stage: Stage = "dice"  # what of a roll the five above work on
+    trains: Literal[1, 2] | None = None  # in a check: training, or expertise. Only the highest counts
+    stack: Id | None = None  # of those with one such name, only the strongest counts
     needs: Formula | None = None
+
+
+class Permit(Definition):
+    """Access to one word of a working's aspect, or to all its words up to a tier."""
+
+    aspect: Id
+    word: Id | None = None
+    tier: Count | None = None
+
+    @model_validator(mode="after")
+    def _word_or_tier(self) -> Self:
+        if (self.word is None) == (self.tier is None):
+            raise ValueError("access is to either a word or a tier")
+        return self
 
 
 class Card(Named):
@@ -279,6 +302,8 @@ class Traits(Nature):
     immune_conditions: tuple[Id, ...] = ()
     mods: tuple[Mod, ...] = ()
     cards: tuple[Card, ...] = ()
+    permits: tuple[Permit, ...] = ()
+    revokes: tuple[Permit, ...] = ()  # a tier takes those above it too
 
 
 class ProgressClock(Named):

@@ -86,7 +86,11 @@ class Way(Definition):
     new_hero: bool = False
 
 
-Rhythm = Literal["initiative", "consequences"]
+class Phase(Named):
+    up_to: Count | None = None  # the greatest complexity that it takes. The last takes all the rest
+
+
+Rhythm = Literal["initiative", "consequences", "phases"]
 
 
 class Fighting(Definition):
@@ -95,6 +99,10 @@ class Fighting(Definition):
     also: tuple[Id, ...] = ()  # further checks that are offered in a fight, and start none
     risk: Id | None = None  # what any of them risks, against a creature that names none
     initiative: Formula | None = None  # without it, a fight starts only in an order that is given
+    phases: tuple[Phase, ...] = ()  # by phases: everyone declares, and then acts in the first that takes their deed
+    gathering: Title = "Planning"  # the start of such a round
+    complexity: Count = 0  # of a deed that states none
+    clash: Formula | None = None  # rolled by two of one phase who aim at each other; the higher goes first
     ground: Ground | None = None
     speed: Id | None = None
     close: Count = 5  # a range up to this is melee
@@ -111,4 +119,8 @@ class Fighting(Definition):
 
     @property
     def can_start(self) -> bool:
-        return self.rhythm == "consequences" or self.initiative is not None
+        return self.rhythm != "initiative" or self.initiative is not None
+
+    def phase_of(self, complexity: int | None) -> Phase:
+        number = self.complexity if complexity is None else complexity
+        return next((each for each in self.phases if each.up_to is not None and number <= each.up_to), self.phases[-1])

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ..formula import Formula
-from .base import ONE, Count, Definition, Id, Named, Prose, Score, Title
+from .base import ONE, ZERO, Count, Definition, Id, Named, Prose, Score, Title
 
 Level = Annotated[int, Field(ge=1, le=100)]
 
@@ -35,11 +35,31 @@ class Improvement(Named):
 
 
 class StatPlan(Definition):
-    """A new hero's stats are `array` in any order, or else cost at most `points`."""
+    """A new hero's stats are `array` in any order, or else cost at most `points`, or else add up to `total`."""
 
     array: tuple[Score, ...]
     points: Count | None = None
     costs: Mapping[Score, Count] = Field(default={})
+    total: Score | None = None
+    least: Score | None = None  # these two bound each stat, with a `total`
+    most: Score | None = None
+
+
+class Requirement(Definition):
+    needs: Formula
+    text: Prose  # said when it does not hold
+
+
+class Ledger(Definition):
+    """Points that buy the abilities which have a price. Formulas read its figures as `@ledger.spent` and so on."""
+
+    name: Title = "Points"
+    short: Title = "points"
+    budget: Formula
+    debt: Formula = ZERO  # the most credit that drawbacks can give
+    ceiling: Formula | None = None  # the most that the host can let someone spend, less their credit
+    heroes: tuple[Requirement, ...] = ()  # of a new hero, without their gear
+    creatures: tuple[Requirement, ...] = ()
 
 
 class Bundle(Named):
@@ -60,6 +80,7 @@ class Growth(Definition):
     picks: tuple[Picks, ...] = ()
     improvements: tuple[Improvement, ...] = ()
     stats: StatPlan | None = None
+    ledger: Ledger | None = None
     gear: tuple[Id, ...] = ()
     tracks: Mapping[Id, Count] = Field(default={})  # what a new hero starts with, such as money
     several_classes: bool = False
@@ -102,12 +123,22 @@ class GiftLimits(Definition):
     lessons: Formula | None = None
 
 
+class Burden(Definition):
+    """What gear weighs, and how much can be in use. Formulas read `@burden.load` and `@burden.slots`."""
+
+    name: Title = "Load"
+    capacity: Formula
+    slots: Formula | None = None
+    pouch: Annotated[int, Field(ge=1, le=1_000_000)] = 1000  # so many tiny things weigh 1
+
+
 class Goods(Definition):
     money: Id | None = None  # a track, counted in the smallest coin
     coins: tuple[Coin, ...] = ()
     sells_for: Formula = Formula.of("@amount / 2")
     wares: tuple[Id, ...] = ()  # the gear or tags on sale in a safe place that is not written
     places: Mapping[Id, Annotated[int, Field(ge=1)]] = Field(default={})  # how many things can be worn in each
+    burden: Burden | None = None
     carriers: tuple[Carrier, ...] = ()
     gifts: tuple[GiftSize, ...] = ()
     per_scene: GiftLimits = GiftLimits()

@@ -14,6 +14,7 @@ from .effects import Effects, Mod, ProgressClock
 from .fighting import Fighting
 from .growth import Goods, Growth
 from .telling import Telling
+from .weaving import Weaving
 
 
 class Stat(Named):
@@ -31,10 +32,23 @@ class Track(Named):
     starts: Literal["full", "empty"] = "full"
     slot: Annotated[int, Field(ge=1, le=20)] | None = None
     stacks: bool = True  # when false, a gain replaces what is there if it is larger
+    grows: bool = True  # what a lasting change adds to its maximum, it adds to the track
     quiet: bool = False  # left off the sheet while it is empty
     mods: tuple[Mod, ...] = ()  # in force while it is above 0
     when_full: Effects = ()
     when_empty: Effects = ()
+
+
+class Pickable(Named):
+    description: Prose = ""
+
+
+class Choosing(Named):
+    """Something that everyone is one of, such as a size. Formulas read it as `@choice.ID.OPTION`."""
+
+    description: Prose = ""
+    options: Annotated[tuple[Pickable, ...], Field(min_length=2)]
+    usual: Id
 
 
 class Health(Definition):
@@ -79,6 +93,7 @@ class Powers(Definition):
     area_reach: Annotated[int, Field(ge=1, le=100)] = 6
     sources: Mapping[str, Id] = {}  # the source of damage, by the ability's kind
     loose: Loose | None = None
+    weaving: Weaving | None = None
     concentration: Concentration | None = None
 
 
@@ -128,6 +143,7 @@ class System(Definition):
     stats: tuple[Stat, ...] = ()
     modifier: Formula = Formula.of("@stat")
     values: tuple[Stat, ...] = ()
+    choices: tuple[Choosing, ...] = ()
     tracks: tuple[Track, ...] = ()
     health: Health | None = None
     rolls: Annotated[tuple[Method, ...], Field(min_length=1)]
@@ -157,6 +173,10 @@ class System(Definition):
     @cached_property
     def track(self) -> Mapping[str, Track]:
         return by_id(self.tracks)
+
+    @cached_property
+    def choice(self) -> Mapping[str, Choosing]:
+        return by_id(self.choices)
 
     @cached_property
     def slots(self) -> Mapping[int, Track]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal
 
@@ -45,7 +46,29 @@ class World(Definition):
 
     @cached_property
     def ability(self) -> Mapping[str, Ability]:
-        return by_id(self.abilities)
+        return by_id(map(self.filled_in, self.abilities))
+
+    def filled_in(self, ability: Ability) -> Ability:
+        """A named working, with what its words do. One whose words are wrong is left for the audit to find."""
+        weaving = self.system.powers.weaving
+        with suppress(ValueError):
+            return weaving.filled_in(ability) if weaving and ability.words else ability
+        return ability
+
+    def ingredients(self, ability: Ability) -> list[Ability]:
+        """All that it refers to, however far down, each once and after its own."""
+        found: dict[str, Ability | None] = {ability.id: None}
+
+        def visit(holder: Ability) -> None:
+            for name in holder.refers:
+                if name not in found and name in self.ability:
+                    found[name] = None
+                    visit(self.ability[name])
+                    del found[name]
+                    found[name] = self.ability[name]
+
+        visit(ability)
+        return [each for each in found.values() if each is not None]
 
     @cached_property
     def item(self) -> Mapping[str, Gear]:
@@ -121,7 +144,7 @@ class World(Definition):
     def with_abilities(self, extra: tuple[Ability, ...]) -> "World":
         """This world with `extra` added, each replacing any ability with its id."""
         fields: dict[str, Any] = {name: getattr(self, name) for name in World.model_fields}
-        fields["abilities"] = tuple({**self.ability, **by_id(extra)}.values())
+        fields["abilities"] = tuple(by_id((*self.abilities, *extra)).values())
         return World(**fields)
 
 

@@ -53,7 +53,7 @@ class AbilityWriter(EffectWriter):
         if ability.softens is not None:
             parts.append(_SOFTENS.get(ability.softens.text, f"Lowers its severity by {self.amount(ability.softens)}"))
         parts += [action.name if action else "", f"Takes {ability.time}" if ability.time else ""]
-        parts.append("Concentration" if ability.concentration else "")
+        parts += [self.phase(), "Concentration" if ability.concentration else "", self.upkeep()]
         if ability.scale:
             parts.append("Size: " + listed([f"{size.name} ({size.value})" for size in ability.scale], "or"))
         parts.append(self.resolution())
@@ -62,7 +62,20 @@ class AbilityWriter(EffectWriter):
         opens = [f"opens the {listed([spaced(name) for name in ability.opens])} picks"] if ability.opens else []
         if (traits := [*self.traits(ability), *opens]) or ability.use.mode == "passive":
             parts.append(": ".join(filter(None, ("Always on", "; ".join(traits)))))
-        return " ".join(sentence(part) for part in parts if part)
+        if ability.refers:
+            parts.append(f"Made of {listed([self.world.ability[name].name for name in ability.refers])}")
+        return " ".join(sentence(part) for part in parts if part and (part != "Always on" or not ability.refers))
+
+    def phase(self) -> str:
+        rules, ability = self.system.fights, self.ability
+        is_timed = rules.rhythm == "phases" and ability.use.mode != "passive" and not (ability.trigger or ability.free)
+        return rules.phase_of(ability.complexity).name if is_timed else ""
+
+    def upkeep(self) -> str:
+        due = self.ability.upkeep
+        return (
+            "" if due is None else f"Kept up{f', for {listed([self.cost(cost) for cost in due])} a round' * bool(due)}"
+        )
 
     def line(self) -> str:
         ability, use, check = self.ability, self.ability.use, check_of(self.system, self.ability)
@@ -156,6 +169,8 @@ class AbilityWriter(EffectWriter):
 
     def number_to_meet(self) -> str:
         use, powers = self.ability.use, self.system.powers
+        if use.opposed is not None:
+            return f" against the target's {self.system.check[use.opposed].name}"
         if use.against is not None:
             return f" against {self.amount(use.against)}"
         if use.mode == "attack" and powers.defence:

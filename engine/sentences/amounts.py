@@ -5,7 +5,7 @@ import re
 from ..abilities.access import Grant
 from ..formula import Formula, Number
 from ..formula.tree import Dice, walk
-from ..rules.effects import ROLL_GROUPS, Mod
+from ..rules.effects import OPERATIONS, ROLL_GROUPS, Mod
 from ..rules.world import World
 from ..sheet.sheet import Sheet
 from ..words.formulas import label, proviso, written
@@ -14,6 +14,13 @@ from ..words.plain import listed
 _GROUPS = {"attacks": "attack rolls", "attacked": "attacks against them", "damage": "an attack's damage"}
 _GROWS = {"slot": "more from a higher slot", "level": "more at higher levels", "rank": "more at higher ranks"}
 _ON_THE_SHEET = ("level", "mod", "max", "rank", "stat")
+_OPERATED = {
+    "times": "multiplied by {}",
+    "over": "divided by {}",
+    "least": "at least {}",
+    "most": "at most {}",
+    "fixed": "{}",
+}
 
 
 class AmountWriter:
@@ -36,11 +43,14 @@ class AmountWriter:
                 parts.append(f"{subject} falls by {amount[1:]}")
             else:
                 parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}")
-        if mod.least is not None:
-            least, rolled = self.amount(mod.least), mod.to in self.system.check or mod.to in ROLL_GROUPS
-            parts.append(
-                f"the die counts as at least {least} on {subject}" if rolled else f"{subject} is at least {least}"
-            )
+        rolled = mod.to in self.system.check or mod.to in ROLL_GROUPS
+        for kind in (kind for kind in OPERATIONS if getattr(mod, kind)):
+            change = _OPERATED[kind].format(self.amount(getattr(mod, kind)))
+            stage = "the die counts as" if kind not in ("times", "over") else "the die is"
+            stage = {"dice": stage, "bonus": "the bonus is", "result": "the result is"}[mod.stage]
+            parts.append(f"{stage} {change} on {subject}" if rolled else f"{subject} is {change}")
+        if mod.trains is not None:
+            parts.append(f"{'trained' if mod.trains == 1 else 'expertise'} in {subject}")
         if mod.edge is not None:
             edges = {"fail": f"{subject} fail", "critical": f"{subject} that hit are critical"}
             edges["half"] = f"{subject} is halved"

@@ -38,7 +38,18 @@ class EffectWriter(AmountWriter, ABC):
         """The ability's sentence, which is part of another's when a condition lends it."""
 
     def traits(self, traits: Traits) -> list[str]:
-        return [*map(self.mod, traits.mods), *self.nature(traits), *map(self.card, traits.cards)]
+        access = (("access to", traits.permits, "up to"), ("no access to", traits.revokes, "from"))
+        opened = [f"{verb} {listed([self.permit(each, way) for each in own])}" for verb, own, way in access if own]
+        return [*opened, *map(self.mod, traits.mods), *self.nature(traits), *map(self.card, traits.cards)]
+
+    def permit(self, permit: kinds.Permit, way: str) -> str:
+        weaving = self.system.powers.weaving
+        assert weaving is not None
+        aspect = weaving.aspect[permit.aspect]
+        if permit.word is not None:
+            return f"the {aspect.name.lower()} {aspect.word[permit.word].name}"
+        names = [word.name for word in aspect.words if word.tier == permit.tier]
+        return f"{aspect.name.lower()} {way} tier {permit.tier}{f' ({listed(names)})' * (0 < len(names) <= 8)}"
 
     def nature(self, traits: Traits) -> list[str]:
         every = set(self.system.health.types if self.system.health else ())

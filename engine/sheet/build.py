@@ -12,6 +12,7 @@ from .situation import Situation
 def build_actor(world: World, actor_id: str, name: str, side: Side, character: Character) -> Actor:
     """The character must have passed the world's checks."""
     creature = world.creature.get(character.creature or "")
+    worn, packed = Counter((*(creature.gear if creature else ()), *character.gear)), Counter(character.packed)
     actor = Actor(
         id=actor_id,
         name=name,
@@ -24,8 +25,12 @@ def build_actor(world: World, actor_id: str, name: str, side: Side, character: C
         stats=character.stats,
         choices=character.choices,
         trained=Counter(character.trained),
-        knows=Counter((*(creature.knows if creature else ()), *character.knows)),
-        gear={gear: Item(count=count, equipped=True) for gear, count in Counter(character.gear).items()},
+        knows=_with_ingredients(world, Counter((*(creature.knows if creature else ()), *character.knows))),
+        mirrored=Counter((*(creature.mirrored if creature else ()), *character.mirrored)),
+        gear={
+            gear: Item(count=count, equipped=gear in worn, spare=packed[gear] if gear in worn else 0)
+            for gear, count in (worn + packed).items()
+        },
         max=character.max,
         resists=character.resists,
         fears=character.fears,
@@ -39,3 +44,8 @@ def build_actor(world: World, actor_id: str, name: str, side: Side, character: C
         if value:
             tracks[track.id] = value
     return actor.but(tracks=tracks, picked=taken_as_written(sheet))
+
+
+def _with_ingredients(world: World, knows: Counter[str]) -> dict[str, int]:
+    inner = {each.id: 1 for name in knows for each in world.ingredients(world.ability[name])}
+    return {**inner, **knows}

@@ -4,6 +4,7 @@ from ..formula import Formula
 from ..rulings import Modifier
 from ..words.formulas import label, written
 from ..words.plain import capital
+from .operations import operate, total
 from .sheet import GROUP_OF, NOTHING, Given, Sheet
 
 
@@ -20,13 +21,9 @@ def explain(sheet: Sheet, name: str) -> list[Modifier]:
         parts = _own_parts(sheet, name)
     added = ((source, mod.add, given) for mod, source, given in applied if mod.add and not mod.add.has_dice)
     parts += (Modifier(source=source, value=sheet.whole(add, given)) for source, add, given in added)
-    held = sheet.rounded(sheet.read(name)) - sum(part.value for part in parts)
-    parts += [
-        Modifier(
-            source=next((source for mod, source, _ in applied if mod.least and held > 0), "Held to its limit"),
-            value=held,
-        )
-    ]
+    operations = [operation for each in applied for operation in sheet.operations(each, "bonus" if check else None)]
+    parts += operate(total(parts), operations, sheet.rounded)
+    parts.append(Modifier(source="Held to its limit", value=sheet.rounded(sheet.read(name)) - total(parts)))
     return [part for place, part in enumerate(parts) if part.value or not place]
 
 
@@ -59,5 +56,5 @@ def _terms(sheet: Sheet, formula: Formula, given: Given, source: str) -> list[Mo
         return capital(written(sheet.world, term)) if term.names else source
 
     parts = [Modifier(source=named(term), value=sign * sheet.whole(term, given)) for sign, term in formula.terms]
-    total = sheet.whole(formula, given)
-    return parts if sum(part.value for part in parts) == total else [Modifier(source=source, value=total)]
+    whole = sheet.whole(formula, given)
+    return parts if total(parts) == whole else [Modifier(source=source, value=whole)]

@@ -57,7 +57,13 @@ def is_within(sheet: Sheet, pool: PickPool, ability: Ability) -> bool:
     """Whether it is the sort of thing that the pool takes, at whatever level."""
     lists, picks = open_lists(sheet, pool), pool.picks
     on_a_list = not lists or not lists.isdisjoint(ability.lists) or (picks.unlisted and not ability.lists)
-    return on_a_list and ability.learned != "granted" and (not picks.kinds or ability.kind in picks.kinds)
+    is_bought = sheet.system.growth.ledger is not None and (ability.price is not None or bool(ability.refers))
+    return (
+        on_a_list
+        and not is_bought
+        and ability.learned != "granted"
+        and (not picks.kinds or ability.kind in picks.kinds)
+    )
 
 
 def highest_for(sheet: Sheet, pool: PickPool, ability: Ability) -> int | None:

@@ -1,7 +1,7 @@
 """The values that follow from one actor's state."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from types import MappingProxyType
@@ -12,11 +12,14 @@ from ..rules.ability import Ability
 from ..rules.base import Nature
 from ..rules.cast import Calling, Condition, Creature
 from ..rules.checking import Check, Degree, Term
-from ..rules.effects import Mod, Traits
+from ..rules.effects import OPERATIONS, Mod, Stage, Traits
+from ..rules.mirrors import mirror_of
 from ..rules.world import World
 from ..rulings import Modifier, Who
 from ..state import Actor, Affliction
 from ..words.formulas import label
+from .accounts import Account, account_of, carried_by, load_of
+from .operations import Operation, operate, total
 
 Given = Mapping[str, Number]
 """Names that hold only for the moment, such as `slot` or `mod.stat`."""
@@ -29,7 +32,7 @@ GROUP_OF = {"skill": "checks", "check": "checks", "save": "saves", "attack": "at
 PASSING = frozenset({
     "slot", "scale", "rank", "stat", "amount", "advantage", "weapon", "proficient", "target", "melee", "engaged",
     "partial", "critical", "total", "severity", "rolling", "risk", "flanked", "dealt", "using", "facing", "power",
-    "giver", "strength", "by",
+    "giver", "strength", "by", "word", "blow",
 })  # fmt: skip
 
 
@@ -129,6 +132,10 @@ class Sheet:
         fixed, formula = self.written_number(name), self.formula_for(name)
         return self.whole(*formula) if fixed is None and formula else fixed or 0
 
+    def choice(self, key: str) -> str | None:
+        usual = self.system.choice[key].usual if key in self.system.choice else None
+        return self.actor.choices.get(key) or (self.creature.choices.get(key) if self.creature else None) or usual
+
     def is_fixed(self, name: str) -> bool:
         found = self.system.number.get(name) or self.system.check.get(name)
         return found is not None and found.fixed
@@ -152,9 +159,9 @@ class Sheet:
             Modifier(source=self._source(term, stat) or check.name, value=sign * self.whole(term, names))
             for sign, term in formula.terms
         ]
-        total = self.whole(formula, names)
+        whole = self.whole(formula, names)
         # Halves that round together cannot be shown apart.
-        return parts if sum(part.value for part in parts) == total else [Modifier(source=check.name, value=total)]
+        return parts if total(parts) == whole else [Modifier(source=check.name, value=whole)]
 
     def check_value(self, check: Check, stat: str | None, given: Given = NOTHING) -> int:
         """A check's number with the fixed modifiers in force."""
@@ -167,11 +174,44 @@ class Sheet:
         return term.nearest(word.value + sum(self.whole(m.add, names, target) for m, _, names in shifts if m.add))
 
     def in_force(self, *subjects: str, given: Given = NOTHING, target: "Sheet | None" = None) -> Iterator[Applied]:
+        stacks: defaultdict[str, list[Applied]] = defaultdict(list)
         for subject in subjects:
             for mod, source, own in self._mods.get(subject, ()):
                 names = {**given, **own}
-                if self.holds(mod.needs, names, target):
+                if not self.holds(mod.needs, names, target):
+                    continue
+                if mod.stack is None:
                     yield Applied(mod, source, names)
+                else:
+                    stacks[mod.stack].append(Applied(mod, source, names))
+        for alike in stacks.values():
+            yield max(alike, key=lambda each: self._strength(each, target))
+
+    def operations(
+        self, applied: Applied, stage: Stage | None = None, target: "Sheet | None" = None
+    ) -> list[Operation]:
+        """Those at one `stage` of a roll, or with none, those on a number."""
+        mod, source, given = applied
+        formulas = ((kind, getattr(mod, kind)) for kind in (OPERATIONS if stage in (None, mod.stage) else ()))
+        return [Operation(kind, by.value(self.reader(given, target)), source) for kind, by in formulas if by]
+
+    def _strength(self, applied: Applied, target: "Sheet | None") -> Number:
+        amount, read = applied.mod.add or applied.mod.times, self.reader(applied.given, target)
+        return abs(amount.roll(read, lambda sides: sides)[0]) if amount else 0
+
+    @cached_property
+    def account(self) -> Account:
+        return account_of(self.world, self.actor, self.whole)
+
+    @cached_property
+    def lent(self) -> Mapping[str, int]:
+        """What their equipped gear holds, with its ingredients, and how many times over."""
+        world, found = self.world, Counter[str]()
+        for name, item in () if self.form else self.actor.gear.items():
+            if item.equipped and (held := world.item[name].holds):
+                inner = {each.id for own in held for each in world.ingredients(world.ability[own])}
+                found.update((*held, *inner.difference(held)) * (item.count - item.spare))
+        return found
 
     @cached_property
     def conditions(self) -> Mapping[str, tuple[Condition, int]]:
@@ -235,6 +275,15 @@ class Sheet:
         for name, rank in {**dict.fromkeys(self.system.powers.common, 1), **actor.knows}.items():
             ability = world.ability[name]
             found.append(Bearer(ability, ability.name, self.ability_names(ability, rank)))
+        for name, rank in self.lent.items():
+            ability = world.ability[name]
+            # What can be bought only so often counts no more often for being in an item too.
+            if more := min(rank, ability.ranks - actor.knows.get(name, 0)):
+                found.append(Bearer(ability, ability.name, {"rank": more}))
+        for name, rank in actor.mirrored.items():
+            found.append(
+                Bearer(mirror_of(world.ability[name]), f"{world.ability[name].name}, mirrored", {"rank": rank})
+            )
         worn = (world.item[name] for name, item in actor.gear.items() if item.equipped and not self.form)
         found += (Bearer(gear, gear.name) for gear in worn)
         for condition, amount in self.conditions.values():
@@ -287,8 +336,9 @@ class Sheet:
         applied = list(self.in_force(*subjects, given=given))
         bases = [self.whole(mod.base, names) for mod, _, names in applied if mod.base]
         added = (self.whole(mod.add, names) for mod, _, names in applied if mod.add and not mod.add.has_dice)
-        floors = (self.whole(mod.least, names) for mod, _, names in applied if mod.least and len(subjects) == 1)
-        value = max((max(bases, default=base) + sum(added), *floors))
+        value, stage = max(bases, default=base) + sum(added), None if len(subjects) == 1 else "bonus"
+        if operations := [operation for each in applied for operation in self.operations(each, stage)]:
+            value += total(operate(value, operations, self.rounded))
         return min(value, base) if value > base and self.is_fixed(subjects[0]) else value
 
     def _source(self, term: Formula, stat: str | None) -> str:
@@ -325,7 +375,20 @@ class Sheet:
             case "trained":
                 first = (self.world.hero_class[c].trained_first for c in list(actor.classes)[:1])
                 given = any(name in names for names in (*first, *(each.trained for each, _ in self.callings)))
-                return max(actor.trained.get(name, 0), int(given))
+                granted = (
+                    mod.trains for mod, _, own in self._mods.get(name, ()) if mod.trains and self.holds(mod.needs, own)
+                )
+                return max(actor.trained.get(name, 0), int(given), *granted)
+            case "ledger" if name in Account.model_fields:
+                return getattr(self.account, name)
+            case "burden" if name == "load":  # apart from the rest, so that a penalty for it can lower capacity
+                return load_of(self.world, actor)
+            case "burden":
+                return getattr(carried_by(self.world, actor, self.whole), name, None)
+            case "access":
+                aspect = name.partition(".")[0]
+                permits = (each for bearer in self.bearers for each in bearer.traits.permits if each.aspect == aspect)
+                return max((each.tier or 1 for each in permits if name in (aspect, f"{aspect}.{each.word}")), default=0)
             case "strength":
                 return self.conditions[name][1] if name in self.conditions else 0
             case "immune":
@@ -354,6 +417,6 @@ class Sheet:
                 return int(name in kinds or name in actor.classes)
             case "choice":
                 key, _, value = name.partition(".")
-                return int(actor.choices.get(key) == value)
+                return int(self.choice(key) == value)
             case _:
                 return None

@@ -4,8 +4,10 @@ from collections import deque
 
 from ..abilities.stakes import face
 from ..abilities.use import use
+from ..abilities.workings import end_leaves
 from ..apply import Cause, Hit, land
 from ..checks.roll import Trial, roll
+from ..effects import upkeep
 from ..effects.conditions import end, lose_focus
 from ..field.ground import distance
 from ..referee import Event, Referee
@@ -47,6 +49,14 @@ def _reflex(referee: Referee, event: Event) -> str | None:
         referee.change_story(feat=True)
     if event.happening in ("emptied", "gained", "turn_start", "fight_end"):
         _loosen_grips(referee)
+        upkeep.drop_the_helpless(referee)
+    if event.happening in ("enter", "rest"):
+        end_leaves(referee)
+    if event.happening == "rest" and (upholds := referee.state.actors[event.who].upholds):
+        upkeep.drop(referee, event.who, upholds)
+    if event.happening == "enter":  # outside a fight, a scene stands for a round
+        for who in referee.state.actors:
+            upkeep.fall_due(referee, who)
     if event.happening == "damaged":
         _hold_focus(referee, event)
     if event.happening not in ("filled", "emptied"):

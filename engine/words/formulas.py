@@ -57,6 +57,15 @@ def label(world: World, name: str) -> str:
         return f"it is {system.risk[rest].name.lower()}"
     if family == "class" and rest in world.hero_class:
         return f"{world.hero_class[rest].name} level"
+    key, _, option = rest.partition(".")
+    if family == "choice" and key in system.choice:
+        names = (each.name for each in system.choice[key].options if each.id == option)
+        return f"their {system.choice[key].name.lower()} is {next(names, option)}"
+    if family in ("word", "access") and system.powers.weaving and (aspect := system.powers.weaving.aspect.get(key)):
+        word = aspect.word[option].name if option in aspect.word else ""
+        if family == "access":
+            return f"they have access to {word}" if word else f"their {aspect.name.lower()} access"
+        return f"the {aspect.name.lower()}{f' is {word}' * bool(word)}"
     if name == "trained.skill":
         return "their training in it"
     if family == "using" and rest in system.stat:

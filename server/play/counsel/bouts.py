@@ -75,7 +75,7 @@ class Bout:
 
     def ideas(self, who: str) -> Iterator[Command]:
         situation = self.situation
-        if situation.system.fights.rhythm == "initiative":
+        if situation.system.fights.rhythm != "consequences":
             yield from self._healing(situation, who)
             yield from self._blows(situation, who)
             yield Proceed(actor=who)  # with nothing in reach, as a creature would

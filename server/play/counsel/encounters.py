@@ -120,7 +120,7 @@ def _reported(situation: Situation, tally: Tally, title: str) -> Finding:
         for key, name in names.items()
     )
     least, most = _likely_range(tally.counts["won"], count)
-    by_turns = situation.system.fights.rhythm == "initiative"
+    by_turns = situation.system.fights.rhythm != "consequences"
     play = (
         "heal the badly hurt, take their most damaging blow" if by_turns else "make their best roll, use no abilities"
     )
