@@ -73,11 +73,12 @@ class GoOnAction(Record):
 
 
 class LearnAction(Record):
-    """Spends a pick."""
+    """Spends a pick, or buys it from the ledger."""
 
     do: Literal["learn"] = "learn"
     ability: Word
     pool: Word | None = None
+    mirrored: Annotated[bool, Field(description="Take its reverse, as a drawback.")] = False
 
 
 class ImproveAction(Record):

@@ -16,8 +16,9 @@ def check_building(found: Findings) -> None:
         found.one_of((*at, "usual"), choosing.usual, [each.id for each in choosing.options], "option")
     if ledger := system.growth.ledger:
         at = ("system", "growth", "ledger")
-        for key in ("budget", "debt", "ceiling"):
+        for key in ("budget", "debt", "ceiling", "points"):
             found.formula((*at, key), getattr(ledger, key))
+        found.one_of((*at, "agreed"), ledger.agreed, system.number, "number")
         for key in ("heroes", "creatures"):
             for index, rule in enumerate(getattr(ledger, key)):
                 found.formula((*at, key, index, "needs"), rule.needs)

@@ -58,6 +58,8 @@ class Ledger(Definition):
     budget: Formula
     debt: Formula = ZERO  # the most credit that drawbacks can give
     ceiling: Formula | None = None  # the most that the host can let someone spend, less their credit
+    agreed: Id | None = None  # a number that `budget` reads, which the host can set for a new hero
+    points: Formula | None = None  # what a creature's stats can add up to
     heroes: tuple[Requirement, ...] = ()  # of a new hero, without their gear
     creatures: tuple[Requirement, ...] = ()
 

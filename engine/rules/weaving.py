@@ -112,7 +112,11 @@ class Weaving(Definition):
 
     @cached_property
     def _woven(self) -> Callable[[tuple[tuple[str, str], ...]], Ability]:
-        return lru_cache(maxsize=512)(lambda pairs: self._weave(dict(pairs), None))
+        @lru_cache(maxsize=512)
+        def woven(pairs: tuple[tuple[str, str], ...]) -> Ability:
+            return self._weave(dict(pairs), None)
+
+        return woven
 
     def _weave(self, words: Words, named: Ability | None) -> Ability:
         chosen = [word for _, word in self.chosen(words)]

@@ -67,14 +67,11 @@ def account_of(world: World, actor: Actor, whole: Whole) -> Account:
 
 
 def load_of(world: World, actor: Actor) -> int:
-    burden, loads = (
-        world.system.goods.burden,
-        [(world.item[name].load, item.count) for name, item in actor.gear.items()],
-    )
-    tiny = sum(count for load, count in loads if load == "tiny")
-    return sum(load * count for load, count in loads if load != "tiny") + math.ceil(
-        tiny / (burden.pouch if burden else 1)
-    )
+    burden, heavy, tiny = world.system.goods.burden, 0, 0
+    for name, item in actor.gear.items():
+        load = world.item[name].load
+        heavy, tiny = (heavy, tiny + item.count) if load == "tiny" else (heavy + load * item.count, tiny)
+    return heavy + math.ceil(tiny / (burden.pouch if burden else 1))
 
 
 def slots_of(world: World, actor: Actor) -> int:

@@ -45,10 +45,11 @@ _SECTIONS = (
         "abilities",
         _settings("Names, strict or loose", "system.powers"),
         _settings("Picks and learning", "system.growth", "picks highest teaching invention"),
+        _settings("Points and budgets", "system.growth", "ledger"),
     ),
     _section(
         "Rules", "sheet", "Sheet", "The numbers that everyone has, and the tracks that they spend and mark.",
-        "system.stats system.tracks system.values",
+        "system.stats system.tracks system.values system.choices",
         _settings("Health and damage", "system", "health"),
         _settings("Modifiers and rounding", "system", "modifier rounding"),
     ),

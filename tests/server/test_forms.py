@@ -42,7 +42,7 @@ def test_every_fixed_value_has_a_word():
 
 
 def test_every_id_that_names_something_is_picked_or_offered():
-    made_up_here = {"Character.choices", "Hero.choices", "Person.choices", "Goods.places", "Health.types"}
+    made_up_here = {"Goods.places", "Health.types"}
     made_up_here |= {"Health.sources", "Powers.lists", "Telling.spans", "SumRoll.id", "HighestRoll.id"}
     typed = {
         f"{name.partition('.')[2]}.{field.key}"

@@ -5,6 +5,7 @@ from typing import Any
 
 from ....engine import World
 from ....engine.audit.findings import Findings
+from ....engine.sheet.accounts import Account, Carried
 from ....engine.words.plain import capital
 from ...library.wording import table
 from ..documents import Path
@@ -23,6 +24,7 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
     types, sources = (system.health.types, system.health.sources) if system.health else ((), ())
     growers = (system.growth, *world.classes, *world.peoples)
     loose = system.powers.loose.sizes if system.powers.loose else ()
+    aspects = system.powers.weaving.aspects if system.powers.weaving else ()
     options: dict[str, Iterable[Option]] = {
         "stats": _named(system.stats, "Stat"),
         "numbers": [*_named(system.stats, "Stat"), *_named(system.values, "Derived number")],
@@ -33,6 +35,17 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
         "difficulties": _named(system.checking.difficulties),
         "terms": _named(system.checking.terms, "Term"),
         **{f"words.{term.id}": _named(term.words) for term in system.checking.terms},
+        "choices": _named(system.choices),
+        **{f"words.{each.id}": _named(each.options) for each in system.choices},
+        "chosen": [(f"{each.id}.{one.id}", one.name, each.name) for each in system.choices for one in each.options],
+        "aspects": _named(aspects),
+        **{f"words.{each.id}": _named(each.words) for each in aspects},
+        "aspect_words": [word for each in aspects for word in _named(each.words, each.name)],
+        "woven": [(f"{each.id}.{word.id}", word.name, each.name) for each in aspects for word in each.words],
+        "ledger": _words(Account.model_fields if system.growth.ledger else ()),
+        "burden": _words(Carried.model_fields if system.goods.burden else ()),
+        "mirrorable": _named(each for each in world.abilities if each.credit is not None),
+        "phases": _named(system.fights.phases),
         "risks": _named(system.checking.risks),
         "actions": _named(system.actions, "Action"),
         "rests": _named(system.rests, "Rest"),

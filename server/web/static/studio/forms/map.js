@@ -32,7 +32,7 @@ export function map(spec, value, outer) {
 
   /** @param {string} key @param {any} held @returns {Omit<Pair, "element"> & { parts: HTMLElement[] }} */
   function picked(key, held) {
-    const own = { ...item, label: shownAs(keyed, scope, key), of: item.of?.replace("*", key), required: true };
+    const own = { ...item, label: shownAs(keyed, scope, key), of: item.of?.replace("*", key), suggest: item.suggest?.replace("*", key), required: true };
     const made = field(own, held, scope);
     return { parts: [made.element], key: () => key, read: made.read, find: made.find };
   }
