@@ -11,6 +11,7 @@ from pydantic import Field
 from ..commands import Improve, Learn
 from ..dice import SecretDice
 from ..effects import tracks
+from ..goods.trade import money_text
 from ..record import Record
 from ..referee import Referee
 from ..rules.base import Count, Score
@@ -53,6 +54,9 @@ class Plan(Record):
     picks: Words = ()  # given twice, it is a second rank. With a ledger, these are what they buy
     mirrored: Words = ()
     overflow: bool = False  # the host allows spending past the budget, up to the ledger's ceiling
+    level: Level | None = None  # these two are as the host has agreed, in place of the usual start
+    budget: Count | None = None
+    gear: Words = ()  # chosen, where there is a ledger. What is not plain takes the host's word
     kits: Annotated[Mapping[Word, Word], Field(max_length=40)] = Field(default={})
     written: Written | None = None
 
@@ -72,6 +76,18 @@ def create(world: World, plan: Plan) -> Actor | Refusal:
 
 def draft(world: World, plan: Plan) -> Draft:
     return _Maker(world, plan).make()
+
+
+def needs_the_host(world: World, plan: Plan) -> str | None:
+    """What in it nobody else can do, if anything."""
+    special = [world.item[name].name for name in plan.gear if name in world.item and not world.item[name].is_plain]
+    asks = {
+        "enter a hero as written": plan.written is not None,
+        "allow spending past the budget": plan.overflow,
+        "agree another starting level or budget": plan.level is not None or plan.budget is not None,
+        f"let a hero start with {listed(list(dict.fromkeys(special)))}": bool(special),
+    }
+    return next((what for what, is_asked in asks.items() if is_asked), None)
 
 
 def usual_stats(system: System, hero_class: HeroClass | None) -> dict[str, int]:
@@ -133,6 +149,8 @@ class _Maker:
         if plan.written is not None:
             self.enter(plan.written)
         else:
+            with self.part("level"):
+                self.agree()
             self.improve()
         for name in plan.mirrored:
             with self.part("picks"):
@@ -207,6 +225,20 @@ class _Maker:
                     raise Refused("no_such_check", f"there is no skill called “{name}”")
             self.referee.change_actor(_NEW, trained=Counter(written.trained))
 
+    def agree(self) -> None:
+        level, budget, rules = self.plan.level or 1, self.plan.budget, self.growth.ledger
+        if level > self.growth.top:
+            raise Refused("top_level", f"there is no {self.growth.level_word.lower()} above {self.growth.top}")
+        for _ in range(level - 1):
+            levels.gain_level(self.referee, _NEW, levels.class_to_raise(self.sheet, None))
+        if budget is None:
+            return
+        if rules is None or rules.agreed is None:
+            raise Refused("no_budget", "this world has no starting budget to agree")
+        self.referee.change_actor(_NEW, stats={**self.sheet.actor.stats, rules.agreed: budget})
+        if (least := self.sheet.account.budget) > budget:
+            raise Refused("no_budget", f"their {self.growth.level_word.lower()} already gives {least} {rules.short}")
+
     def improve(self) -> None:
         pools = {pool.key: pool for pool in step_pools(self.sheet)}
         # In the sheet's order, so that training comes before the expertise that needs it.
@@ -255,6 +287,10 @@ class _Maker:
                 if bundle is None:
                     raise Refused("no_such_gear", f"“{wanted}” is not one of the choices for {kit.name}")
                 gear += bundle.gear
+        with self.part("gear"):
+            if self.plan.gear and self.growth.ledger is None:
+                raise Refused("no_such_gear", "a new hero's gear is not freely chosen in this world")
+            gear += self.plan.gear
         for name in gear:
             with self.part("gear"):
                 if name not in self.world.item:
@@ -262,6 +298,13 @@ class _Maker:
                 tracks.count_item(self.referee, _NEW, name, 1)
         values = {track.id: self.sheet.maximum(track.id) or 0 for track in system.tracks if track.starts == "full"}
         values |= self.growth.tracks
+        if (money := system.goods.money) and self.plan.gear and written is None:
+            with self.part("gear"):
+                cost = sum(self.world.item[name].price or 0 for name in self.plan.gear if name in self.world.item)
+                if cost > values.get(money, 0):
+                    purse = money_text(system, values.get(money, 0))
+                    raise Refused("cannot_pay", f"that gear costs {money_text(system, cost)}, and they have {purse}")
+                values[money] = values.get(money, 0) - cost
         for name, value in written.tracks.items() if written else ():
             with self.part("gear"):
                 if name not in system.track:

@@ -65,6 +65,11 @@ class Gear(Named, Traits):
     consumed: bool = False
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it has no powers of its own."""
+        return not (self.holds or self.lends or self.loans or any(getattr(self, key) for key in Traits.model_fields))
+
+    @property
     def places(self) -> tuple[str, ...]:
         return (self.place,) if isinstance(self.place, str) else self.place or ()
 

@@ -8,6 +8,7 @@ from ...engine import Plan, Refusal, World, create
 from ...engine.audit import audit_additions
 from ...engine.carry_over import Ids, translated
 from ...engine.field.travel import Traveller
+from ...engine.growth.creation import needs_the_host
 from ...engine.state import Actor
 from ...engine.words.plain import sentence
 from ..providers import ProviderError
@@ -43,7 +44,7 @@ class Heroes:
         self, world: World, drafting: Drafting, *, may_write: bool, charge: Charge | None = None
     ) -> Drafted:
         """Nothing is stored. With no `charge`, it is the host's, for a game that is not yet begun."""
-        plan, notice = _tidied(drafting.plan, may_write), ""
+        plan, notice = _tidied(world, drafting.plan, may_write), ""
         if text := tidy(drafting.describe, "description", MAX_DESCRIPTION):
             wishes, provider = Wishes(), await self._storytellers.provider("narrator", charge or Charge())
             try:
@@ -51,8 +52,10 @@ class Heroes:
             except (BadCall, ProviderError) as error:
                 notice = f"The model could not fill in the form: {error}. The built-in storyteller did."
             spare = await asyncio.to_thread(guess, self._storytellers.built_in.encoder, world, text)
-            described = await asyncio.to_thread(plan_from, world, text, wishes, spare)
-            plan = _tidied(described.but(name=plan.name or described.name[:40], written=plan.written), may_write)
+            agreed = Plan(level=plan.level, budget=plan.budget)
+            described = await asyncio.to_thread(plan_from, world, text, wishes, spare, agreed)
+            described = described.but(name=plan.name or described.name[:40], written=plan.written)
+            plan = _tidied(world, described, may_write)
         return Drafted(**dict(await asyncio.to_thread(view_creator, world, plan)), notice=notice)
 
     async def world_of(self, table_id: str) -> World:
@@ -80,11 +83,21 @@ class Heroes:
 
 def make_hero(world: World, plan: Plan, level: int, *, may_write: bool) -> Actor:
     """One who begins below `level` has earned the difference, and chooses how to take it."""
-    plan = _tidied(plan, may_write)
+    plan = _tidied(world, plan, may_write)
     made = create(world, plan.but(name=tidy_name(plan.name, "hero's name")))
     if isinstance(made, Refusal):
         raise PlayError("invalid", made.code, sentence(made.sentence))
     return made if plan.written else made.but(earned=max(min(level, world.system.growth.top) - made.level, 0))
+
+
+def make_newcomer(game: Game, plan: Plan, *, may_write: bool) -> Actor:
+    """They have the party's level to take, and any budget that was agreed for it to spend."""
+    made = make_hero(world_for_newcomers(game), plan, party_level(game), may_write=may_write)
+    ledger = game.world.system.growth.ledger
+    if ledger is None or ledger.agreed is None or plan.budget is not None or plan.written:
+        return made
+    agreed = max(game.state.actors[hero].stats.get(ledger.agreed, 0) for hero in game.heroes)
+    return made.but(stats={**made.stats, ledger.agreed: agreed}) if agreed else made
 
 
 def world_for_newcomers(game: Game) -> World:
@@ -111,9 +124,9 @@ def party_level(game: Game) -> int:
     return max(game.state.actors[hero].level for hero in game.heroes)
 
 
-def _tidied(plan: Plan, may_write: bool) -> Plan:
-    if plan.written is not None and not may_write:
-        raise not_yours("Only the host or the GM can enter a hero as written.")
+def _tidied(world: World, plan: Plan, may_write: bool) -> Plan:
+    if not may_write and (what := needs_the_host(world, plan)):
+        raise not_yours(f"Only the host or the GM can {what}.")
     return plan.but(
         name=tidy(plan.name, "name", 120), description=tidy(plan.description, "description", MAX_DESCRIPTION)
     )

@@ -7,6 +7,7 @@ from ...engine import Declaration, Deed, Refusal, SecretDice, State, World, rule
 from ...engine.abilities.access import grants
 from ...engine.commands import Command, Proceed, Rolled
 from ...engine.growth.allowance import NEEDS_HOST
+from ...engine.growth.ledger import OVER_BUDGET
 from ...engine.rules.adventure import Exit
 from ..actions import Action, ChooseAction, FightAction, UseAction, commands_for
 from ..store import DeclarationRow
@@ -65,10 +66,10 @@ def is_a_gift(command: Command) -> bool:
 
 
 def awaits_the_host(game: Game) -> bool:
-    """Whether the storyteller gave more in the last turn than it may without the host's word."""
+    """Whether in the last turn the storyteller gave more, or a hero bought more, than may be without their word."""
     last = game.turns[-1]
     refusals = (ruling.refusal for ruling in game.rulings(last)) if last.refused and last.status == "done" else ()
-    return any(refusal and refusal.code == NEEDS_HOST for refusal in refusals)
+    return any(refusal and refusal.code in (NEEDS_HOST, OVER_BUDGET) for refusal in refusals)
 
 
 def hand_run_turn(state: State) -> str | None:

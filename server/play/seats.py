@@ -22,7 +22,7 @@ from ..store.rows import HOST_SEAT, Role
 from .conductor import Conductor
 from .errors import PlayError, moved_on, no_such_table, not_yours, tidy_name
 from .game import Game, choices_of, is_in_charge, need_host, ready_of
-from .heroes import make_hero, party_level, world_for_newcomers
+from .heroes import make_newcomer
 from .ledger import Ledger
 from .talk import event
 
@@ -83,9 +83,7 @@ class Seats:
         news = event(invite.table_id, f"{name} joins {_AS[invite.role]}.")
 
         plan = joining.plan if invite.role == "player" else None
-        made = plan and await asyncio.to_thread(
-            make_hero, world_for_newcomers(game), plan, party_level(game), may_write=False
-        )
+        made = plan and await asyncio.to_thread(make_newcomer, game, plan, may_write=False)
 
         def add(seats: list[SeatRow]) -> SeatRow:
             if sum(not seat.left for seat in seats) >= MAX_SEATS:
@@ -147,9 +145,7 @@ class Seats:
         if isinstance(plan, Traveller):
             made: Actor = plan
         else:
-            made = await asyncio.to_thread(
-                make_hero, world_for_newcomers(game), plan, party_level(game), may_write=True
-            )
+            made = await asyncio.to_thread(make_newcomer, game, plan, may_write=True)
 
         def replace(seats: list[SeatRow]) -> SeatRow:
             seat = _seat(seats, number)

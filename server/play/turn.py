@@ -7,6 +7,7 @@ from typing import Any
 
 from ...engine import Declaration, Deed, Refusal, Ruling, State, declare, play_on, rule
 from ...engine.commands import Answer, Command
+from ...engine.growth.ledger import OVER_BUDGET
 from ..actions import Read
 from ..providers import Provider, ProviderError
 from ..store import Entry, NoteRow, TurnRow
@@ -164,6 +165,8 @@ class Turn:
             ruled = play_on(game.world, declare(self.state, declarations), game.dice, answer)
             self.state, declarations, answer = ruled.state, [], None
             self._refused += (command for command in ruled.refused if command.do in WAIVABLE or is_a_gift(command))
+            if any(ruling.refusal and ruling.refusal.code == OVER_BUDGET for ruling in ruled.rulings):
+                self._refused += (each for each in ruled.refused if each.do == "learn" and not is_a_gift(each))
             self._note(ruled.rulings)
             asked, up = next((question.who for question in self.state.pending), None), hand_run_turn(self.state)
             if asked is not None and game.is_absent(asked):

@@ -1,20 +1,22 @@
 """From a description to a plan for a hero. A storyteller only says what would suit; code keeps what the rules allow."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
 from ...engine import Plan, World
-from ...engine.growth import gates
+from ...engine.growth import gates, ledger
 from ...engine.growth.creation import calling_closed, draft
 from ...engine.rules.ability import Ability
 from ...engine.rules.base import Named
+from ...engine.rules.growth import Requirement
 from ...engine.sheet.pools import step_pools
 from ...engine.sheet.sheet import Sheet
 from ..providers import Provider, ProviderError, Request, Tool
 from ..views.growth import refusal_of, view_steps
+from ..views.ledger import is_covered
 from .aiming import words
 from .builtin import wording
 from .builtin.encoder import Encoder
@@ -22,6 +24,7 @@ from .calls import BadCall, choice, only_call, parameters
 from .prompts import conversation, render
 
 SHARED_WORD = 0.1
+_LIKELIEST = 16  # beyond these, a budget is left for the player to spend
 _NAME = r"([A-Z][\w'’-]+(?: [A-Z][\w'’-]+)?)"
 _NAMED = re.compile(rf"\b(?:[Cc]alled|[Nn]amed|[Nn]ame is|^I am|^I['’]m) {_NAME}|^{_NAME}(?:,| is\b)")
 
@@ -36,6 +39,7 @@ class Wishes:
     stats: Sequence[str] = ()
     skills: Sequence[str] = ()
     picks: Sequence[str] = ()
+    choices: Mapping[str, str] = field(default_factory=dict[str, str])
 
 
 async def ask_model(provider: Provider, world: World, text: str) -> Wishes:
@@ -58,6 +62,10 @@ async def ask_model(provider: Provider, world: World, text: str) -> Wishes:
             for key, ids in (("people", world.people), ("class", world.hero_class))
             if ids
         },
+        **{
+            f"choice_{each.id}": choice([option.id for option in each.options], f"{each.name}. {each.description}")
+            for each in system.choices
+        },
         **{key: some(ids, key) for key, ids in lists.items() if ids},
     }
     tool = Tool("fill_form", render("creator", "tool"), parameters(properties, *(["class"] if world.classes else [])))
@@ -73,7 +81,9 @@ async def ask_model(provider: Provider, world: World, text: str) -> Wishes:
             raise
         found = await ask(as_json=True)
     one = {key: [found[key]] if key in found else [] for key in ("people", "class")}
-    return Wishes(found.get("name", ""), one["people"], one["class"], *(found.get(key, ()) for key in lists))
+    chosen = {each.id: found[key] for each in system.choices if (key := f"choice_{each.id}") in found}
+    ranked = {key: found.get(key, ()) for key in lists}
+    return Wishes(found.get("name", ""), one["people"], one["class"], **ranked, choices=chosen)
 
 
 def guess(encoder: Encoder, world: World, text: str) -> Wishes:
@@ -104,21 +114,25 @@ def guess(encoder: Encoder, world: World, text: str) -> Wishes:
         peoples=peoples,
         classes=ranked(world.classes, lambda each: each.description),
         skills=ranked([check for check in world.system.checks if check.kind == "skill"], lambda each: each.when),
+        stats=[each.id for each in world.system.stats if world.system.choices and _is_named(said, each)],
         picks=ranked(_first_picks(world), lambda each: each.when or each.description),
     )
 
 
-def plan_from(world: World, text: str, wishes: Wishes, spare: Wishes) -> Plan:
+def plan_from(world: World, text: str, wishes: Wishes, spare: Wishes, agreed: Plan | None = None) -> Plan:
     """Takes each wish that the rules allow, and fills what is left from `spare`."""
-    plan = Plan(name=wishes.name or spare.name, description=text)
+    plan = (agreed or Plan()).but(name=wishes.name or spare.name, description=text)
     plan = plan.but(hero_class=next(iter((*wishes.classes, *spare.classes)), None))
     sheet = draft(world, plan).sheet
     open_peoples = (each for each in (*wishes.peoples, *spare.peoples) if not calling_closed(sheet, world.people[each]))
     plan = plan.but(people=next(open_peoples, None))
     favours = world.hero_class[plan.hero_class].favours if plan.hero_class else ()
-    stats = list(dict.fromkeys((*wishes.stats, *favours, *world.system.stat)))
+    stats = list(dict.fromkeys((*wishes.stats, *favours, *spare.stats, *world.system.stat)))
     if world.system.growth.stats is not None:
         plan = plan.but(stats=dict(zip(stats, sorted(world.system.growth.stats.array, reverse=True), strict=True)))
+    plan = plan.but(choices=_choices(world, text, wishes, stats))
+    if world.system.growth.ledger is not None:
+        plan = _bought(world, plan, wishes.picks, spare.picks)
     liking = list(dict.fromkeys((*stats, *wishes.skills, *spare.skills)))
     while step := _next_step(world, plan, liking):
         plan = plan.but(improvements={**plan.improvements, step[0]: (*plan.improvements.get(step[0], ()), step[1])})
@@ -133,6 +147,49 @@ def plan_from(world: World, text: str, wishes: Wishes, spare: Wishes) -> Plan:
             plan = plan.but(picks=(*plan.picks, ability.id))
             sheet = gates.bare(draft(world, plan).sheet)
     return plan
+
+
+def _choices(world: World, text: str, wishes: Wishes, stats: Sequence[str]) -> dict[str, str]:
+    """The one that is wished for, or else their best stat where stats are the options, or else one that is named."""
+    found, said = dict[str, str](), words(text)
+    for choosing in world.system.choices:
+        ids = [each.id for each in choosing.options]
+        named = (each.id for each in choosing.options if _is_named(said, each))
+        if meant := next((each for each in (wishes.choices.get(choosing.id), *stats, *named) if each in ids), None):
+            found[choosing.id] = meant
+    return found
+
+
+def _bought(world: World, plan: Plan, wished: Sequence[str], spare: Sequence[str]) -> Plan:
+    """A foundation comes first, so that the budget is not gone before it."""
+    sheet = gates.bare(draft(world, plan).sheet)
+    liked = [each for name in dict.fromkeys((*wished, *spare)) if ledger.ledger_for(sheet, each := world.ability[name])]
+
+    def after(sheet: Sheet, ability: Ability) -> Sheet | None:
+        if ability.id in sheet.actor.knows or refusal_of(ledger.check_purchase, sheet, ability, "pick"):
+            return None
+        return sheet.but(knows={**sheet.actor.knows, **{each.id: 1 for each in ledger.to_buy(sheet, ability)}})
+
+    def can_be_founded(sheet: Sheet) -> bool:
+        """By the cheapest access of each aspect in which they have none."""
+        for ability in keys if ledger.unmet(sheet) else ():
+            if any(not sheet.read(f"access.{permit.aspect}") for permit in ability.permits):
+                sheet = after(sheet, ability) or sheet
+        return not ledger.unmet(sheet)
+
+    needed = {name for rule in _requirements(world) for name in rule.needs.names}
+    keys = [each for each in liked if any(f"access.{permit.aspect}" in needed for permit in each.permits)]
+    keys.sort(key=lambda each: each.price or 0)
+    is_foundable = can_be_founded(sheet)
+    for ability in (*liked[:_LIKELIEST], *keys):
+        is_idle = is_covered(sheet, ability) or (ability not in liked[:_LIKELIEST] and not ledger.unmet(sheet))
+        if not is_idle and (bought := after(sheet, ability)) and (can_be_founded(bought) or not is_foundable):
+            plan, sheet = plan.but(picks=(*plan.picks, ability.id)), bought
+    return plan
+
+
+def _requirements(world: World) -> Sequence[Requirement]:
+    return world.system.growth.ledger.heroes if world.system.growth.ledger else ()
 
 
 def _can_pick(sheet: Sheet, ability: Ability) -> bool:

@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Mapping
 
 from ...engine import Plan, State, World
+from ...engine.goods.trade import money_text
 from ...engine.growth import gates
 from ...engine.growth.creation import calling_closed, draft, usual_stats
 from ...engine.record import Record
 from ...engine.rules.cast import Calling
-from ...engine.rules.growth import Kit
+from ...engine.rules.growth import Kit, StatPlan
+from ...engine.rules.system import Choosing
+from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.plain import capital, sentence
 from .growth import (
@@ -21,13 +24,27 @@ from .growth import (
     view_pools,
     view_steps,
 )
-from .sheet import SheetView, view_sheet
+from .ledger import Offer, view_offers
+from .pack import about_gear
+from .sheet import SheetView, gear_facts, view_sheet
+
+_MOST_VALUES = 200
 
 
 class StatChoice(Record):
     id: str
     name: str
     value: int  # before their people and class add to it
+
+
+class GearOption(Record):
+    id: str
+    name: str
+    kind: str
+    facts: str
+    description: str
+    taken: int
+    plain: bool  # any other is for the host or the GM to allow
 
 
 class PlanProblem(Record):
@@ -53,6 +70,9 @@ class CreatorView(Record):
     kits: tuple[Kit, ...]
     carries: tuple[str, ...]
     sheet: SheetView
+    choices: tuple[Choosing, ...] = ()
+    offers: tuple[Offer, ...] = ()  # for the plan's `picks`, and the drawbacks for its `mirrored`
+    gear: tuple[GearOption, ...] = ()
 
 
 def view_creator(world: World, plan: Plan) -> CreatorView:
@@ -66,7 +86,6 @@ def view_creator(world: World, plan: Plan) -> CreatorView:
         }
     named = {**world.system.check, **world.system.stat}
     taken = {name: min(times, sheet.actor.knows.get(name, 0)) for name, times in Counter(plan.picks).items()}
-    spent = sum(rule.costs.get(value, 0) for value in stats.values()) if rule else 0
 
     def option(calling: Calling) -> CallingOption:
         closed = calling_closed(sheet, calling)
@@ -84,9 +103,9 @@ def view_creator(world: World, plan: Plan) -> CreatorView:
         stats=tuple(
             StatChoice(id=name, name=each.name, value=stats[name]) for name, each in named.items() if name in stats
         ),
-        stat_values=tuple(sorted({*rule.array, *rule.costs}, reverse=True)) if rule else (),
+        stat_values=_stat_values(rule) if rule else (),
         array=rule.array if rule else (),
-        points_left=rule.points - spent if rule and rule.points is not None and not plan.written else None,
+        points_left=_points_left(rule, stats) if rule and not plan.written else None,
         improvements=() if plan.written else tuple(view_steps(sheet)),
         pools=() if plan.written else tuple(view_pools(sheet)),
         picks=tuple(view_picks(sheet, taken, written=plan.written is not None)),
@@ -95,10 +114,47 @@ def view_creator(world: World, plan: Plan) -> CreatorView:
             for name, item in made.sheet.actor.gear.items()
         ),
         kits=hero_class.kits if hero_class else (),
+        choices=world.system.choices,
+        offers=view_offers(
+            sheet, taken, Counter(plan.mirrored), allowed=plan.overflow, written=plan.written is not None
+        ),
+        gear=_gear(sheet, plan) if growth.ledger else (),
         sheet=view_sheet(
             Situation(
                 world, State(actors={sheet.actor.id: made.sheet.actor}, inventions=tuple(world.invention.values()))
             ),
             sheet.actor.id,
         ),
+    )
+
+
+def _stat_values(rule: StatPlan) -> tuple[int, ...]:
+    if rule.total is None:
+        return tuple(sorted({*rule.array, *rule.costs}, reverse=True))
+    least = min(0, *rule.array) if rule.least is None else rule.least
+    most = rule.total - least * (len(rule.array) - 1) if rule.most is None else rule.most
+    return tuple(range(min(most, least + _MOST_VALUES), least - 1, -1))
+
+
+def _points_left(rule: StatPlan, stats: Mapping[str, int]) -> int | None:
+    if rule.total is not None:
+        return rule.total - sum(stats.values())
+    return None if rule.points is None else rule.points - sum(rule.costs.get(value, 0) for value in stats.values())
+
+
+def _gear(sheet: Sheet, plan: Plan) -> tuple[GearOption, ...]:
+    def price(amount: int | None) -> str:
+        return f" · {money_text(sheet.system, amount)}" if amount and sheet.system.goods.money else ""
+
+    return tuple(
+        GearOption(
+            id=gear.id,
+            name=gear.name,
+            kind=gear.kind,
+            facts=gear_facts(sheet, gear) + price(gear.price),
+            description=about_gear(sheet, gear),
+            taken=plan.gear.count(gear.id),
+            plain=gear.is_plain,
+        )
+        for gear in sheet.world.gear
     )

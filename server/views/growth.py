@@ -15,6 +15,7 @@ from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.formulas import label
 from ...engine.words.plain import capital, listed
+from .ledger import LedgerView, Offer, is_on_ledger, view_ledger, view_offers
 from .progress import ProgressView, view_progress
 from .sheet import calling_of
 
@@ -76,6 +77,9 @@ class GrowthView(Record):
     pools: tuple[PickPoolView, ...]
     picks: tuple[PickOption, ...]
     can_invent: bool
+    ledger: LedgerView | None = None
+    offers: tuple[Offer, ...] = ()
+    can_propose: bool = False
 
 
 def view_growth(situation: Situation, who: str) -> GrowthView:
@@ -96,6 +100,9 @@ def view_growth(situation: Situation, who: str) -> GrowthView:
         pools=tuple(pool for pool in view_pools(sheet) if pool.left > 0),
         picks=tuple(option for option in view_picks(sheet) if not option.closed or option.closed.code != "no_pick"),
         can_invent=any(opening.pool.left > 0 for opening in inventing.openings(sheet)),
+        ledger=view_ledger(situation.sheet(who)),
+        offers=view_offers(sheet),
+        can_propose=sheet.system.growth.invention and sheet.system.growth.ledger is not None,
     )
 
 
@@ -144,7 +151,7 @@ def view_picks(sheet: Sheet, taken: Mapping[str, int] | None = None, *, written:
     pools = [pool for pool in pick_pools(sheet) if pool.left > 0 or (taken and sheet.actor.picked.get(pool.key))]
     coming = {name for calling, _ in sheet.callings for names in calling.features.values() for name in names}
     options: list[PickOption] = []
-    for ability in sheet.world.abilities:
+    for ability in (each for each in sheet.world.abilities if not is_on_ledger(sheet, each)):
         times = (taken or {}).get(ability.id, 0)
         fits = ability.learned != "granted" if written else any(is_within(sheet, pool, ability) for pool in pools)
         if times or (fits and ability.id not in coming):

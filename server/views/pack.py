@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from ...engine.abilities.access import Grant, grants
 from ...engine.goods.trade import money_text, selling_price, wares
 from ...engine.record import Record
+from ...engine.rules.ability import Ability
 from ...engine.rules.cast import Gear
 from ...engine.sentences import own_sentence, traits_sentence
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.state import Item
-from .sheet import GearView, view_gear
+from .ledger import BurdenView, view_burden
+from .sheet import GearView, gear_facts, view_gear
 
 
 class CarriedView(GearView):
@@ -25,6 +27,7 @@ class WareView(Record):
     price: int  # in the smallest coin
     price_text: str
     affordable: bool
+    facts: str = ""
 
 
 class PackView(Record):
@@ -37,6 +40,7 @@ class PackView(Record):
     keepsakes: tuple[str, ...]
     friends: Mapping[str, str]  # the heroes whom things can be handed to
     wares: tuple[WareView, ...]
+    burden: BurdenView | None = None
 
 
 def view_pack(situation: Situation, who: str) -> PackView:
@@ -45,7 +49,7 @@ def view_pack(situation: Situation, who: str) -> PackView:
 
     def carried(gear: Gear) -> CarriedView:
         price = selling_price(sheet, gear) if on_sale else None
-        view = view_gear(sheet, gear.id).but(description=_about(sheet, gear))
+        view = view_gear(sheet, gear.id).but(description=about_gear(sheet, gear))
         return CarriedView(**dict(view), fetches=None if price is None else money_text(system, price))
 
     return PackView(
@@ -55,6 +59,7 @@ def view_pack(situation: Situation, who: str) -> PackView:
         money_text=None if purse is None else money_text(system, purse),
         coins={coin.name: coin.value for coin in system.goods.coins},
         carried=tuple(carried(situation.world.item[name]) for name in sheet.actor.gear),
+        burden=view_burden(sheet),
         keepsakes=sheet.actor.keepsakes,
         friends={hero: situation.state.actors[hero].name for hero in situation.heroes() if hero != who},
         wares=tuple(
@@ -62,19 +67,25 @@ def view_pack(situation: Situation, who: str) -> PackView:
                 id=gear.id,
                 name=gear.name,
                 kind=gear.kind,
-                description=_about(sheet, gear),
+                description=about_gear(sheet, gear),
                 price=gear.price or 0,
                 price_text=money_text(system, gear.price or 0),
                 affordable=(gear.price or 0) <= (purse or 0),
+                facts=gear_facts(sheet, gear),
             )
             for gear in sorted(on_sale, key=lambda gear: (gear.kind, gear.name))
         ),
     )
 
 
-def _about(sheet: Sheet, gear: Gear) -> str:
+def about_gear(sheet: Sheet, gear: Gear) -> str:
     """With what it would do in their hands."""
     holding = sheet.but(gear={gear.id: Item(equipped=True)})
     own: list[Grant] = [grant for grant in grants(holding).values() if grant.gear is gear]
     uses = (f"{grant.ability.name}: " * (not grant.is_weapon) + own_sentence(holding, grant) for grant in own)
-    return " ".join(filter(None, (gear.description, traits_sentence(sheet.world, gear, sheet), *uses)))
+    held = (f"{name}: {own_sentence(holding, Grant(each))}" for name, each in _held(sheet, gear).items())
+    return " ".join(filter(None, (gear.description, traits_sentence(sheet.world, gear, sheet), *uses, *held)))
+
+
+def _held(sheet: Sheet, gear: Gear) -> dict[str, Ability]:
+    return {each.name: each for each in map(sheet.world.ability.__getitem__, gear.holds)}

@@ -16,6 +16,7 @@ class ProgressView(Record):
     why_no_level: str | None
     picks: int
     improvements: int
+    unspent: str = ""  # on their ledger: “4 points”
 
     @property
     def is_waiting(self) -> bool:
@@ -26,8 +27,9 @@ def view_progress(situation: Situation, who: str) -> ProgressView | None:
     """None in a world where heroes do not grow."""
     sheet, growth, cost = situation.sheet(who), situation.system.growth, level_cost(situation, who)
     picks, steps = pick_pools(sheet), step_pools(sheet)
-    if growth.top == 1 and not (picks or steps):
+    if growth.top == 1 and not (picks or steps or growth.ledger):
         return None
+    left = sheet.account.unspent + sheet.account.spare_credit
     try:
         check_level_is_due(situation, who)
         why_not = None
@@ -41,4 +43,5 @@ def view_progress(situation: Situation, who: str) -> ProgressView | None:
         why_no_level=why_not,
         picks=sum(max(pool.left, 0) for pool in picks),
         improvements=sum(max(pool.left, 0) for pool in steps),
+        unspent=f"{left} {growth.ledger.short}" if growth.ledger and left else "",
     )

@@ -11,17 +11,21 @@ from ...engine.abilities.reactions import habit_of
 from ...engine.abilities.targets import reach
 from ...engine.checks.roll import roll_of
 from ...engine.commands import Habit
+from ...engine.effects.tracks import is_slotted
 from ...engine.formula import FormulaError
 from ...engine.goods.trade import money_text
 from ...engine.record import Record
+from ...engine.rules.cast import Gear
 from ...engine.rules.checking import Check
 from ...engine.rules.system import Loose
 from ...engine.rulings import Modifier, Refused
 from ...engine.sentences import effects_sentence, own_sentence, traits_sentence
+from ...engine.sheet.accounts import price_of
 from ...engine.sheet.explain import explain
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
-from ...engine.words.plain import capital, signed, span
+from ...engine.words.plain import capital, listed, signed, span
+from .ledger import BurdenView, LedgerView, is_on_ledger, view_burden, view_ledger
 from .progress import ProgressView, view_progress
 
 
@@ -74,6 +78,7 @@ class AbilityView(Record):
     rank: str | None
     habit: Habit | None  # of one that is offered when its moment comes
     offered: bool = False  # it is used from that offer, and needs no button
+    on_ledger: bool = False  # it is always on, and the ledger lists it
     others_only: bool = False  # its user is not among those whom it can be aimed at
     on_ally: bool = False  # though it is aimed at a foe, it can be turned on one of the party instead
 
@@ -85,6 +90,8 @@ class GearView(Record):
     description: str
     equipped: bool | None = None  # None for what need not be
     charges: tuple[int, int] | None = None
+    in_use: int | None = None  # how many are equipped, where slots are counted
+    facts: str = ""  # its weight, slots and points, where the system has them
 
 
 class SheetView(Record):
@@ -104,6 +111,9 @@ class SheetView(Record):
     keepsakes: tuple[str, ...] = ()
     money: str | None = None
     progress: ProgressView | None = None
+    choices: Mapping[str, str] = {}  # by their names
+    ledger: LedgerView | None = None
+    burden: BurdenView | None = None
 
 
 def view_sheet(situation: Situation, who: str) -> SheetView:
@@ -170,6 +180,9 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
         if money and system.goods.coins and actor.is_hero
         else None,
         progress=view_progress(situation, who) if actor.is_hero else None,
+        choices={c.name: each.name for c in system.choices for each in c.options if each.id == sheet.choice(c.id)},
+        ledger=view_ledger(sheet),
+        burden=view_burden(sheet),
     )
 
 
@@ -191,14 +204,30 @@ def calling_of(sheet: Sheet) -> str:
 def view_gear(sheet: Sheet, name: str) -> GearView:
     gear, item = sheet.world.item[name], sheet.actor.gear[name]
     traits = traits_sentence(sheet.world, gear, sheet)
+    traits += f" Holds {listed([sheet.world.ability[each].name for each in gear.holds])}." if gear.holds else ""
+    is_counted = is_slotted(sheet) and bool(gear.slots)
     return GearView(
         id=name,
         name=gear.name,
         count=item.count,
-        description=f"{gear.description} {traits}".strip(),
-        equipped=item.equipped if gear.places or not item.equipped else None,
+        description=f"{gear.description} {traits.strip()}".strip(),
+        equipped=item.equipped if gear.places or is_counted or not item.equipped else None,
+        in_use=(item.count - item.spare) * item.equipped if is_counted else None,
+        facts=gear_facts(sheet, gear),
         charges=gear.charges and (int(sheet.read(f"charges.{name}")), gear.charges.count * item.count),
     )
+
+
+def gear_facts(sheet: Sheet, gear: Gear) -> str:
+    """“Load 2 · 2 slots · 4 item points”, of one."""
+    burden, ledger, facts = sheet.system.goods.burden, sheet.system.growth.ledger, list[str]()
+    if burden:
+        facts.append("Tiny" if gear.load == "tiny" else f"{burden.name} {gear.load}")
+    if is_slotted(sheet) and gear.slots:
+        facts.append(f"{gear.slots} slot{'s' * (gear.slots > 1)}")
+    if ledger and (price := price_of(sheet.world, gear)):
+        facts.append(f"{price} Item {ledger.short}")
+    return " · ".join(facts)
 
 
 def friends_of(situation: Situation, who: str) -> list[str]:
@@ -306,5 +335,6 @@ def _view_ability(sheet: Sheet, name: str | None, grant: Grant) -> AbilityView:
         rank=f"{sheet.system.powers.rank_word} {grant.rank} of {ability.ranks}" if ability.ranks > 1 else None,
         habit=habit_of(sheet, name) if name and ability.trigger else None,
         offered=offered,
+        on_ledger=passive and is_on_ledger(sheet, ability),
         others_only=ability.others_only,
     )

@@ -46,7 +46,8 @@ async def ask_for_plan(
         drafted = await house.heroes.draft(world, drafting, may_write=may_write, charge=charge)
     except PlayError as fault:
         error = fault
-        drafted = await house.heroes.draft(world, Drafting(plan=plan.but(description="")), may_write=may_write)
+        drafting = Drafting(plan=_harmless(world, plan, may_write))
+        drafted = await house.heroes.draft(world, drafting, may_write=may_write)
     if step == "make" and not (drafted.problems or error):
         return drafted.plan
     return page(
@@ -62,6 +63,12 @@ async def ask_for_plan(
         max_name=MAX_NAME,
         max_description=MAX_DESCRIPTION,
     )
+
+
+def _harmless(world: World, plan: Plan, may_write: bool) -> Plan:
+    """Without what may have been refused, so that the rest of the form can still be shown."""
+    gear = tuple(name for name in plan.gear if may_write or (name in world.item and world.item[name].is_plain))
+    return plan.but(description="", gear=gear)
 
 
 def _first_plan(world: World) -> Plan:
@@ -88,7 +95,13 @@ def _plan(world: World, fields: Fields, may_write: bool) -> Plan:
                 "improvements": {
                     key: each for key, each in under("step").items() if same_class and key.partition(".")[0] != stale
                 },
-                "picks": fields.get("pick", ()) if same_class else (),
+                # What came as an ingredient is named twice to be bought a second time.
+                "picks": [*fields.get("pick", ()), *fields.get("again", []) * 2] if same_class else (),
+                "mirrored": fields.get("mirror", ()) if same_class else (),
+                "choices": {name: values[0] for name, values in under("choice").items()},
+                "gear": fields.get("item", ()),
+                "overflow": may_write and "overflow" in fields,
+                **{key: _one(fields, f"agreed_{key}") or None for key in ("level", "budget") if may_write},
                 "kits": {name: values[0] for name, values in under("kit").items() if same_class},
                 "written": _written(world, fields) if is_written else None,
             }

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 from pydantic import BaseModel, Field, Json
 
 from ...engine import Plan
+from ...engine.growth.ledger import OVER_BUDGET
 from ...engine.rulings import Told
 from ...engine.words.plain import sentence
 from ..access import TheHouse, TheSeat
@@ -16,6 +17,7 @@ from ..play import PlayError
 from ..play.errors import not_yours
 from ..play.game import is_in_charge
 from ..play.metering import Charge
+from ..play.orders import Plain
 from ..play.party_views import DeclarationView
 from ..play.views import TurnView
 from ..store import SeatRow
@@ -31,6 +33,7 @@ class SheetForm(BaseModel):
     to: Word = ""  # with no action, money is handed over
     amount: Annotated[int, Field(ge=0, le=1_000_000)] = 0
     coin: Annotated[int, Field(ge=1, le=1000)] = 1
+    allow: bool = False  # the overflow that has just been refused
     request_id: RequestId | None = None
 
 
@@ -77,7 +80,11 @@ async def _act(
 ) -> Response:
     action = form.action or HandAction(to=form.to or None, money=form.amount * form.coin)
     try:
-        outcome = await house.turns.outcome(seat, await house.turns.take(seat, action, form.request_id, who), wait=True)
+        if form.allow:
+            made = await house.gm.order(seat, Plain(do="allow"), form.request_id)
+        else:
+            made = await house.turns.take(seat, action, form.request_id, who)
+        outcome = await house.turns.outcome(seat, made, wait=True)
     except PlayError as error:
         return await _show(request, house, seat, which, who, str(error), STATUS[error.kind])
     if isinstance(outcome, DeclarationView):
@@ -85,10 +92,11 @@ async def _act(
         return await _show(request, house, seat, which, who, news, 409 if outcome.notice else 200)
     rulings = outcome.rulings if isinstance(outcome, TurnView) else ()
     refusal = next((ruling.refusal for ruling in rulings if ruling.refusal), None)
-    news = " ".join(map(_news, rulings[:1]))
-    return await _show(
-        request, house, seat, which, who, sentence(refusal.sentence) if refusal else news, 409 if refusal else 200
-    )
+    if refusal is None:
+        return await _show(request, house, seat, which, who, " ".join(map(_news, rulings[form.allow :][:1])))
+    is_over = refusal.code == OVER_BUDGET
+    news = sentence(refusal.sentence) + " They can do so until the next turn." * (is_over and not is_in_charge(seat))
+    return await _show(request, house, seat, which, who, news, 409, to_allow=is_over and is_in_charge(seat))
 
 
 def _news(ruling: RulingView) -> str:
@@ -111,6 +119,9 @@ async def _show(
     who: str | None,
     news: str = "",
     status: int = 200,
+    *,
+    to_allow: bool = False,
 ) -> Response:
     view = await (house.heroes.growth if which == "growth" else house.heroes.pack)(seat, who)
-    return page(request, f"{which}.html", status, table_id=seat.table_id, view=view, news=news, refused=status != 200)
+    values = {"view": view, "news": news, "refused": status != 200, "to_allow": to_allow}
+    return page(request, f"{which}.html", status, table_id=seat.table_id, **values)

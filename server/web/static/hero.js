@@ -53,7 +53,7 @@ function say(text) {
 function filter() {
   const field = form.querySelector(".search");
   const wanted = field instanceof HTMLInputElement ? field.value.toLowerCase().split(/\s+/).filter(Boolean) : [];
-  for (const group of form.querySelectorAll("details.found")) {
+  for (const group of form.querySelectorAll("details.found:not(.apart)")) {
     const rows = [...group.querySelectorAll("li")];
     for (const row of rows) row.hidden = !wanted.every((word) => row.textContent?.toLowerCase().includes(word));
     group.toggleAttribute("hidden", rows.every((row) => row.hidden));
