@@ -95,7 +95,10 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
         case kinds.MoveTrack():
             label = referee.system.track[effect.track].name
             amount = _amount(referee, effect, effect.amount, label, cause, Hit(hit.target))
-            tracks.move(referee, on, effect.track, effect.op, amount)
+            if effect.draws_on is None:
+                tracks.move(referee, on, effect.track, effect.op, amount)
+            else:
+                tracks.pour(referee, on, effect.draws_on, effect.track, amount)
         case kinds.GiveCondition():
             _give_condition(referee, effect, cause, hit, on)
         case kinds.Cure():

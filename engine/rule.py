@@ -96,7 +96,7 @@ def _run(referee: Referee, command: Command) -> None:
             open_before = options.open_options(referee, command.who)
             ability, worked = use(referee, command)
             if worked:
-                options.solve_with(referee, command.who, ability.id, open_before)
+                options.solve_with(referee, command.who, ability, open_before)
             consequences.roll_after(referee, command, ability)
         case commands.Attempt():
             attempt(referee, command)

@@ -67,13 +67,8 @@ def resolve(
         # A check is rolled once for all that it touches; an attack, once for each.
         if mode == "attack" or ability.use.opposed or not rolls:
             trial = own_trial(referee, command, ability, cause, check, target, not rolls)
-            if ability.use.opposed and target != cause.who:
-                theirs = referee.system.check[ability.use.opposed]
-                trial = replace(
-                    trial,
-                    against=roll(referee, Trial(target, theirs, theirs.stat, None, ability.id), opposing=True).total
-                    + 1,
-                )
+            if opposing := opposing_trial(referee, ability, cause.who, target):  # a tie leaves things as they are
+                trial = replace(trial, against=roll(referee, opposing, opposing=True).total + 1)
             if mode == "attack" and ability.use.against is None:
                 trial = replace(trial, answer=partial(guard, target))
             rolls.append(roll(referee, trial))
@@ -152,6 +147,13 @@ def own_trial(
         disadvantage=command.disadvantage + edge["disadvantage"],
         by_hand=command.by_hand and first,
     )
+
+
+def opposing_trial(referee: Referee, ability: Ability, who: str, target: str) -> Trial | None:
+    if ability.use.opposed is None or target == who:
+        return None
+    check = referee.system.check[ability.use.opposed]
+    return Trial(target, check, check.stat, None, ability.id)
 
 
 def against_of(referee: Referee, ability: Ability, cause: Cause, target: str) -> int | None:

@@ -6,7 +6,7 @@ from ..commands import TYPICAL
 from ..rules.adventure import Adventure, Scene
 from ..rules.effects import flatten
 from .findings import AFTER_A_ROLL, Findings, Place
-from .parts import check_cards, check_character, check_clocks, check_effects, check_ways
+from .parts import check_cards, check_character, check_clocks, check_effects, check_ways, check_words
 
 
 def check_adventure(found: Findings, place: Place, adventure: Adventure) -> None:
@@ -59,6 +59,9 @@ def _check_scene(found: Findings, place: Place, adventure: Adventure, scene: Sce
         found.one_of((*at, "stat"), check.stat, system.stat, "stat")
         found.one_of((*at, "difficulty"), check.difficulty, system.difficulty, "difficulty")
         found.all_of((*at, "abilities"), check.abilities, world.ability, "ability")
+        for number, fit in enumerate(check.workings):
+            for aspect, word in ((aspect, word) for aspect, words in fit.words.items() for word in words):
+                check_words(found, (*at, "workings", number, "words"), {aspect: word})
         found.one_of((*at, "risk"), check.risk, system.risk, "risk")
         found.one_of((*at, "clock"), check.clock, adventure.clock, "clock")
         found.all_of((*at, "terms"), check.terms, system.term, "term")

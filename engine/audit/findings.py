@@ -52,6 +52,7 @@ class Findings:
         self._bare = {*self.numbers, *system.track, *system.term, *BUILT_IN_NAMES}
         self._families: dict[str, Collection[str]] = {
             "mod": system.stat,
+            "base": system.number,
             "max": system.track,
             "trained": {*self.training, "skill"},
             "has": world.ability,

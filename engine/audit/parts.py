@@ -34,6 +34,7 @@ def check_effects(found: Findings, place: Place, effects: Sequence[Effect], give
                 check_damage_words(found, at, effect.type, effect.source)
             case kinds.MoveTrack():
                 found.one_of((*at, "track"), effect.track, world.system.track, "track")
+                found.one_of((*at, "drawsOn"), effect.draws_on, world.system.track, "track")
             case kinds.GiveCondition():
                 found.one_of((*at, "condition"), effect.condition, world.condition, "condition")
                 found.formula((*at, "times"), effect.times, given)

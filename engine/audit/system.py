@@ -28,6 +28,7 @@ def check_system(found: Findings) -> None:
     for index, rest in enumerate(system.rests):
         at = (*_AT, "rests", index)
         found.all_of((*at, "countsAs"), rest.counts_as, system.rest, "rest")
+        found.all_of((*at, "barredBy"), rest.barred_by, found.world.condition, "condition")
         found.all_of((*at, "refills"), rest.refills, system.track, "track")
         check_effects(found, (*at, "effects"), rest.effects)
         if rest.repeat is not None:

@@ -50,7 +50,8 @@ def audit(world: World) -> list[Problem]:
         found.all_of(("conditions", index, "includes"), condition.includes, world.condition, "condition")
         at = ("conditions", index)
         check_traits(found, at, condition, {"strength", "giver", "by"})
-        found.all_of((*at, "bars"), condition.bars, {*found.kinds, *world.system.action}, "kind of ability or action")
+        barrable = {*found.kinds, *world.system.action, *(gear.kind for gear in world.gear if gear.weapon)}
+        found.all_of((*at, "bars"), condition.bars, barrable, "kind of ability or action")
         found.one_of((*at, "form"), condition.form, world.creature, "creature")
         found.all_of((*at, "keeps"), condition.keeps, found.numbers, "stat or skill")
         found.distinct((*at, "actions"), condition.actions, world.ability if condition.actions else ())

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ..referee import Event, Referee
-from ..rulings import ItemMoved
+from ..rulings import ItemMoved, Told
 from ..sheet.sheet import Sheet
 from ..state import Item
 from .conditions import fit_tracks, happen, track_step
@@ -36,6 +36,16 @@ def move(referee: Referee, who: str, track: str, op: Literal["+", "-", "="], amo
         happen(referee, Event("filled", who, (track,), amount=wanted - after))
     if after == 0 < before:
         happen(referee, Event("emptied", who, (track,), amount=-wanted))
+
+
+def pour(referee: Referee, who: str, source: str, track: str, amount: int) -> None:
+    """Only what is really gained is taken from the `source`."""
+    sheet = referee.sheet(who)
+    before, left = sheet.actor.tracks.get(track, 0), sheet.actor.tracks.get(source, 0)
+    if not left and before != sheet.maximum(track):
+        referee.note(Told(voice="note", text=f"{sheet.actor.name} has no {referee.system.track[source].name} left."))
+    move(referee, who, track, "+", min(amount, left))
+    move(referee, who, source, "-", referee.state.actors[who].tracks.get(track, 0) - before)
 
 
 def count_item(referee: Referee, who: str, gear: str, change: int) -> None:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..abilities.access import grant_of
 from ..abilities.bill import draw_up, payable_slots
-from ..abilities.resolve import against_of, check_of, own_trial
+from ..abilities.resolve import against_of, check_of, opposing_trial, own_trial
 from ..abilities.stakes import with_terms
 from ..abilities.targets import pick_targets, reach, side_aimed_at
 from ..apply import Cause, Hit, blow_at, edges, facing, halves_of
@@ -22,7 +22,7 @@ from ..record import Record
 from ..referee import Referee
 from ..rules import effects as kinds
 from ..rules.ability import Ability
-from ..rules.base import PASSED
+from ..rules.base import PASSED, Outcome
 from ..rules.effects import Effect, flatten
 from ..rulings import Refused
 from ..sheet.sheet import Given
@@ -96,7 +96,7 @@ class _Use:
         self.at_stake = self.mode == "check" and referee.system.fights.rhythm == "consequences" and not ability.trigger
         trial = self._trial(command)
         self.cast = Cast(referee, trial) if trial else None
-        self.falls = falls(self.cast) if self.cast else self._unrolled()
+        self.falls = self._rolled(self.cast) if self.cast else self._unrolled()
 
     def lands(self, fall: Fall) -> bool:
         return (fall.outcome in PASSED) != (self.mode == "save")
@@ -129,7 +129,20 @@ class _Use:
         if self.at_stake:
             trial = with_terms(referee, trial, command.terms)
             cause.given = trial.given
-        return trial
+        return replace(trial, against=None) if self._opposing() else trial
+
+    def _opposing(self) -> Trial | None:
+        return None if self.at_stake else opposing_trial(self.referee, self.ability, self.cause.who, self.target)
+
+    def _rolled(self, cast: Cast) -> list[Fall]:
+        opposing = self._opposing()
+        if opposing is None:
+            return falls(cast)
+        found: defaultdict[tuple[Outcome, int], Fraction] = defaultdict(Fraction)
+        for theirs in falls_of(self.referee, opposing):
+            for own in falls_of(self.referee, replace(cast.trial, against=theirs.total + 1)):
+                found[own.outcome, own.total] += theirs.chance * own.chance
+        return [Fall(outcome, total, chance) for (outcome, total), chance in found.items()]
 
     def _unrolled(self) -> list[Fall]:
         pool, health, chance = self.ability.use.pool, self.referee.system.health, Fraction(1)
@@ -201,7 +214,9 @@ class _Use:
                 return self._damage(effect, hit if effect.to == "target" else Hit(on), given)
             case kinds.MoveTrack() if health and on == self.target and effect.track in (health.track, health.buffer):
                 counts = effect.op == ("-" if measure == "damage" else "+")
-                return self._amount(effect.amount, given).map(lambda amount: max(amount, 0)) if counts else NONE
+                moved = self._amount(effect.amount, given).map(lambda amount: max(amount, 0)) if counts else NONE
+                left = self.other.read(effect.draws_on) if effect.draws_on else moved.most
+                return moved.map(lambda amount: min(amount, left))
             case kinds.CallRoll():
                 return self._called(effect, on, given, measure)
             case kinds.Choice():

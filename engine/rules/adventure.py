@@ -42,6 +42,16 @@ class Topic(BaseOption, Result):
     once: bool = True
 
 
+class Fit(Definition):
+    """Any working that has, for each of these aspects, one of the words listed."""
+
+    words: Annotated[Mapping[Id, Annotated[tuple[Id, ...], Field(min_length=1)]], Field(min_length=1)]
+    text: Prose = ""  # how that looks
+
+    def misses(self, words: Mapping[str, str]) -> list[str]:
+        return [aspect for aspect, fitting in self.words.items() if words.get(aspect) not in fitting]
+
+
 class Challenge(BaseOption):
     check: Id
     stat: Id | None = None
@@ -54,6 +64,7 @@ class Challenge(BaseOption):
     partial: Result | None = None  # in place of `success`
     failure: Result
     abilities: Mapping[Id, Prose] = {}  # those that pass it with no roll, each with how that looks
+    workings: tuple[Fit, ...] = ()  # and the same for workings, named or free-form
 
     @property
     def results(self) -> tuple[Result, ...]:

@@ -30,7 +30,14 @@ class MoveTrack(BaseEffect):
     track: Id
     op: Literal["+", "-", "="] = "+"
     amount: Formula
+    draws_on: Id | None = None  # another track of theirs, which gives up what this one gains, and so limits it
     to: Recipient = "self"
+
+    @model_validator(mode="after")
+    def _draws_for_a_gain(self) -> Self:
+        if self.draws_on is not None and (self.op != "+" or self.draws_on == self.track):
+            raise ValueError("only a gain can draw on a track, and it must be another one")
+        return self
 
 
 class GiveCondition(BaseEffect):

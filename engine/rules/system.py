@@ -117,6 +117,7 @@ class Rest(Named):
     when: Prose = ""
     time: Duration
     once_every: Duration | None = None
+    barred_by: tuple[Id, ...] = ()  # conditions: while any of the party has one, nobody can take it
     counts_as: tuple[Id, ...] = ()
     refills: tuple[Id, ...] = ()
     effects: Effects = ()

@@ -61,14 +61,16 @@ class AbilityWriter(EffectWriter):
             parts.append(f"{'Either way' if ability.use.mode != 'auto' else 'Also'}: {self.effects(ability.on_use)}")
         opens = [f"opens the {listed([spaced(name) for name in ability.opens])} picks"] if ability.opens else []
         if (traits := [*self.traits(ability), *opens]) or ability.use.mode == "passive":
-            parts.append(": ".join(filter(None, ("Always on", "; ".join(traits)))))
+            unenforced = "left to the table" if ability.price is not None else ""
+            parts.append(": ".join(filter(None, ("Always on", "; ".join(traits) or unenforced))))
         if ability.refers:
             parts.append(f"Made of {listed([self.world.ability[name].name for name in ability.refers])}")
         return " ".join(sentence(part) for part in parts if part and (part != "Always on" or not ability.refers))
 
     def phase(self) -> str:
         rules, ability = self.system.fights, self.ability
-        is_timed = rules.rhythm == "phases" and ability.use.mode != "passive" and not (ability.trigger or ability.free)
+        action = action_of(self.system, ability)
+        is_timed = rules.rhythm == "phases" and action is not None and not (action.off_turn or ability.trigger)
         return rules.phase_of(ability.complexity).name if is_timed else ""
 
     def upkeep(self) -> str:
@@ -141,7 +143,7 @@ class AbilityWriter(EffectWriter):
         if use.mode == "attack":
             roll, success = f"{check.name}{self.bonus()}", "hit"
         else:
-            stat = f" with {self.system.stat[use.stat].name}" if use.stat else ""
+            stat = f" with {self.system.stat[use.stat].name}" if use.stat and use.stat != check.stat else ""
             roll, success = (f"Roll {check.name if check.kind == 'skill' else article(check.name)}{stat}", "success")
         roll = f"{whom}: {roll}" if whom not in ("", "one foe") else roll
         bands = roll_of(self.system, check).bands

@@ -1,6 +1,8 @@
 """Amounts, provisos and modifiers, with what is known of their user worked in."""
 
 import re
+from collections.abc import Mapping
+from functools import cached_property
 
 from ..abilities.access import Grant
 from ..formula import Formula, Number
@@ -8,6 +10,7 @@ from ..formula.tree import Dice, walk
 from ..rules.effects import OPERATIONS, ROLL_GROUPS, Mod
 from ..rules.world import World
 from ..sheet.sheet import Sheet
+from ..state import Actor
 from ..words.formulas import label, proviso, written
 from ..words.plain import listed
 
@@ -21,6 +24,10 @@ _OPERATED = {
     "most": "at most {}",
     "fixed": "{}",
 }
+
+
+def _at_rank(formula: Formula, rank: int) -> Number:
+    return formula.roll(lambda name: rank if name == "rank" else 1, lambda sides: sides)[0]
 
 
 class AmountWriter:
@@ -38,14 +45,15 @@ class AmountWriter:
         subject = _GROUPS.get(mod.to, subject)
         parts = [f"{subject} is {self.amount(mod.base)}"] if mod.base else []
         if mod.add is not None:
-            amount = self.amount(mod.add).replace("-", "−")
+            amount, each = self.step(mod.add)
             if amount.startswith("−the "):
                 parts.append(f"{subject} falls by {amount[1:]}")
             else:
-                parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}")
+                parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}{each}")
         rolled = mod.to in self.system.check or mod.to in ROLL_GROUPS
         for kind in (kind for kind in OPERATIONS if getattr(mod, kind)):
-            change = _OPERATED[kind].format(self.amount(getattr(mod, kind)))
+            by: Formula = getattr(mod, kind)  # a factor is not rounded, as an amount is
+            change = _OPERATED[kind].format(self.amount(by) if by.names else f"{float(by.value(lambda _: 0)):g}")
             stage = "the die counts as" if kind not in ("times", "over") else "the die is"
             stage = {"dice": stage, "bonus": "the bonus is", "result": "the result is"}[mod.stage]
             parts.append(f"{stage} {change} on {subject}" if rolled else f"{subject} is {change}")
@@ -60,6 +68,23 @@ class AmountWriter:
             parts.append(edges.get(mod.edge, f"{mod.edge} on {subject}"))
         when = self.proviso(mod.needs) if bracketed or not mod.needs else f" {proviso(self.world, mod.needs)}"
         return listed(parts) + when
+
+    def step(self, add: Formula) -> tuple[str, str]:
+        """What a modifier adds. Of something that can be bought again, that is what each purchase adds."""
+        is_bought = self.sheet is None and self.ability.price is not None and "rank" in add.names
+        if is_bought and all(_at_rank(add, rank) == rank * _at_rank(add, 1) for rank in (2, 3)):
+            amount = written(self.world, add, {"rank": 1}.get)
+            return amount.replace("-", "−"), f" for each {self.system.powers.rank_word.lower()}"
+        return self.amount(add).replace("-", "−"), ""
+
+    @cached_property
+    def made_of(self) -> Mapping[str, Number]:
+        """For no one in particular: the values that start the same for all, as a working's ingredients leave them."""
+        if self.sheet is not None or not self.ability.words:
+            return {}
+        knows = {each.id: 1 for each in self.world.ingredients(self.ability)}
+        anyone = Sheet(self.world, Actor(id="anyone", name="Anyone", side="party", knows=knows), lambda *_: 0)
+        return {each.id: anyone.read(each.id) for each in self.system.values if not each.value.names}
 
     def proviso(self, needs: Formula | None) -> str:
         for size in self.ability.scale if needs else ():
@@ -84,7 +109,7 @@ class AmountWriter:
 
         def known(name: str) -> Number | None:
             if name in base or name in self.band or self.sheet is None:
-                return base.get(name, self.band.get(name))
+                return base.get(name, self.band.get(name, self.made_of.get(name)))
             given = {**self.grant.given, **self.sheet.stat_names(self.ability.use.stat), "rank": self.grant.rank}
             name = name.removeprefix("by.")
             if name in given or name in self.system.number or name.partition(".")[0] in _ON_THE_SHEET:

@@ -2,7 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import ge, le
 
 from ..abilities.access import Grant
 from ..apply import halves_of
@@ -38,18 +39,19 @@ class EffectWriter(AmountWriter, ABC):
         """The ability's sentence, which is part of another's when a condition lends it."""
 
     def traits(self, traits: Traits) -> list[str]:
-        access = (("access to", traits.permits, "up to"), ("no access to", traits.revokes, "from"))
-        opened = [f"{verb} {listed([self.permit(each, way) for each in own])}" for verb, own, way in access if own]
+        opened = [f"access to {self.permit(each, le)}" for each in traits.permits]
+        opened += [f"no access to {self.permit(each, ge)}" for each in traits.revokes]
         return [*opened, *map(self.mod, traits.mods), *self.nature(traits), *map(self.card, traits.cards)]
 
-    def permit(self, permit: kinds.Permit, way: str) -> str:
+    def permit(self, permit: kinds.Permit, within: Callable[[int, int], bool]) -> str:
         weaving = self.system.powers.weaving
         assert weaving is not None
-        aspect = weaving.aspect[permit.aspect]
+        aspect, tier = weaving.aspect[permit.aspect], permit.tier or 0
         if permit.word is not None:
             return f"the {aspect.name.lower()} {aspect.word[permit.word].name}"
-        names = [word.name for word in aspect.words if word.tier == permit.tier]
-        return f"{aspect.name.lower()} {way} tier {permit.tier}{f' ({listed(names)})' * (0 < len(names) <= 8)}"
+        words = [word for word in aspect.words if within(word.tier, tier)]
+        names = [word.name for word in [word for word in words if word.tier] or words]
+        return f"{aspect.name} tier {tier}{f' ({listed(names)})' * (0 < len(names) <= 12)}"
 
     def nature(self, traits: Traits) -> list[str]:
         every = set(self.system.health.types if self.system.health else ())
@@ -142,6 +144,7 @@ class EffectWriter(AmountWriter, ABC):
                 theirs = "their " if effect.to == "target" and self.ability.aim in ("one", "area") else ""
                 sign = {"+": "+", "-": "−", "=": "set to "}[effect.op]
                 own = own if self.ability.aim == "ally" else ""
+                own += f", out of their {self.system.track[effect.draws_on].name}" if effect.draws_on else ""
                 return f"{theirs}{self.system.track[effect.track].name} {sign}{self.amount(effect.amount)}{own}"
             case kinds.GiveCondition():
                 longer = " (longer from a higher slot)" if effect.times and "slot" in effect.times.names else ""

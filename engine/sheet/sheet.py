@@ -370,6 +370,8 @@ class Sheet:
         match family:
             case "mod" if name in self.system.stat:
                 return self.whole(self.system.modifier, {"stat": self.read(name)})
+            case "base" if name in self.system.number:
+                return self.base(name)
             case "max" if name in self.system.track:
                 return self.maximum(name) or 0
             case "trained":

@@ -7,11 +7,14 @@ from ..commands import Attempt, Begin, Choose, Wander
 from ..effects import scenes
 from ..effects.clock import pass_time
 from ..referee import Referee
+from ..rules.ability import Ability
 from ..rules.adventure import Challenge, Exit, Option, Result, Topic
 from ..rules.base import HOUR, PASSED
 from ..rulings import Refused, Told
-from ..sheet.sheet import NOTHING, Given
+from ..sheet.access import lacks
+from ..sheet.sheet import NOTHING, Given, Sheet
 from ..sheet.situation import Situation
+from ..words.plain import listed
 from .attempts import trial_for, try_once
 
 
@@ -98,13 +101,51 @@ def _is_full(situation: Situation, clock: str) -> bool:
     return adventure is not None and situation.state.story.clocks.get(clock, 0) >= adventure.clock[clock].size
 
 
-def solve_with(referee: Referee, who: str, ability: str, were_open: list[Option]) -> None:
-    """Passes the first check that names this ability as a way through. Using it may have closed that check."""
-    for option in were_open:
-        if isinstance(option, Challenge) and ability in option.abilities:
-            told = option.abilities[ability] or option.success.text
-            _follow(referee, who, option, Result(text=told, effects=option.success.effects), done=True)
+def solve_with(referee: Referee, who: str, ability: Ability, were_open: list[Option]) -> None:
+    """Passes the first check that this ability is a way through. Using it may have closed that check."""
+    challenges = [option for option in were_open if isinstance(option, Challenge)]
+    for option in challenges:
+        fitting = (fit.text for fit in option.workings if not fit.misses(ability.words))
+        told = option.abilities.get(ability.id, next(fitting, None))
+        if told is not None:
+            _follow(
+                referee,
+                who,
+                option,
+                Result(text=told or option.success.text, effects=option.success.effects),
+                done=True,
+            )
             return
+    if ability.words and (hint := _near_miss(referee, ability, challenges)):
+        referee.note(Told(voice="note", text=hint))
+
+
+def _near_miss(situation: Situation, ability: Ability, challenges: list[Challenge]) -> str | None:
+    """For a working of the right kind, on the right stuff, that is too small or too short."""
+    weaving = situation.system.powers.weaving
+    assert weaving is not None
+    for option in challenges:
+        for fit in option.workings:
+            missed = [weaving.aspect[name] for name in fit.misses(ability.words)]
+            if not any(aspect.id in (weaving.form, weaving.element) for aspect in missed):
+                wanted = listed([f"{each.name}: {each.word[fit.words[each.id][0]].name}" for each in missed])
+                return f"That is the right idea for “{option.label}”, but it takes {wanted}."
+    return None
+
+
+def fitting_words(sheet: Sheet, challenge: Challenge) -> dict[str, str] | None:
+    """Those of a working that would pass it, if they have the access. Of each list, the first that they can use."""
+    weaving = sheet.system.powers.weaving
+    for fit in challenge.workings if weaving else ():
+        assert weaving is not None
+        # An aspect that it leaves open, and that has no usual word, can be any of theirs.
+        lists = {each.id: tuple(each.word) for each in weaving.aspects if each.usual is None} | dict(fit.words)
+        theirs = {name: [word for word in words if not lacks(sheet, {name: word})] for name, words in lists.items()}
+        if all(theirs.values()):
+            words = weaving.settled({name: words[0] for name, words in theirs.items()})
+            if not (fit.misses(words) or lacks(sheet, words)):
+                return words
+    return None
 
 
 def wander(referee: Referee, command: Wander) -> None:

@@ -22,6 +22,9 @@ def check_rest(situation: Situation, who: str, rest: Rest) -> None:
     if not state.story.safe:
         raise Refused("unsafe", "this place is not safe enough to rest in")
     check_able(sheet)
+    for each in map(situation.sheet, (who, *_party(situation, who))):
+        for condition in (each.conditions[name][0] for name in rest.barred_by if name in each.conditions):
+            raise Refused("barred", f"there is no resting while {each.actor.name} is {condition.name.lower()}")
     if left := _too_soon(situation, who, rest):
         limit = f"{article(rest.name.lower())} can be taken once every {rest.once_every}"
         raise Refused("too_soon", f"{limit}, and the next is {span(left)} away")

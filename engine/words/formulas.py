@@ -80,6 +80,7 @@ def label(world: World, name: str) -> str:
     phrases = {
         "by": "its giver's {}",
         "mod": "{} modifier",
+        "base": "base {}",
         "max": "maximum {}",
         "target": "the target's {}",
         "rank": "rank in {}",
@@ -152,6 +153,8 @@ def _fold(node: Node, known: Known) -> Node:
             first = applied.arguments[0]
             if operation == "if" and isinstance(first, Constant):
                 return applied.arguments[1 if first.value else 2]
+            if operation == "*" and len(applied.arguments) == 2 and Constant(1) in applied.arguments:
+                return applied.arguments[first == Constant(1)]
             if not all(isinstance(argument, Constant) for argument in applied.arguments):
                 return applied
             try:
