@@ -177,6 +177,14 @@ class Ambush(Record):
     peril: str
 
 
+class Deploy(Record):
+    """Start a fight with just so many of each creature, every one a copy of its own."""
+
+    do: Literal["deploy"] = "deploy"
+    who: str
+    creatures: Mapping[str, Count]
+
+
 class Proceed(Record):
     """Play the turn of someone whom code runs. `idle` lets it pass."""
 
@@ -390,6 +398,7 @@ Command = Annotated[
     | EndTurn
     | Convene
     | Ambush
+    | Deploy
     | Proceed
     | Move
     | Flee

@@ -124,6 +124,8 @@ def _run(referee: Referee, command: Command) -> None:
         case commands.StartFight():
             referee.open("fight", "A fight begins", None, subject="start")
             muster.start_in_order(referee, command.order)
+        case commands.Deploy():
+            muster.deploy(referee, command)
         case commands.Ambush():
             muster.ambush(referee, command)
         case commands.Proceed():

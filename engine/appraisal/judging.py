@@ -18,6 +18,7 @@ from .bench import FOE, HERO
 from .fixes import Ladder, remedies
 from .likeness import library, peers
 from .loops import loops
+from .prices import is_bought, priced
 from .report import Appraisal, Weighed
 from .scales import Casting, Scales, Setting, scales_of
 from .tracks import effects_of
@@ -54,6 +55,8 @@ def appraise(
 
     With `levels`, no fix moves it to any other.
     """
+    if is_bought(world, ability):
+        return priced(world, ability)
     scales = scales_of(world)
     with scales.lock:
         return _Judge(scales, world, ability, beside).appraisal(suggest, levels)

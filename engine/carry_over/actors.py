@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from ..effects.tracks import in_the_way
+from ..effects.tracks import in_the_way, is_slotted
 from ..growth.learning import give
 from ..referee import Referee
+from ..rules.ability import Cost
 from ..rules.cast import Character
 from ..rules.system import Track
 from ..sheet.pools import highest_for, is_within, pick_pools
@@ -44,6 +45,10 @@ def translated(ids: Ids, actor: Actor) -> Actor:
         stats=rekeyed(actor.stats, ids.number),
         trained=rekeyed(actor.trained, ids.training),
         knows=rekeyed(actor.knows, ids.ability),
+        mirrored=rekeyed(actor.mirrored, ids.drawback),
+        choices=dict(filter(None, (ids.choice(*pair) for pair in actor.choices.items()))),
+        upholds=tuple(each.but(due=_due(ids, each.due)) for each in actor.upholds),
+        leaves=tuple(each for each in actor.leaves if ids.has_words(each.words)),
         gear=rekeyed(actor.gear, ids.item),
         max=rekeyed(actor.max, ids.track),
         tracks=rekeyed(actor.tracks, ids.track),
@@ -52,6 +57,10 @@ def translated(ids: Ids, actor: Actor) -> Actor:
         habits=rekeyed(actor.habits, lambda name: ids.usable(actor, name)),
         rested=rekeyed(actor.rested, lambda rest: ids.among(ids.new.system.rest, "system", "rests", rest)),
     )
+
+
+def _due(ids: Ids, costs: tuple[Cost, ...]) -> tuple[Cost, ...]:
+    return tuple(cost.model_copy(update={"track": track}) for cost in costs if (track := ids.track(cost.track or "")))
 
 
 def rewritten(actor: Actor, was: Actor, now: Actor) -> Actor:
@@ -73,6 +82,7 @@ def rewritten(actor: Actor, was: Actor, now: Actor) -> Actor:
         stats=stats,
         max={**{name: most for name, most in actor.max.items() if name not in was.max}, **now.max},
         knows=_shifted(actor.knows, was.knows, now.knows),
+        mirrored=_shifted(actor.mirrored, was.mirrored, now.mirrored),
         trained=_shifted(actor.trained, was.trained, now.trained),
         gear={name: (actor.gear.get(name) or now.gear[name]).but(count=count) for name, count in counts.items()},
     )
@@ -83,7 +93,8 @@ def fit(referee: Referee, ids: Ids, before: Sheet, who: str, written: Character 
     world, actor = referee.world, referee.state.actors[who]
     knows = {name: min(rank, world.ability[name].ranks) for name, rank in actor.knows.items()}
     earned = max(min(actor.earned, referee.system.growth.top - actor.level), 0)
-    referee.change_actor(who, knows=knows, earned=earned)
+    mirrored = {name: min(rank, world.ability[name].ranks) for name, rank in actor.mirrored.items()}
+    referee.change_actor(who, knows=knows, mirrored=mirrored, earned=earned)
     if actor.is_hero:
         _follow_features(referee, ids, before, who, written)
         _give_back_picks(referee, ids, before, who)
@@ -147,8 +158,17 @@ def _fit_gear(referee: Referee, ids: Ids, before: Sheet, who: str) -> None:
         charges = referee.world.item[name].charges
         drained = min(item.drained, item.count * charges.count) if charges else 0
         fitted = item.but(drained=drained, equipped=item.equipped and not (name in moved and in_the_way(sheet, name)))
+        fitted = fitted.but(spare=min(item.spare, item.count - 1) if fitted.equipped and is_slotted(sheet) else 0)
         sheet = sheet.but(gear={**sheet.actor.gear, name: fitted})
+    most_over = _slots_over(before)
+    for name, item in reversed(list(sheet.actor.gear.items())):
+        if item.equipped and sheet.world.item[name].slots and _slots_over(sheet) > most_over:
+            sheet = sheet.but(gear={**sheet.actor.gear, name: item.but(equipped=False, spare=0)})
     referee.change_actor(who, gear=sheet.actor.gear)
+
+
+def _slots_over(sheet: Sheet) -> int:
+    return max(int(sheet.read("burden.slots") - sheet.read("burden.most_slots")), 0) if is_slotted(sheet) else 0
 
 
 def _track_value(before: Sheet, old: Track | None, sheet: Sheet, track: Track, written: Character | None) -> int:
@@ -161,7 +181,7 @@ def _track_value(before: Sheet, old: Track | None, sheet: Sheet, track: Track, w
     else:
         had, was_most = before.actor.tracks.get(old.id, 0), before.maximum(old.id)
         value = had
-        if most is not None and track.starts == "full":
+        if most is not None and track.starts == "full" and (track.grows or was_most is None):
             value = had + most - was_most if was_most is not None and old.starts == "full" else had or most
         if had and track.when_empty:
             value = max(value, 1)

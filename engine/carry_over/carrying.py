@@ -90,7 +90,8 @@ class _Carrying:
         self._end_fights(referee)
         self._tell(referee)
         if (proceeding := due(referee)) and not due(self.before):
-            name = mid_sentence(referee.sheet(proceeding.actor).actor.name)
+            who = proceeding.actor if proceeding.do == "proceed" else proceeding.fighter
+            name = mid_sentence(referee.sheet(who).actor.name)
             raise Refused("in_fight", f"this would pass the turn to {name}, so it must wait for a hero's turn")
         return referee.finish()[0]
 
@@ -116,7 +117,9 @@ class _Carrying:
                 self.cast[who] = None
                 self.news.append(Consequence(text=f"{actor.name} leaves the story.", secret=who not in present))
         for who in self.cast:
-            conditions.end(referee, who, lambda held: held.grip and not self.cast.get(held.by or ""))
+            conditions.end(
+                referee, who, lambda held: bool(held.grip or held.upheld) and not self.cast.get(held.by or "")
+            )
         return referee
 
     def _check_ids(self) -> None:
@@ -157,7 +160,10 @@ class _Carrying:
         taken = {
             who: tuple(ids.spelled("system", "actions", each) for each in used) for who, used in fight.taken.items()
         }
+        known = [each.id for each in ids.new.system.fights.phases]
+        phases = {who: ids.among(known, "system", "fights", "phases", each) for who, each in fight.phases.items()}
         return fight.but(
+            phases=rekeyed({who: each or known[-1] for who, each in phases.items()}, cast),
             order=order,
             turn=min(turn, max(len(order) - 1, 0)),
             taken=rekeyed(taken, cast),

@@ -30,6 +30,22 @@ class Ids:
     def ability(self, name: str) -> str | None:
         return self.among(self.new.ability, "abilities", name)
 
+    def drawback(self, name: str) -> str | None:
+        """An ability, while it can still be mirrored."""
+        return new if (new := self.ability(name)) and self.new.ability[new].credit is not None else None
+
+    def choice(self, key: str, option: str) -> tuple[str, str] | None:
+        """One that neither version lists is only a word for formulas, and stays as it is."""
+        choosing = self.new.system.choice.get(self.spelled("system", "choices", key))
+        if choosing is None:
+            return None if key in self.old.system.choice else (key, option)
+        new = self.among([each.id for each in choosing.options], "system", "choices", key, "options", option)
+        return (choosing.id, new) if new else None
+
+    def has_words(self, words: Mapping[str, str]) -> bool:
+        aspects = self.new.system.powers.weaving.aspect if self.new.system.powers.weaving else {}
+        return all(name in aspects and word in aspects[name].word for name, word in words.items())
+
     def condition(self, name: str) -> str | None:
         return self.among(self.new.condition, "conditions", name)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..audit import audit_additions
 from ..growth.inventing import id_for
+from ..growth.keeping import LEDGER
 from ..rules.ability import Ability
 from ..rules.invention import Draft, Invention
 from ..rules.world import World
@@ -54,7 +55,8 @@ def carry_inventions(new: World, state: State, renames: Renames, respell: Respel
 def carry_drafts(ids: Ids, state: State, respell: Respell, news: list[Consequence]) -> dict[str, Draft]:
     kept: dict[str, Draft] = {}
     for who, draft in state.drafts.items():
-        ability, pool = respell(draft.ability), ids.pool(draft.pool)
+        is_priced = draft.pool == LEDGER and ids.new.system.growth.ledger is not None
+        ability, pool = respell(draft.ability), LEDGER if is_priced else ids.pool(draft.pool)
         if pool and ids.new.system.growth.invention and _is_sound(ids.new, ability):
             kept[who] = draft.model_copy(update={"ability": ability, "pool": pool})
         else:

@@ -7,7 +7,7 @@ from ..rules.base import Named
 from ..sentences import ability_sentence
 from ..sheet.pools import pick_pools, step_pools
 from ..sheet.sheet import Sheet
-from ..words.plain import article
+from ..words.plain import article, listed
 from .ids import Ids
 
 
@@ -21,6 +21,12 @@ def news_of(ids: Ids, before: Sheet, after: Sheet) -> Iterator[str]:
     if was.name != name:
         yield f"{was.name} is now called {name}."
     yield from _held(name, was.knows, now.knows, ids.ability, old.ability, new.ability)
+    for lost in (each for each in was.mirrored if ids.ability(each) not in now.mirrored):
+        yield f"{name} loses the drawback of {old.ability[lost].name}, and its credit."
+    yield from _ledger(before, after)
+    for key, option in was.choices.items():
+        if key in old.system.choice and ids.choice(key, option) is None:
+            yield f"{name}'s {old.system.choice[key].name.lower()}, “{option}”, is gone."
     gear = ({name: item.count for name, item in each.gear.items()} for each in (was, now))
     yield from _held(name, next(gear), next(gear), ids.item, old.item, new.item)
     conditions = (dict.fromkeys((held.condition for held in each.conditions), 1) for each in (was, now))
@@ -43,6 +49,16 @@ def news_of(ids: Ids, before: Sheet, after: Sheet) -> Iterator[str]:
     for key, title, count in (*pools, *((pool.key, pool.improvement.name, pool.left) for pool in step_pools(after))):
         if now.is_hero and max(count, 0) != left.get(key, 0):
             yield f"{name}'s {title} left to choose: {left.get(key, 0)} → {max(count, 0)}."
+
+
+def _ledger(before: Sheet, after: Sheet) -> Iterator[str]:
+    ledger, was, now = after.system.growth.ledger, before.account, after.account
+    if ledger and was.spent != now.spent:
+        over = f", which is {now.overflow} over" if now.overflow else ""
+        yield f"{after.actor.name}'s {ledger.short} spent: {was.spent} → {now.spent} of {now.budget}{over}."
+    for ability in map(after.world.ability.__getitem__, after.actor.knows):
+        if lacking := [each.name for each in after.world.ingredients(ability) if each.id not in after.actor.knows]:
+            yield f"{after.actor.name}'s {ability.name} is made with {listed(lacking)}, which they have yet to buy."
 
 
 def _held(

@@ -1,9 +1,9 @@
 """Bringing people into a fight: starting one, sizing one to the party, and summoning."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count, cycle, islice
 
-from ..commands import Ambush
+from ..commands import Ambush, Deploy
 from ..effects.conditions import happen
 from ..referee import Event, Referee
 from ..rules.cast import Character, Creature
@@ -17,6 +17,7 @@ from ..words.formulas import written
 from ..words.plain import listed, mid_sentence
 
 MAX_FOES = 8
+MAX_DEPLOYED = 20
 MAX_FOLLOWERS = 12
 
 
@@ -119,14 +120,28 @@ def fill(situation: Situation, kinds: Sequence[Creature], limit: int) -> list[in
     return places
 
 
-def ambush(referee: Referee, command: Ambush) -> None:
-    if referee.fight_of(command.who) is not None:
+def _check_foes(referee: Referee, who: str, creatures: Iterable[str]) -> None:
+    if referee.fight_of(who) is not None:
         raise Refused("in_fight", "there is already a fight")
     if not referee.system.fights.can_start or not referee.heroes():
         raise Refused("no_fights", "no fight can start here")
-    for foe in command.foes:
-        if foe.creature not in referee.world.creature:
-            raise Refused("no_such_creature", f"there is no creature “{foe.creature}”")
+    for creature in creatures:
+        if creature not in referee.world.creature:
+            raise Refused("no_such_creature", f"there is no creature “{creature}”")
+
+
+def deploy(referee: Referee, command: Deploy) -> None:
+    roster = {creature: many for creature, many in command.creatures.items() if many}
+    _check_foes(referee, command.who, roster)
+    if not 0 < sum(roster.values()) <= MAX_DEPLOYED:
+        raise Refused("over_limit", f"a fight starts with from 1 to {MAX_DEPLOYED} creatures")
+    for creature, many in roster.items():
+        _spawn(referee, creature, referee.world.creature[creature].name, many, "foe")
+    start_here(referee)
+
+
+def ambush(referee: Referee, command: Ambush) -> None:
+    _check_foes(referee, command.who, (foe.creature for foe in command.foes))
     kinds = [referee.world.creature[foe.creature] for foe in command.foes]
     places = fill(referee, kinds, budget(referee, command.peril))
     chosen = [(kinds[place], command.foes[place].name.strip() or kinds[place].name) for place in places]

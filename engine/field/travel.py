@@ -14,11 +14,11 @@ class Traveller(Actor):
 
 
 def departing(state: State, who: str) -> Traveller:
-    """What another's concentration or grip keeps up stays behind with that other."""
+    """What another's concentration, upkeep or grip keeps up stays behind with that other."""
     hero = state.actors[who]
     following = [actor for actor in state.actors.values() if actor.follows == who and actor.out is None]
     ids = {actor.id: actor.id for actor in (hero, *following)}
-    held = {*hero.knows, *hero.gear}
+    held = {*hero.knows, *hero.mirrored, *hero.gear}
     inventions = (
         each
         for each in state.inventions
@@ -61,7 +61,7 @@ def _moved(actor: Actor, ids: Mapping[str, str], seconds: int) -> Actor:
             by=ids.get(each.by or ""),
         )
         for each in actor.conditions
-        if each.held_by in (None, *ids) and (each.by in ids or not each.grip)
+        if each.held_by in (None, *ids) and (each.by in ids or not (each.grip or each.upheld))
     )
     return actor.but(
         id=ids[actor.id],

@@ -7,6 +7,8 @@ from ..words.plain import capital
 from .operations import operate, total
 from .sheet import GROUP_OF, NOTHING, Given, Sheet
 
+_DONE = {"times": "×", "over": "÷", "least": "at least", "most": "at most", "fixed": "set to"}
+
 
 def explain(sheet: Sheet, name: str) -> list[Modifier]:
     """Parts that add up to a stat, a value, a check or a `max.TRACK`."""
@@ -22,7 +24,8 @@ def explain(sheet: Sheet, name: str) -> list[Modifier]:
     added = ((source, mod.add, given) for mod, source, given in applied if mod.add and not mod.add.has_dice)
     parts += (Modifier(source=source, value=sheet.whole(add, given)) for source, add, given in added)
     operations = [operation for each in applied for operation in sheet.operations(each, "bonus" if check else None)]
-    parts += operate(total(parts), operations, sheet.rounded)
+    named = [each._replace(source=f"{each.source} ({_DONE[each.kind]} {each.by})") for each in operations]
+    parts += operate(total(parts), named, sheet.rounded)
     parts.append(Modifier(source="Held to its limit", value=sheet.rounded(sheet.read(name)) - total(parts)))
     return [part for place, part in enumerate(parts) if part.value or not place]
 

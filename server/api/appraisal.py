@@ -8,6 +8,7 @@ from fastapi import APIRouter, Body, Depends
 from ...engine.appraisal import Appraisal
 from ..access import TheHouse, require_host
 from ..play.appraising import OddsAnswer, OddsQuestion, appraise_all, odds_in, on_shelf
+from ..play.encounters import EncounterView, Lineup, view_encounter
 
 MAX_DRAFTS = 50
 
@@ -26,3 +27,9 @@ async def appraise_drafts(
 async def count_odds(house: TheHouse, world: str, question: OddsQuestion) -> OddsAnswer:
     """The exact odds of a formula, or of a ready hero's check, ability or weapon."""
     return await asyncio.to_thread(lambda: odds_in(on_shelf(house.shelf, world), question))
+
+
+@router.post("/worlds/{world}/encounter")
+async def appraise_an_encounter(house: TheHouse, world: str, lineup: Lineup) -> EncounterView:
+    """These creatures' budgets beside a party's. What is unknown is null, and never counted as zero."""
+    return await asyncio.to_thread(view_encounter, await house.tables.world(world), lineup)

@@ -6,6 +6,7 @@ from ...engine import Plan
 from ..access import TheHouse, TheSeat, require_host
 from ..actions import Word
 from ..parameters import Number
+from ..play.encounters import EncounterView, Lineup
 from ..play.game import is_in_charge
 from ..play.heroes import Drafted, Drafting
 from ..play.metering import JOINING, Charge
@@ -59,3 +60,9 @@ async def get_pack(house: TheHouse, seat: TheSeat, who: Word | None = None) -> P
 async def get_catalog(house: TheHouse, seat: TheSeat) -> CatalogView:
     """For the host and the GM: the ids that an order can name."""
     return await house.heroes.catalog(seat)
+
+
+@router.post("/tables/{table}/encounter")
+async def appraise_for_the_table(house: TheHouse, seat: TheSeat, lineup: Lineup) -> EncounterView:
+    """For the host and the GM: these creatures' budgets beside the heroes'. The order `encounter` starts it."""
+    return await house.heroes.encounter(seat, lineup)

@@ -3,10 +3,12 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
+from ...engine.growth.proposing import Proposal
 from ..access import TheHouse, TheSeat
 from ..actions import Word
 from ..parameters import RequestId
 from ..play.inventing import Accepting, Verdict, Wishing
+from ..play.proposing import ProposalView, Proposing
 from ..views.invention import DraftView, InventionsView
 from .table import Outcome
 
@@ -18,6 +20,11 @@ class Acceptance(Accepting):
 
 
 class Decision(Verdict):
+    request_id: RequestId | None = None
+
+
+class Submission(BaseModel, extra="forbid"):
+    proposal: Proposal
     request_id: RequestId | None = None
 
 
@@ -41,6 +48,21 @@ async def draft_an_ability(house: TheHouse, seat: TheSeat, wishing: Wishing, who
 @router.delete("/invent")
 async def drop_draft(house: TheHouse, seat: TheSeat, who: Word | None = None) -> Outcome:
     return await house.turns.outcome(seat, await house.inventing.drop(seat, None, who), wait=True)
+
+
+@router.post("/propose")
+async def draft_a_primitive(
+    house: TheHouse, seat: TheSeat, proposing: Proposing, who: Word | None = None
+) -> ProposalView:
+    """Checks a new primitive, sets its price beside its family's, and lists what one can name. Nothing is stored."""
+    return await house.inventing.proposal(seat, proposing, who)
+
+
+@router.post("/proposals")
+async def propose_a_primitive(house: TheHouse, seat: TheSeat, sent: Submission, who: Word | None = None) -> Outcome:
+    """It waits for the host, in place of any draft that the hero had."""
+    made = await house.inventing.propose(seat, sent.proposal, sent.request_id, who)
+    return await house.turns.outcome(seat, made, wait=True)
 
 
 @router.post("/inventions")

@@ -23,12 +23,14 @@ class Gm:
     async def order(
         self, seat: SeatRow, order: Order, request_id: str | None = None, number: int | None = None
     ) -> Made:
-        if not (is_host(seat) and order.do in ("allow", "milestone")):
+        if not (is_host(seat) and order.do in ("allow", "encounter", "milestone")):
             _need_gm(seat)
         request_id = request_id and scoped(seat, request_id)
         if (done := await self._turns.already_made(seat, request_id)) is not None:
             return done
         game = await self._turns.current(seat, number)
+        if order.do == "encounter" and game.gm is not None:
+            _need_gm(seat)
         if order.do == "allow" and not awaits_the_host(game):
             _need_gm(seat)
         if order.do == "allow" and seat.role == "gm" and (refused := overrulable(game)):

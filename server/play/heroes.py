@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from ...engine import Plan, Refusal, World, create
 from ...engine.audit import audit_additions
 from ...engine.carry_over import Ids, translated
+from ...engine.field.encounters import party_of
 from ...engine.field.travel import Traveller
 from ...engine.growth.creation import needs_the_host
 from ...engine.state import Actor
@@ -19,6 +20,7 @@ from ..views.creator import CreatorView, view_creator
 from ..views.desk import CatalogView, view_catalog
 from ..views.growth import GrowthView, view_growth
 from ..views.pack import PackView, view_pack
+from .encounters import EncounterView, Lineup, view_encounter
 from .errors import PlayError, not_yours, tidy, tidy_name
 from .game import Game, is_in_charge
 from .ledger import Ledger
@@ -76,6 +78,12 @@ class Heroes:
         if not is_in_charge(seat):
             raise not_yours("That is for the host and the GM.")
         return view_catalog(await self.world_in_play(seat.table_id))
+
+    async def encounter(self, seat: SeatRow, lineup: Lineup) -> EncounterView:
+        if not is_in_charge(seat):
+            raise not_yours("That is for the host and the GM.")
+        game = await self._game(seat.table_id)
+        return await asyncio.to_thread(lambda: view_encounter(game.world, lineup, party_of(game.situation)))
 
     async def _game(self, table_id: str) -> Game:
         return await self._ledger.read(self._ledger.store.reads.snapshot, table_id, last=1)

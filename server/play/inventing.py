@@ -8,15 +8,22 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from ...engine import Deed
+from ...engine.appraisal import Appraisal
+from ...engine.appraisal.prices import priced
 from ...engine.commands import Command, DropDraft, Invent, KeepDraft, Share
 from ...engine.growth.inventing import Opening, check_name, check_open
+from ...engine.growth.keeping import LEDGER
 from ...engine.growth.palette import as_json
+from ...engine.growth.proposing import Proposal, proposal_of
 from ...engine.rules.ability import Ability
 from ...engine.rules.invention import Draft
 from ...engine.rulings import Refused
 from ...engine.words.plain import sentence
 from ..actions import Word
+from ..providers import ProviderError
 from ..store import Busy, SeatRow, Stale
+from ..storyteller import proposer
+from ..storyteller.calls import BadCall
 from ..storyteller.inventor import Idea, suited
 from ..views.invention import DraftView, InventionsView, mark_of, view_inventions, view_notes, view_opening
 from .conductor import Conductor, new_turn
@@ -24,6 +31,7 @@ from .errors import PlayError, not_yours, tidy, tidy_name
 from .game import Game, is_in_charge, need_host
 from .heroes import own_hero
 from .ledger import Ledger
+from .proposing import ProposalView, Proposing, proposed, view_proposal
 from .records import Said
 from .rounds import refusal_of
 from .storytellers import Charge, Storytellers
@@ -59,7 +67,10 @@ class Accepting(_Wish):
 class Verdict(BaseModel, extra="forbid"):
     mark: Annotated[Word, Field(description="That of the draft which was read.")]
     allow: bool
-    waive: bool = False
+    waive: Annotated[bool, Field(description="The pick; or of a primitive, an overflow is allowed.")] = False
+    price: Annotated[int | None, Field(ge=0, le=1000, description="Of a primitive, in place of the one proposed.")] = (
+        None
+    )
 
 
 class Inventing:
@@ -102,6 +113,9 @@ class Inventing:
         def order(game: Game) -> _Order:
             hero = own_hero(game, seat, who)
             kept = game.state.drafts.get(hero)
+            if accepting.draft is None and kept and kept.pool == LEDGER:
+                asking = kept.model_copy(update={"asks_host": True})
+                return f"Propose {kept.ability.name}", KeepDraft(who=hero, draft=asking)
             sent = accepting if accepting.draft is not None else _sent_again(_held(game, hero))
             bench, ability, waits = self._sound(game, hero, sent)
             pool, in_scene = bench.opening.pool, kept is not None and kept.in_scene
@@ -119,6 +133,36 @@ class Inventing:
                 asks_waiver=waive,
             )
             return f"Ask the host for {ability.name}", KeepDraft(who=hero, draft=draft)
+
+        return await self._play(seat, request_id, _on_a_thread(order))
+
+    async def proposal(self, seat: SeatRow, proposing: Proposing, who: str | None = None) -> ProposalView:
+        """Nothing is stored or spent."""
+        game = await self._turns.current(seat)
+        hero = own_hero(game, seat, who)
+        kept = game.state.drafts.get(hero)
+        held = proposal_of(kept.ability) if kept and kept.pool == LEDGER else Proposal()
+        view = await asyncio.to_thread(view_proposal, game, hero, proposing.proposal or held)
+        if not (proposing.by_model and view.proposal.rule):
+            return view
+        provider = await self._storytellers.provider("inventor", Charge(seat.table_id, seat.number))
+        try:
+            written = await proposer.ask_model(provider, game.world, view.proposal) if provider else view.proposal
+        except (BadCall, ProviderError) as error:
+            return view.but(notice=f"The model could not fill in the form: {error}.")
+        return await asyncio.to_thread(view_proposal, game, hero, written)
+
+    async def propose(
+        self, seat: SeatRow, proposal: Proposal, request_id: str | None = None, who: str | None = None
+    ) -> Made:
+        """It always waits for the host, even when it is their own."""
+
+        def order(game: Game) -> _Order:
+            hero = own_hero(game, seat, who)
+            ability, _ = proposed(game, hero, proposal)
+            draft = Draft(ability=ability, pool=LEDGER, wish=ability.description, asks_host=True)
+            notes = (priced(game.world, ability).verdict,)
+            return f"Propose {ability.name}", KeepDraft(who=hero, draft=draft, notes=notes)
 
         return await self._play(seat, request_id, _on_a_thread(order))
 
@@ -141,6 +185,12 @@ class Inventing:
             raise PlayError(
                 "invalid", "bad_command", "Name it and say what it does, as in /invent Frost dart: a dart of ice."
             )
+
+        game = await self._turns.current(seat)
+        if game.world.system.growth.ledger and not _openings(game, own_hero(game, seat, who)):
+            asked = Proposal(name=tidy_name(name, "name"), rule=tidy(wish, "wish", MAX_WISH))
+            view = await self.proposal(seat, Proposing(proposal=asked, by_model=True), who)
+            return await self.propose(seat, asked if view.problems else view.proposal, request_id, who)
 
         async def order(game: Game) -> _Order:
             wishing, hero = Wishing(name=name, wish=wish), own_hero(game, seat, who)
@@ -186,7 +236,11 @@ class Inventing:
                 )
             if not verdict.allow:
                 return f"Decline {draft.ability.name}", DropDraft(who=hero, declined=True)
-            _, ability, _ = self._sound(game, hero, _sent_again(draft))
+            if draft.pool == LEDGER:
+                price = draft.ability.price if verdict.price is None else verdict.price
+                ability, _ = proposed(game, hero, proposal_of(draft.ability).but(price=price))
+            else:
+                _, ability, _ = self._sound(game, hero, _sent_again(draft))
             return f"Allow {ability.name}", Invent(who=hero, ability=ability, pool=draft.pool, waived=verdict.waive)
 
         return await self._play(seat, request_id, _on_a_thread(order))
@@ -245,6 +299,8 @@ class Inventing:
         blank, draft = _blank(game, hero), game.state.drafts.get(hero)
         if draft is None:
             return blank
+        if draft.pool == LEDGER:
+            return _proposed(blank, view_proposal(game, hero, proposal_of(draft.ability)), draft)
         try:
             bench = self._bench(game, hero, _sent_again(draft))
         except PlayError as error:  # its name or its pick has been taken since
@@ -292,6 +348,21 @@ def _blank(game: Game, hero: str) -> DraftView:
         hero_name=game.state.actors[hero].name,
         openings=tuple(map(view_opening, _openings(game, hero))),
         kept=next((note for note in view_notes(game.situation) if note.hero == hero), None),
+    )
+
+
+def _proposed(blank: DraftView, view: ProposalView, draft: Draft) -> DraftView:
+    ledger = view.ledger
+    left = f"{view.hero_name} has {ledger.unspent + ledger.spare_credit} {ledger.short} left."
+    return blank.but(
+        name=draft.ability.name,
+        draft=as_json(draft.ability),
+        price=draft.ability.price,
+        status="refused" if view.problems else "waits",
+        problems=view.problems,
+        sentence=view.sentence,
+        notice=view.warning or left,
+        appraisal=Appraisal(id=draft.ability.id, accepted=False, verdict=view.verdict),
     )
 
 

@@ -1,5 +1,6 @@
 """What a GM can order. Each becomes the engine's own commands, and so a turn with a chip, which undo takes back."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -16,6 +17,7 @@ from .records import COMMANDS
 from .rounds import by_the_rules, can_act, hand_run_turn, refusal_of
 
 People = Annotated[tuple[Word, ...], Field(min_length=1, max_length=40)]
+Roster = Annotated[Mapping[Word, Annotated[int, Field(ge=0, le=1000)]], Field(max_length=500)]
 
 
 class Tell(Record):
@@ -51,6 +53,13 @@ class StartFight(Record):
     peril: Word
 
 
+class StartEncounter(Record):
+    """Just so many of each creature. At a table with no GM, the host can order it."""
+
+    do: Literal["encounter"] = "encounter"
+    creatures: Roster
+
+
 class RunByHand(Record):
     do: Literal["hand_run"] = "hand_run"
     who: Word
@@ -72,11 +81,13 @@ class Plain(Record):
     do: Literal["allow", "proceed", "call_off", "milestone"]
 
 
-Order = Annotated[Tell | CallRoll | Apply | StartFight | RunByHand | Teach | Plain, Field(discriminator="do")]
+Order = Annotated[
+    Tell | CallRoll | Apply | StartFight | StartEncounter | RunByHand | Teach | Plain, Field(discriminator="do")
+]
 
 
 def carried_out(
-    game: Game, order: CallRoll | Apply | StartFight | RunByHand | Teach | Plain
+    game: Game, order: CallRoll | Apply | StartFight | StartEncounter | RunByHand | Teach | Plain
 ) -> tuple[str, list[Declaration]]:
     """The order in words, and what the engine is to do. If it would refuse it all, only the GM hears of that."""
     line, declarations = _translated(game, order)
@@ -87,7 +98,7 @@ def carried_out(
 
 
 def _translated(
-    game: Game, order: CallRoll | Apply | StartFight | RunByHand | Teach | Plain
+    game: Game, order: CallRoll | Apply | StartFight | StartEncounter | RunByHand | Teach | Plain
 ) -> tuple[str, list[Declaration]]:
     actors, fighting = game.state.actors, [who for fight in game.state.conflicts for who in fight.order]
     lead = min(game.heroes, key=lambda hero: (hero not in fighting, not can_act(game, hero)))
@@ -119,6 +130,8 @@ def _translated(
             ]
         case StartFight():
             return "", [_deed(lead, commands.Ambush(who=lead, foes=order.foes, peril=order.peril), "A fight")]
+        case StartEncounter():
+            return "", [_deed(lead, commands.Deploy(who=lead, creatures=order.creatures), "A fight")]
         case RunByHand():
             return "", [_deed(lead, commands.HandRun(actor=order.who, by_hand=order.by_hand), "The GM's ruling")]
         case Teach():

@@ -1,5 +1,6 @@
 """What edits would make of one entry, before they are saved."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -14,6 +15,7 @@ from .changes import Change, changes_between, sentence_at
 from .documents import Path, at, key_of, place_of
 from .editions import Edition, Flaw, Flawed, flaws_of
 from .edits import Add, Edit, Put, edited, nothing_at
+from .figures import figures_at
 from .rehearsing import rehearsed
 from .studio import MAX_EDITS, SHOWN_FLAWS
 
@@ -31,6 +33,7 @@ class Preview(Record):
     elsewhere: tuple[Flaw, ...] = Field(default=(), description="Those that the edits would cause in other places.")
     follows: tuple[Change, ...] = Field(default=(), description="What would change with it, if its id does.")
     failures: tuple[str, ...] = Field(default=(), description="Of a scenario: what it expects and does not get.")
+    ledger: Mapping[str, str] = Field(default={}, description="Its figures by label, in a world with a ledger.")
 
 
 def preview(latest: Edition, draft: Draft) -> Preview:
@@ -41,6 +44,7 @@ def preview(latest: Edition, draft: Draft) -> Preview:
         return _placed(place, error.flaws, error.flaws)
     flaws = _flaws(latest, new, draft, place)
     shown = _placed(place, flaws, flaws if not latest.problems else new.flaws_since(latest))
+    shown = shown.but(ledger=figures_at(new.world, place))
     if shown.problems:
         return shown
     if place[:1] == ("scenarios",) and isinstance(place[-1], int):

@@ -11,6 +11,7 @@ from ...engine.rules.cast import Character, HeroClass
 from ...engine.rules.effects import flatten
 from ...engine.rules.system import Tier
 from ...engine.rulings import Refused
+from ...engine.sheet.access import lacks, opener
 from ...engine.sheet.sheet import NOTHING, Sheet
 from ...engine.sheet.situation import Situation
 
@@ -84,6 +85,10 @@ def _granted_at(calling: HeroClass | None, ability: Ability) -> int | None:
 def _at_each_level(world: World, ability: Ability, hero: Character, level: int | None) -> Iterator[Character]:
     first = max(hero.level, _granted_at(world.hero_class.get(hero.hero_class or ""), ability) or 1)
     knows = hero.knows if ability.id in hero.knows else (*hero.knows, ability.id)
+    if ability.words:
+        missing = lacks(sheet_of(world, hero.model_copy(update={"knows": knows})), ability.words)
+        knows += tuple({each.id: 1 for lack in missing if (each := opener(world, lack.aspect, lack.word))})
+    hero = hero.model_copy(update={"mirrored": tuple(each for each in hero.mirrored if each != ability.id)})
     for each in [level] if level else range(first, max(world.system.growth.top, first) + 1):
         yield hero.model_copy(update={"level": each, "knows": knows})
 

@@ -18,6 +18,7 @@ from ...engine.sheet.situation import Situation
 from ...engine.words.formulas import label
 from ...engine.words.plain import listed, sentence
 from ..play import PlayError
+from ..views.ledger import view_ledger
 from ..views.rulings import RulingView, view_ruling
 from .documents import Json
 from .editions import Edition
@@ -54,6 +55,7 @@ class Trial(Record):
 def try_it(latest: Edition, attempt: Attempt) -> Trial:
     edition, ability = drafted_ability(latest, attempt)
     world = edition.world
+    ability = world.filled_in(ability)
     heroes = {key: name for key, (name, _) in builds_of(world, ability).items()}
     if attempt.hero is not None and attempt.hero not in heroes:
         raise PlayError("invalid", "no_such_hero", f"“{attempt.hero}” is not one of {listed(list(heroes))}.")
@@ -69,6 +71,7 @@ def try_it(latest: Edition, attempt: Attempt) -> Trial:
     if ability.use.mode == "passive":
         moved = _moved_by(world, ability, hero)
         words = tuple(f"{label(world, name)}: {before} → {after}" for name, (before, after) in moved.items())
+        words += _opened_by(world, ability)
         expect = {f"{HERO}.has.{ability.id}": 1} | {f"{HERO}.{name}": after for name, (_, after) in moved.items()}
         return trial.but(differences=words, scenario={**scenario, "steps": [{"expect": expect}]})
     step = {"who": HERO, "use": ability.id, "targets": list(others), "slot": attempt.slot, "scale": size}
@@ -124,3 +127,12 @@ def _moved_by(world: World, ability: Ability, hero: Character) -> dict[str, tupl
     names = (*system.number, *system.check, *(f"max.{track}" for track in system.track))
     read = {name: (int(sheets[0].read(name)), int(sheets[1].read(name))) for name in names}
     return {name: pair for name, pair in read.items() if pair[0] != pair[1]}
+
+
+def _opened_by(world: World, ability: Ability) -> tuple[str, ...]:
+    """The words that it opens to someone who has nothing else."""
+    before, after = (view_ledger(sheet_of(world, Character(knows=knows))) for knows in ((), (ability.id,)))
+    if before is None or after is None:
+        return ()
+    gained = {name: [each for each in own if each not in before.access[name]] for name, own in after.access.items()}
+    return tuple(f"{name}: opens {listed(words)}" for name, words in gained.items() if words)

@@ -35,6 +35,7 @@ class DraftView(Record):
     problems: tuple[str, ...] = ()
     notice: str = ""
     by_model: bool = False
+    price: int | None = None  # of a proposed primitive
     draft: dict[str, Any] | None = None  # to send back, with changes or to accept it
     sentence: str = ""
     appraisal: Appraisal | None = None
@@ -63,6 +64,7 @@ class InventionView(Record):
     owner: str
     maker: str
     shared: bool
+    price: int | None = None
     definition: dict[str, Any]  # as a world's `abilities` would hold it
 
 
@@ -100,7 +102,7 @@ def view_notes(situation: Situation) -> list[DraftNote]:
 def view_inventions(situation: Situation) -> tuple[InventionView, ...]:
     return tuple(
         InventionView(
-            **each.ability.model_dump(include={"id", "name", "kind", "level", "description"}),
+            **each.ability.model_dump(include={"id", "name", "kind", "level", "description", "price"}),
             sentence=ability_sentence(situation.world, each.ability),
             owner=each.owner,
             maker=each.maker,

@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter
 
-from . import counsel, desk, entrance, hero, inventions, lobby, memory, party, storyteller, studio, table
+from . import counsel, desk, encounters, entrance, hero, inventions, lobby, memory, party, storyteller, studio, table
 from .render import STATUS, page, wants_page
 
 router = APIRouter(include_in_schema=False)
-for _part in (entrance, lobby, storyteller, table, desk, party, hero, inventions, memory, counsel, studio):
+for _part in (entrance, lobby, storyteller, table, desk, party, hero, inventions, memory, counsel, encounters, studio):
     router.include_router(_part.router)
 
 __all__ = ["STATUS", "page", "router", "wants_page"]

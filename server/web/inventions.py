@@ -1,10 +1,12 @@
 """The page on which a player makes an ability of their own, and the host's list of them."""
 
 from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response
-from pydantic import BaseModel, Field, Json
+from pydantic import BaseModel, Field, Json, model_validator
 
+from ...engine.growth.proposing import Proposal
 from ..access import TheHouse, TheSeat
 from ..actions import Word
 from ..house import House
@@ -12,6 +14,7 @@ from ..parameters import RequestId
 from ..play import PlayError
 from ..play.game import is_host, is_in_charge
 from ..play.inventing import Accepting, Verdict, Wishing
+from ..play.proposing import ProposalView, Proposing
 from ..store import SeatRow
 from ..views.invention import DraftView
 from .chart import chart
@@ -33,16 +36,29 @@ class DraftForm(BaseModel):
     request_id: RequestId | None = None
 
 
+class ProposalForm(Proposal):
+    do: Literal["check", "fill", "send", "drop"] = "check"
+    request_id: RequestId | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in fields.items() if value != ""}
+
+
 class HostForm(BaseModel):
     do: Literal["allow", "waive", "decline", "share", "unshare"]
     subject: Word  # a hero, or an invention
     mark: Word = ""
+    price: Annotated[int, Field(ge=0, le=1000)] | None = None
     request_id: RequestId | None = None
 
 
 @router.get("/invent")
 async def invent(request: Request, house: TheHouse, seat: TheSeat, who: Word | None = None) -> Response:
     view = await house.inventing.kept(seat, who)
+    if not view.openings and (await house.heroes.world_in_play(seat.table_id)).system.growth.ledger:
+        return see(f"/tables/{seat.table_id}/propose?{urlencode({'who': view.hero})}")
     if view.status == "blank":
         house.inventing.warm_up(seat, view.hero)
     return await _bench(request, house, seat, view)
@@ -88,6 +104,31 @@ async def work_on_draft(
     return see(f"/tables/{seat.table_id}")
 
 
+@router.get("/propose")
+async def propose(request: Request, house: TheHouse, seat: TheSeat, who: Word | None = None) -> Response:
+    return await _proposal(request, house, seat, await house.inventing.proposal(seat, Proposing(), who))
+
+
+@router.post("/propose")
+async def work_on_proposal(
+    request: Request, house: TheHouse, seat: TheSeat, form: Annotated[ProposalForm, Form()], who: Word | None = None
+) -> Response:
+    proposal = Proposal(**form.model_dump(exclude={"do", "request_id"}))
+    inventing, proposing = house.inventing, Proposing(proposal=proposal, by_model=form.do == "fill")
+    if form.do in ("check", "fill"):
+        return await _proposal(request, house, seat, await inventing.proposal(seat, proposing, who))
+    try:
+        if form.do == "drop":
+            made = await inventing.drop(seat, form.request_id, who)
+        else:
+            made = await inventing.propose(seat, proposal, form.request_id, who)
+    except PlayError as error:
+        view = (await inventing.proposal(seat, proposing, who)).but(problems=(str(error),))
+        return await _proposal(request, house, seat, view, STATUS[error.kind])
+    await house.turns.outcome(seat, made, wait=True)
+    return see(f"/tables/{seat.table_id}{'/inventions' * (form.do == 'send' and is_in_charge(seat))}")
+
+
 @router.get("/inventions")
 async def inventions(request: Request, house: TheHouse, seat: TheSeat) -> Response:
     return await _list(request, house, seat)
@@ -99,7 +140,7 @@ async def rule_on(request: Request, house: TheHouse, seat: TheSeat, form: Annota
         if form.do in ("share", "unshare"):
             made = await house.inventing.share(seat, form.subject, form.do == "share", form.request_id)
         else:
-            verdict = Verdict(mark=form.mark, allow=form.do != "decline", waive=form.do == "waive")
+            verdict = Verdict(mark=form.mark, allow=form.do != "decline", waive=form.do == "waive", price=form.price)
             made = await house.inventing.decide(seat, form.subject, verdict, form.request_id)
     except PlayError as error:
         if error.kind == "forbidden":
@@ -129,6 +170,11 @@ async def _bench(
         in_charge=is_in_charge(seat),
         has_model=await house.storytellers.connection("inventor") is not None,
     )
+
+
+async def _proposal(request: Request, house: House, seat: SeatRow, view: ProposalView, status: int = 200) -> Response:
+    has_model = await house.storytellers.connection("inventor") is not None
+    return page(request, "propose.html", status, table_id=seat.table_id, view=view, has_model=has_model)
 
 
 async def _list(request: Request, house: House, seat: SeatRow, error: str = "", status: int = 200) -> Response:

@@ -8,6 +8,7 @@ from ....engine import Refusal, SecretDice, commands, rule
 from ....engine.commands import Command
 from ....engine.formula import Formula
 from ....engine.growth import gates
+from ....engine.growth.ledger import ledger_for
 from ....engine.rules.effects import MoveTrack, Transform
 from ....engine.rules.system import Track
 from ....engine.sheet.sheet import Sheet
@@ -65,7 +66,10 @@ def propose_ability(asker: Asker, query: Query) -> Finding:
         if rank and ability and ability.ranks > 1
         else f"Learn {found[0].name}"
     )
-    return _offer(asker, title, commands.Learn(who=hero, ability=found[0].id, source="gm"), found[0].key)
+    lesson = commands.Learn(who=hero, ability=found[0].id, source="gm")
+    if ability and ledger_for(sheet, ability):  # a card is no way round their budget
+        lesson = lesson.but(source="pick", waived=_has_the_hosts_word(asker))
+    return _offer(asker, title, lesson, found[0].key)
 
 
 def propose_item(asker: Asker, query: Query) -> Finding:
@@ -83,8 +87,7 @@ def propose_item(asker: Asker, query: Query) -> Finding:
         choices = tuple(suggest(rule.name, "give", rule.key, who=hero) for rule in rules[:MAX_CHOICES])
         raise NothingFound("Which item?", "Name one of this world's items.", suggestions=choices)
     # With nobody in charge to agree, the storyteller's limits on gifts hold.
-    has_the_hosts_word = is_in_charge(asker.seat) or (game.is_group and game.options.host_agrees)
-    gift = commands.Gift(who=hero, what="item", word=found[0].id, waived=has_the_hosts_word)
+    gift = commands.Gift(who=hero, what="item", word=found[0].id, waived=_has_the_hosts_word(asker))
     return _offer(asker, f"Gain {found[0].name}", gift, found[0].key)
 
 
@@ -162,6 +165,10 @@ def propose_undo(asker: Asker, _: Query) -> Finding:
     lines = tuple(shorten(f"{each.name}: {each.line}", 160, placeholder="…") for each in said_in(last) if each.line)
     card = Proposal(title="Undo the last turn", lines=(*lines, "Anything that it cost comes back."), undoes=last.number)
     return Finding(title=card.title, proposal=card)
+
+
+def _has_the_hosts_word(asker: Asker) -> bool:
+    return is_in_charge(asker.seat) or (asker.game.is_group and asker.game.options.host_agrees)
 
 
 def _offer(asker: Asker, title: str, command: Command, key: str) -> Finding:

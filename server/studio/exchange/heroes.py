@@ -8,12 +8,12 @@ from itertools import count
 from ....engine import State, World, build_actor
 from ....engine.audit import audit_additions
 from ....engine.audit.findings import Findings
-from ....engine.audit.parts import check_character
+from ....engine.audit.parts import check_character, check_words
 from ....engine.field.travel import Traveller, arrived, departing
 from ....engine.formula import FormulaError
 from ....engine.growth.palette import as_json
 from ....engine.record import Record
-from ....engine.rules.base import Title
+from ....engine.rules.base import Title, by_id
 from ....engine.rules.cast import Character, Hero
 from ....engine.rules.invention import Invention
 from ....engine.rulings import Refused
@@ -69,8 +69,11 @@ def fitted(source: Source, world: World) -> Traveller:
     lacks = [f"{ability.name}: {p.cause}" for ability in invented for p in audit_additions(whole, [ability], {})]
     found = Findings(whole)
     for actor in (hero, *hero.companions):
-        check_character(found, (), _as_written(source, actor))
+        check_character(found, (), _as_written(source, world, actor))
         found.all_of((), [each.condition for each in actor.conditions], whole.condition, "condition")
+        found.all_of((), [cost.track or "" for each in actor.upholds for cost in each.due], whole.system.track, "track")
+        for leave in actor.leaves:
+            check_words(found, (), leave.words)
         saves = [each.save[0] for each in actor.conditions if each.save]
         found.all_of((), saves, whole.system.check, "check")
         found.all_of(
@@ -99,7 +102,7 @@ def add_as_ready(studio: Studio, world_id: str, source: Source) -> Imported:
     invented = tuple(each.ability for each in hero.inventions)
     people = (person.id for adventure in world.adventures for person in adventure.people)
     name = free_id(hero.name, {*world.hero, *people}, fallback="hero")
-    written = dict(_as_written(source, hero), tracks={}, id=name, name=hero.name, description=hero.description)
+    written = dict(_as_written(source, world, hero), tracks={}, id=name, name=hero.name, description=hero.description)
     ready, whole = shaped(source, Hero, written, "hero"), world.with_abilities(invented)
     sheet = _alone(world, hero).sheet("hero")
     # They start whole, with what they have gathered: money, experience, scars.
@@ -123,8 +126,12 @@ def _alone(world: World, hero: Traveller) -> Situation:
     return Situation(world, arrived(State(), hero, "hero"))
 
 
-def _as_written(source: Source, actor: Actor) -> Character:
-    counts = {"trained": actor.trained, "knows": actor.knows, "gear": {g: i.count for g, i in actor.gear.items()}}
+def _as_written(source: Source, world: World, actor: Actor) -> Character:
+    counts = {"trained": actor.trained, "knows": actor.knows, "mirrored": actor.mirrored}
+    counts["gear"] = {name: item.count for name, item in actor.gear.items()}
+    if world.system.goods.burden:  # there it matters how many are equipped
+        counts["packed"] = {name: item.spare if item.equipped else item.count for name, item in actor.gear.items()}
+        counts["gear"] = {name: item.count - counts["packed"][name] for name, item in actor.gear.items()}
     for part, each in counts.items():
         if not all(0 <= n <= 10_000 for n in each.values()):
             raise FileProblems(source.problem(("hero", part), "a count is from 0 to 10,000"))
@@ -142,7 +149,7 @@ def _as_written(source: Source, actor: Actor) -> Character:
 
 def _named_apart(hero: Traveller, world: World) -> Traveller:
     """An invention whose id means something else here gets another. One that the catalog has taken in is its own."""
-    catalog = world.catalog.ability
+    catalog = by_id(world.catalog.abilities)
     hero = hero.but(inventions=tuple(each for each in hero.inventions if catalog.get(each.ability.id) != each.ability))
     taken = {*world.ability, *(each.ability.id for each in hero.inventions)}
     for old in [each.ability.id for each in hero.inventions if _clashes(each, world)]:
@@ -153,7 +160,7 @@ def _named_apart(hero: Traveller, world: World) -> Traveller:
 
 
 def _clashes(invention: Invention, world: World) -> bool:
-    return world.ability.get(invention.ability.id, invention.ability) != invention.ability
+    return by_id(world.abilities).get(invention.ability.id, invention.ability) != invention.ability
 
 
 def _lost(hero: Traveller, played: Sheet, fresh: Sheet) -> Iterator[str]:
@@ -168,8 +175,11 @@ def _lost(hero: Traveller, played: Sheet, fresh: Sheet) -> Iterator[str]:
     yield from of("Conditions", [world.condition[each.condition].name for each in hero.conditions])
     yield from of("Spent uses", [each.name for name in hero.spent if (each := played.ability(name))])
     yield from of("Spent charges", [world.item[name].name for name, item in hero.gear.items() if item.drained])
-    stowed = (world.item[name] for name, item in hero.gear.items() if not item.equipped)
+    stowed = (world.item[name] for name, item in hero.gear.items() if not item.equipped and not system.goods.burden)
     yield from of("That these were stowed, and not equipped", [each.name for each in stowed if each.place or each.mods])
+    yield from of("What they were keeping up", [each.name for each in hero.upholds])
+    if hero.leaves:
+        yield "The exceptions that the table had agreed for them."
     yield from of("Keepsakes", hero.keepsakes)
     yield from of("Companions", [each.name for each in hero.companions])
     yield from of(

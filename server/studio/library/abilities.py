@@ -6,12 +6,12 @@ from ....engine.formula import Formula
 from ....engine.rules.ability import PERIODS, Ability
 from ....engine.words.plain import listed, slug, spaced
 from ..documents import Json
-from .effects import fit_effects, fit_traits, without
+from .effects import fit_effects, fit_traits, fit_words, without
 from .parcel import Unfit
 from .terms import Terms
 
 _EFFECTS = ("onHit", "onMiss", "onUse")
-_DOES = (*_EFFECTS, "mods", "cards", "softens", "resists", "immune", "immuneConditions", "opens")
+_DOES = (*_EFFECTS, "mods", "cards", "softens", "resists", "immune", "immuneConditions", "opens", "permits")
 
 
 def fit_ability(terms: Terms, written: Json) -> Json:
@@ -29,6 +29,8 @@ def fit_ability(terms: Terms, written: Json) -> Json:
         terms.parcel.note("This world has none of its lists, so it is open to any hero")
     if "kind" in changes:
         terms.parcel.note(f"It is filed as a {changes['kind']}, which is what picks here take")
+    if "price" in changes:
+        terms.parcel.note(f"It is priced at {changes['price']}, which is only the usual price here")
     if "level" in changes:
         terms.parcel.note(f"Its level is {changes['level']}, the highest that a hero here can reach")
     return ability | changes
@@ -49,7 +51,7 @@ def fit_action(terms: Terms, written: Json) -> Json:
 def _fitted(terms: Terms, written: Json) -> Json:
     parcel, new = terms.parcel, terms.new
     _check_trigger(terms, written.get("trigger"))
-    ability = fit_traits(terms, written)
+    ability = _built(terms, fit_traits(terms, written))
     for key in ("who", "needs", "offered", "softens", "reach", "strikes"):
         if key in ability:
             ability[key] = terms.formula(written[key], gate=key in ("who", "needs"))
@@ -71,6 +73,24 @@ def _fitted(terms: Terms, written: Json) -> Json:
         uses: Json = {key: value if key == "per" else terms.formula(value) for key, value in written["uses"].items()}
         ability["uses"] = uses if uses.get("per") in (*PERIODS, *new.rest) else without(uses, "per")
     return _rolled(terms, _paid(terms, ability))
+
+
+def _built(terms: Terms, ability: Json) -> Json:
+    """Its ingredients come with it."""
+    if ability.get("words"):
+        fit_words(terms, ability["words"])
+    if terms.new.growth.ledger is None:
+        if ability.get("refers"):
+            raise Unfit("it is made of other abilities, and this world has no ledger to buy them with")
+        if "price" in ability:
+            terms.parcel.note("This world has no ledger, so it has no price")
+        ability = without(ability, "price", "credit")
+    for name in ability.get("refers", ()):
+        terms.parcel.need("abilities", name)
+    if ability.get("upkeep"):
+        costs = ability["upkeep"]
+        ability = ability | {"upkeep": [cost | {"track": terms.track(cost["track"])} for cost in costs]}
+    return ability
 
 
 def _is_melee(terms: Terms, ability: Json) -> bool:

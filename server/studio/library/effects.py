@@ -3,7 +3,7 @@
 from typing import Any
 
 from ....engine.formula import Formula
-from ....engine.rules.effects import ROLL_GROUPS
+from ....engine.rules.effects import OPERATIONS, ROLL_GROUPS
 from ..documents import Json
 from .parcel import Unfit
 from .terms import Terms
@@ -154,7 +154,23 @@ def fit_traits(terms: Terms, entry: Json) -> Json:
     }
     for key in ("resists", "fears", "immune"):
         fitted[key] = parcel.those_that_fit(entry.get(key, ()), lambda each: _nature(terms, each), "A resistance")
+    for key in ("permits", "revokes"):
+        fitted[key] = parcel.those_that_fit(entry.get(key, ()), lambda each: _permit(terms, each), "Access")
     return {**without(entry, *fitted), **{key: value for key, value in fitted.items() if value}}
+
+
+def fit_words(terms: Terms, words: Json) -> None:
+    weaving = terms.new.powers.weaving
+    if weaving is None:
+        raise terms.lacks("free-form workings")
+    for aspect, word in words.items():
+        if aspect not in weaving.aspect or word not in (None, *weaving.aspect[aspect].word):
+            raise terms.lacks(" ".join(filter(None, (aspect, word))).replace("_", " "))
+
+
+def _permit(terms: Terms, permit: Json) -> Json:
+    fit_words(terms, {permit["aspect"]: permit.get("word")})
+    return permit
 
 
 def _nature(terms: Terms, entry: str) -> str:
@@ -174,13 +190,13 @@ def _mod(terms: Terms, written: Json) -> Json | None:
     to, armour = mod["to"], new.health and new.health.armour
     if to == old.powers.defence and not new.powers.defence and armour and {"add", "base"} & set(mod):
         terms.parcel.note(f"1 {new.number[armour].name} stands in for a change to {old.number[to].name}")
-        return {**without(mod, "base", "least"), "to": armour, "add": _by_one(mod.get("add", "1"))}
+        return {**without(mod, "base", *OPERATIONS), "to": armour, "add": _by_one(mod.get("add", "1"))}
     mod["to"] = _group(terms, to) if to in ROLL_GROUPS else terms.number(to)
     if not terms.kin and (to in old.stat or (to == old.powers.defence and not terms.same_dice)):
         if to in old.stat and old.modifier == new.modifier:
-            return mod | {key: terms.formula(mod[key]) for key in ("add", "base", "least") if key in mod}
+            return mod | {key: terms.formula(mod[key]) for key in ("add", "base", *OPERATIONS) if key in mod}
         terms.parcel.note("A change to a number on the sheet is 1, as those run on another scale here")
-        return {**without(mod, "base", "least"), "add": _by_one(mod.get("add", "1"))}
+        return {**without(mod, "base", *OPERATIONS), "add": _by_one(mod.get("add", "1"))}
     if not terms.same_dice and to != "damage" and (to in ROLL_GROUPS or to in old.check):
         if "least" in mod:
             raise Unfit("it sets the least that other dice than this world's can show")
@@ -188,7 +204,7 @@ def _mod(terms: Terms, written: Json) -> Json | None:
             terms.parcel.note("A bonus to a roll is advantage, and a penalty disadvantage, as the dice differ")
             mod.setdefault("edge", "disadvantage" if mod.pop("add").startswith("-") else "advantage")
     scale = terms.harm if to == "damage" else terms.formula
-    return mod | {key: scale(mod[key]) for key in ("add", "base", "least") if key in mod}
+    return mod | {key: scale(mod[key]) for key in ("add", "base", *OPERATIONS) if key in mod}
 
 
 def _by_one(amount: str) -> str:

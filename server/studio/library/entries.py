@@ -48,13 +48,15 @@ def _gear(terms: Terms, written: Json) -> Json:
         gear["weapon"] = typed(terms, weapon) | {"damage": terms.harm(weapon["damage"]), "stats": stats}
     if "lends" in written:
         parcel.need("abilities", written["lends"])
+    if "holds" in written:
+        gear["holds"] = _abilities(terms, written["holds"])
     lost = (*(() if terms.same_dice else ("against", "bonus")), *(() if new.slots else ("slot", "upTo")))
     gear["loans"] = parcel.those_that_fit(
         written.get("loans", ()),
         lambda loan: parcel.need("abilities", loan["ability"]) and without(loan, *lost),
         "A power",
     )
-    does = ("mods", "cards", "loans", "resists", "immune", "immuneConditions", "weapon", "lends")
+    does = ("mods", "cards", "loans", "resists", "immune", "immuneConditions", "weapon", "lends", "holds")
     if any(written.get(key) for key in does) and not any(gear.get(key) for key in does):
         raise Unfit(f"nothing that it does would work here{parcel.first_loss()}")
     for place in terms.theirs.world.item[written["id"]].places:
@@ -85,6 +87,12 @@ def _creature(terms: Terms, written: Json) -> Json:
     actions = _actions(terms, written)
     if new.fights.rhythm == "consequences" and written.get("risk") not in new.risk and not terms.kin:
         parcel.note("In a fight, a creature threatens this world's usual risk")
+    if "mirrored" in written:
+        creature["mirrored"] = _abilities(terms, written["mirrored"]) if new.growth.ledger else []
+    if "gear" in written:
+        creature["gear"] = _items(terms, written["gear"])
+    if old.growth.ledger and not new.growth.ledger and written.get("knows") and not actions:
+        raise Unfit("it is built on a budget, and this world has no ledger")
     return creature | {
         "stats": stats,
         "max": {

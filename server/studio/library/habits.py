@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from ....engine import World
 from ....engine.appraisal.bench import Bench
+from ....engine.appraisal.prices import is_bought, usual_price
 from ....engine.appraisal.tracks import Tracks
 from ....engine.growth.gates import bare, check_ability
 from ....engine.rules.ability import Ability
@@ -139,6 +140,9 @@ class Habits:
             filed = ability.model_copy(update=changes)
             return [highest_for(sheet, pool, filed) for sheet, pool in pools if is_within(sheet, pool, filed)]
 
+        if is_bought(self.world, ability):
+            has_one = ability.price is not None or ability.refers or ability.words or ability.learned == "granted"
+            return {} if has_one else {"price": usual_price(self.world, ability.group)}
         if pools and not taking():
             wide = [each for each in pools if not each[1].picks.kinds or ability.kind in each[1].picks.kinds]
             if not wide:

@@ -38,7 +38,7 @@ async function send(button) {
 
 /** What is being typed while a redraw is on its way must not be replaced by what was sent. @param {Element} fresh */
 function keepTyping(fresh) {
-  const typed = "#hero-name, [name='plan.description'], .search, textarea:focus, [type=number]:focus";
+  const typed = "#hero-name, [name='plan.description'], [data-typed], .search, textarea:focus, [type=number]:focus";
   for (const field of form.querySelectorAll(typed)) {
     const twin = fresh.querySelector(field.matches(".search") ? ".search" : `[name="${field.getAttribute("name")}"]`);
     if (field.matches(".search") || "redrawn" in form.dataset) twin?.replaceWith(field.cloneNode(true));

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
+from ....engine.appraisal.prices import is_bought
 from ...access import TheHouse
 from ...house import House
 from ...parameters import Number
@@ -31,8 +32,9 @@ class CopyForm(BaseModel):
 
 def frame(house: House, world: str, section: str) -> dict[str, Any]:
     """What `studio/frame.html` needs."""
-    listed = sections_of(house.studio.edition(world).world)
-    return {"is_host": True, "world": house.studio.standing(world), "sections": listed, "section": section}
+    built = house.studio.edition(world).world
+    around = {"sections": sections_of(built), "section": section, "has_ledger": built.system.growth.ledger is not None}
+    return {"is_host": True, "world": house.studio.standing(world), **around}
 
 
 @router.get("")
@@ -87,8 +89,10 @@ def go_back(
 
 @router.post("/worlds/{world}/appraisal")
 def appraisal(house: TheHouse, world: str, draft: Draft) -> Response:
-    ability, found = appraise_draft(house.studio.edition(world), draft)
-    return HTMLResponse(fragment("studio/appraisal.html", ability=ability, appraisal=found, drawn=chart(found)))
+    edition = house.studio.edition(world)
+    ability, found = appraise_draft(edition, draft)
+    shown = {"ability": ability, "appraisal": found, "is_bought": is_bought(edition.world, ability)}
+    return HTMLResponse(fragment("studio/appraisal.html", **shown, drawn=chart(found)))
 
 
 @router.post("/worlds/{world}/trial")

@@ -81,8 +81,8 @@ export async function openEditor(subject, go) {
     look();
   }
 
-  /** @param {{ sentence: string, problems: import("./client.js").Flaw[], elsewhere: import("./client.js").Flaw[], follows: import("./client.js").Change[], failures: string[] }} seen */
-  function show({ sentence, problems, elsewhere, follows: changes, failures }) {
+  /** @param {{ sentence: string, problems: import("./client.js").Flaw[], elsewhere: import("./client.js").Flaw[], follows: import("./client.js").Change[], failures: string[], ledger: Record<string, string> }} seen */
+  function show({ sentence, problems, elsewhere, follows: changes, failures, ledger }) {
     const unplaced = form.showProblems(problems);
     // Each is shown by its field, so the foot has only the first, which leads there.
     const [first, ...others] = form.marks();
@@ -91,7 +91,9 @@ export async function openEditor(subject, go) {
     const causes = unplaced.map(({ where, cause }) => [where.split(" › ").slice(skipped).join(" › "), cause].filter(Boolean).join(": "));
     const passes = path[0] === "scenarios" && !problems.length && !failures.length;
     const broken = elsewhere.length ? [`This would break ${elsewhere.length} other place${elsewhere.length > 1 ? "s" : ""}, listed below the form.`] : [];
+    const figures = Object.entries(ledger).map(([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value)));
     reading.replaceChildren(
+      ...(figures.length ? [el("dl", { class: "tally", "aria-label": "Ledger" }, ...figures)] : []),
       ...(sentence || passes ? [el("p", { class: "said" }, sentence || "It passes.")] : []),
       ...(lead ? [lead] : []),
       ...[...causes, ...failures, ...broken].map((text) => el("p", { class: "alert" }, text)),
