@@ -59,9 +59,6 @@ def proposed(game: Game, hero: str, proposal: Proposal) -> tuple[Ability, str]:
         raise PlayError("invalid", refused.refusal.code, sentence(str(refused))) from None
     if not isinstance(ability, Ability):
         raise PlayError("invalid", "unsound", sentence(ability[0].partition(": ")[2] or ability[0]))
-    is_roll = proposal.number not in {*world.system.number, *world.system.track}
-    if proposal.number and proposal.change == "advantage" and (not is_roll or proposal.number == "damage"):
-        raise PlayError("invalid", "unsound", "Only a check, a save or an attack can have advantage.")
     # At no price first, as a refusal for its price would hide any other.
     for tried in (ability.model_copy(update={"price": 0}), ability):
         refusal = refusal_of(world, game.state, Invent(who=hero, ability=tried, pool=LEDGER))

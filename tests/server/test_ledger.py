@@ -96,19 +96,19 @@ def test_a_players_overflow_waits_for_the_host(server):
 
 
 def test_gear_is_equipped_one_at_a_time_within_the_slots(server):
-    host = Party(server, WORLD, plan={**MIRA, "gear": ["canal_hook"] * 4}).host
+    host = Party(server, WORLD, plan={**MIRA, "gear": ["canal_hook"] * 3 + ["cudgel"]}).host
 
     def hooks():
         pack = host.get("pack")
         return next(each["in_use"] for each in pack["carried"] if each["id"] == "canal_hook"), pack["burden"]["slots"]
 
-    assert hooks() == (1, 2)
-    for _ in range(3):
+    assert hooks() == (1, 4)
+    for _ in range(2):
         host.post("turns", action={"do": "equip", "gear": "canal_hook"})
-    assert refusals(host.last_turn()) == ["no_room"] and hooks() == (3, 6)
-    host.post("turns", action={"do": "equip", "gear": "canal_hook", "on": False})
-    assert hooks() == (2, 4)
+    assert refusals(host.last_turn()) == ["no_room"] and hooks() == (2, 6)
     assert "2 equipped" in host.request("GET", f"/tables/{host.party.id}/pack").text
+    host.post("turns", action={"do": "equip", "gear": "canal_hook", "on": False})
+    assert hooks() == (1, 4)
 
 
 def test_the_creators_page_buys_an_ingredient_a_second_time(server):
