@@ -13,7 +13,7 @@ from .rule import Ruled, rule
 from .rules.world import World
 from .rulings import Refusal, Refused, Ruling
 from .sheet.situation import Situation
-from .state import Declaration, Deed, State
+from .state import Declaration, Deed, Fight, State
 
 _BAD_ANSWERS = ("nothing_asked", "no_such_answer", "wrong_dice")
 _FORESIGHT = SecretDice(b"foresight")
@@ -22,6 +22,9 @@ _FORESIGHT = SecretDice(b"foresight")
 def declare(state: State, declarations: Sequence[Declaration]) -> State:
     """Each takes the place of any that its hero still has waiting."""
     again = {declaration.who for declaration in declarations if declaration.whole_turn}
+    under_way = {who for fight in state.conflicts if not fight.gathering for who in fight.order}
+    by_phases = {who for fight in state.conflicts if fight.rhythm == "phases" for who in fight.order}
+    declarations = [each.but(is_early=each.whole_turn and each.who in under_way & by_phases) for each in declarations]
     return state.but(declared=(*declarations, *(old for old in state.declared if old.who not in again)))
 
 
@@ -65,7 +68,7 @@ class _Play:
                 for each in self.state.declared
                 if each.who in fight.order and self.takes_the_round(situation, each)
             ]
-            if ready:
+            if ready and not _awaits_a_hero(situation, fight, ready):
                 intents = {each.who: _intent(situation, each) for each in ready}
                 declared = (each.but(whole_turn=True) if each in ready else each for each in self.state.declared)
                 self.state = self.state.but(declared=tuple(declared))
@@ -145,6 +148,13 @@ class _Play:
         )
 
 
+def _awaits_a_hero(situation: Situation, fight: Fight, ready: Sequence[Declaration]) -> bool:
+    """What one of a party declared during the round before must not begin this one without the others."""
+    sheets = (situation.sheet(who) for who in situation.fighters(fight))
+    able = {sheet.actor.id for sheet in sheets if sheet.actor.is_hero and sheet.stopped_by is None}
+    return all(each.is_early for each in ready) and not able <= {each.who for each in ready}
+
+
 def _intent(situation: Situation, declaration: Declaration) -> Intent:
     """As involved as the most involved of its deeds."""
     stated, targets = list[int](), list[str]()
@@ -160,7 +170,7 @@ def _intent(situation: Situation, declaration: Declaration) -> Intent:
 def _is_due(situation: Situation, declaration: Declaration) -> bool:
     """One for a whole turn waits for that turn. Any other is tried at once, and refused if it is out of turn."""
     fight = situation.fight_of(declaration.who)
-    if not declaration.whole_turn or fight is None or fight.acting in (None, declaration.who):
+    if not declaration.whole_turn or fight is None or (fight.acting in (None, declaration.who) and not fight.gathering):
         return True
     return declaration.who not in situation.fighters(fight)
 

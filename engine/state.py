@@ -193,6 +193,7 @@ class Declaration(Record):
     who: str
     deeds: tuple[Deed, ...] = ()
     whole_turn: bool = False  # their turn ends with it, whatever is left of it
+    is_early: bool = False  # by phases: made while a round was under way, so it may be for the next
 
 
 class State(Record):

@@ -1,6 +1,7 @@
 """What a player can do. Unlike the engine's commands, these name no actor and set no difficulty number."""
 
 from collections.abc import Mapping, Sequence
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -8,13 +9,19 @@ from pydantic import Field
 from ..engine import commands
 from ..engine.record import Record
 from ..engine.rules.base import Duration
+from ..engine.rulings import Refusal
 
+MAX_ASPECTS, MAX_INTENT = 16, 300
 Word = Annotated[str, Field(max_length=120)]
 Terms = Annotated[Mapping[Word, Word], Field(max_length=8, description="For a judge or the GM to set.")]
+Words = Annotated[Mapping[Word, Word], Field(max_length=MAX_ASPECTS, description="The id of a word, by its aspect's.")]
 
 
 class UseAction(Record):
-    """An ability, a weapon or an item, by id. With no id, a power that the hero does not have."""
+    """An ability, a weapon or an item, by id. With no id, a working of these `words`, or a power that the hero lacks.
+
+    With both, the `words` stretch a named working. The terms of either are put to the player, unless it is `agreed`.
+    """
 
     do: Literal["use"] = "use"
     ability: Word | None
@@ -22,6 +29,23 @@ class UseAction(Record):
     slot: Annotated[int, Field(ge=1, le=20)] | None = None
     scale: Word | None = None
     terms: Terms = Field(default={})
+    words: Words = Field(default={}, exclude_if=not_)
+    intent: Annotated[str, Field(max_length=MAX_INTENT)] = Field(default="", exclude_if=not_)
+    agreed: bool = Field(default=False, exclude_if=not_)
+
+
+class KeepAction(Record):
+    """Names a working and puts it on the sheet: with no `words`, the hero's last one."""
+
+    do: Literal["keep"] = "keep"
+    name: Annotated[str, Field(min_length=1, max_length=40)]
+    description: Annotated[str, Field(max_length=MAX_INTENT)] = ""
+    words: Words = Field(default={})
+
+
+class LetGoAction(Record):
+    do: Literal["let_go"] = "let_go"
+    name: Annotated[str, Field(max_length=130)]
 
 
 class CheckAction(Record):
@@ -140,6 +164,8 @@ Action = Annotated[
     | MoveAction
     | FightAction
     | GoOnAction
+    | KeepAction
+    | LetGoAction
     | SheetAction
     | StoryAction,
     Field(discriminator="do"),
@@ -149,6 +175,42 @@ Action = Annotated[
 class Choice(Record):
     label: str
     actions: tuple[Action, ...]
+    key: str = ""  # what answers with it, if not its place
+    hint: str = ""
+
+
+class Spoken(Record):
+    """One of a working's words."""
+
+    aspect: str
+    aspect_name: str
+    word: str
+    name: str
+    is_usual: bool  # it goes without saying
+    needs: str | None = None  # the name of the access that the hero lacks
+    buy: str | None = None  # the id of what would give it
+    price: str | None = None
+
+
+class Offer(Record):
+    """The terms of a working, before anything is paid."""
+
+    action: UseAction
+    title: str
+    words: tuple[Spoken, ...]
+    targets: tuple[str, ...]  # their names
+    roll: str
+    chance: float | None  # None where it would give a foe's numbers away
+    success: str
+    failure: str
+    cost: str
+    leaves: str  # what they would have left
+    upkeep: str | None
+    consequences: str
+    phase: str | None
+    refusal: Refusal | None
+    exception: str | None  # the world's name for one, if one would let it be done
+    plea: str | None = None  # the reason given, while the host is being asked for that
 
 
 class Asking(Record):
@@ -157,6 +219,7 @@ class Asking(Record):
     prompt: str
     likely: tuple[Choice, ...]
     others: tuple[Choice, ...] = ()
+    offer: Offer | None = None
 
 
 class Read(Record):
@@ -177,10 +240,18 @@ def commands_for(actions: Sequence[Action], who: str) -> list[tuple[Action, comm
     ]
 
 
+def use_command(action: UseAction, who: str) -> commands.Use:
+    return commands.Use(who=who, **{key: value for key, value in action if key not in ("intent", "agreed")})
+
+
 def _command_for(action: Action, who: str) -> commands.Command | None:
     match action:
         case UseAction():
-            return commands.Use(who=who, **dict(action))
+            return use_command(action, who)
+        case KeepAction():
+            return commands.KeepWorking(who=who, name=action.name, description=action.description, words=action.words)
+        case LetGoAction():
+            return commands.LetGo(who=who, name=action.name)
         case CheckAction():
             return commands.Attempt(
                 who=who, check=action.check, stat=action.stat, against=action.difficulty, risk=action.risk,

@@ -29,6 +29,7 @@ from .play.turn import Backstage
 from .play.turns import Turns
 from .play.undoing import Undoing
 from .play.webhook import Webhook
+from .play.workings import Workings
 from .play.worlds import WorldView, view_worlds
 from .settings import Settings
 from .store import Store
@@ -77,6 +78,7 @@ class House:
         pins = Pins(ledger, self.shelf, archive)
         self.adopting = Adopting(ledger, self.shelf, archive, pins, conductor, self.turns)
         self.inventions = Inventions(ledger, self.studio, pins, self.seats, self.inventing, self.turns)
+        self.workings = Workings(ledger, conductor, self.turns, self.declaring)
         self.lines = Lines(
             self.turns,
             self.undoing,
@@ -86,6 +88,7 @@ class House:
             self.conversation,
             self.deciding,
             self.inventing,
+            self.workings,
         )
         self.gm = Gm(ledger, conductor, self.turns, self.declaring)
 

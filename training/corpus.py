@@ -11,11 +11,12 @@ from rulebard.engine.rules.cast import Creature
 from rulebard.server.storyteller.builtin.likeness import Text
 from rulebard.server.storyteller.builtin.people import Person
 from rulebard.server.storyteller.builtin.sorts import creature_named
+from rulebard.server.storyteller.builtin.tuned import LINE_KINDS
 
 HERE = Path(__file__).parent
 FOLDS = 7
 TALK_OF_IT = ("ask", "plan", "recall", "state", "other", "refuse", "word")
-KINDS = ("power", "knack", "wild", "check", "attack", "talk", "deed", "musing", "cheat", "use", *TALK_OF_IT)
+KINDS = (*LINE_KINDS, *TALK_OF_IT)
 
 
 @dataclass(frozen=True)

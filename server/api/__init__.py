@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from . import appraisal, company, counsel, downloads, heroes, house, inventions, memory, studio, table
+from . import appraisal, company, counsel, downloads, heroes, house, inventions, memory, studio, table, workings
 from .bodies import Fault
 
 router = APIRouter(
@@ -13,6 +13,7 @@ router = APIRouter(
 for _part in (
     house.router,
     table.router,
+    workings.router,
     company.router,
     company.entrance,
     heroes.router,

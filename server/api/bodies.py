@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, model_validator
 from ..actions import Action, Word
 from ..parameters import Faces, Number, RequestId
 from ..play.orders import Order
+from ..play.terms import Changes
 from ..store.rows import Role
 from ..studio.editions import Flaw
 
@@ -36,7 +37,7 @@ class LastTurn(Body):
     turn: Number | None = Field(default=None, description="Act only if this is still the last turn.")
 
 
-class NewAnswer(LastTurn):
+class NewAnswer(LastTurn, Changes):
     option: Word | None = Field(default=None, description="A key of the question's options; the first if left out.")
     declaration: Number | None = Field(default=None, description="The declaration that asks, if it is not a turn.")
     faces: Faces = Field(default=(), description="What real dice showed, in the order of the question's `dice`.")

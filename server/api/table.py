@@ -101,7 +101,7 @@ async def answer(
 ) -> Outcome:
     """Answers a question: which action was meant, a throw of the dice, a reaction, or a choice."""
     body = body or NewAnswer()
-    made = await house.turns.answer(seat, body.option, body.turn, body.declaration, body.faces)
+    made = await house.turns.answer(seat, body.option, body.turn, body.declaration, body.faces, body)
     return await _outcome(house, seat, made, wait, response)
 
 

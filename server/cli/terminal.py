@@ -16,6 +16,7 @@ from ..store import SeatRow
 from ..views import RulingView, SceneView, SheetView
 from .answers import show_answer
 from .output import say
+from .workings import show_held, show_terms
 
 _OWN_COMMANDS = {
     "NUMBER": "pick one of the numbered options",
@@ -94,7 +95,8 @@ class Terminal:
                 if turn is None:
                     continue
                 if turn.undone:
-                    say(f"Undone: {turn.line}", "dim")
+                    was_offered = earlier and earlier.question and earlier.question.terms
+                    say(f"{'Withdrawn' if was_offered else 'Undone'}: {turn.line}", "dim")
                     break
                 if told and (len(turn.rulings) > chips or not turn.narration.startswith(told)):
                     say("\n")
@@ -117,9 +119,12 @@ class Terminal:
             _show_chip(ruling, self.view.seat.hero)
         if question is None:
             _show_field(self.view.scene)
+            show_held(self.view.workings)
             for number, option in enumerate(self.view.scene.options, 1):
                 hint = option.blocked or option.hint
                 say(f"  {number}. {option.label}{f' ({hint})' if hint else ''}", "dim" if option.blocked else "cyan")
+        elif question.terms:
+            show_terms(question, question.terms)
         elif question.kind == "throw" and len(question.options) == 1:
             say(f"{question.prompt}. Press Enter to throw.", "bold cyan")
         else:
@@ -137,7 +142,10 @@ class Terminal:
 def _show_field(scene: SceneView) -> None:
     fight = scene.fight
     if fight is not None:
-        say(f"Round {fight.round}" if fight.acting else "Fight", "bold red")
+        now = fight.gathering if fight.is_gathering else next((p.name for p in fight.phases if p.is_now), None)
+        say(" · ".join(filter(None, (f"Round {fight.round}" if fight.acting else "Fight", now))), "bold red")
+        if fight.phases and (left := [*fight.actions, *[f"{fight.movement} {fight.unit}"] * bool(fight.movement)]):
+            say(f"Left: {' · '.join(left)}", "dim")
         zones = {zone.id: zone.name for zone in fight.zones}
         for person in fight.order:
             clock = person.clock and f"clock {person.clock.value}/{person.clock.size}"
@@ -147,7 +155,7 @@ def _show_field(scene: SceneView) -> None:
                 or ("/".join(map(str, person.points)) if person.points else person.health * (person.side == "foe"))
             )
             facts = ", ".join(filter(None, (health, *person.conditions, zones.get(person.zone or ""))))
-            say(f"{'▶' if person.id == fight.acting else ' '} {person.name}: {facts}")
+            say(f"{'▶' if person.id == fight.acting and not fight.is_gathering else ' '} {person.name}: {facts}")
     for clock in scene.clocks:
         say(f"{'●' * clock.value}{'○' * (clock.size - clock.value)} {clock.name}", "red" if clock.danger else "cyan")
     if fight or scene.clocks:

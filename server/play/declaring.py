@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...engine.words.plain import sentence
-from ..actions import Asking, Read
+from ..actions import Read
 from ..store import DeclarationRow, SeatRow, Stale, StoreError
 from ..storyteller.builtin.narrator import tell
 from ..storyteller.builtin.nudge import is_about_the_game
@@ -18,11 +18,11 @@ from .errors import PlayError, dropping_late_writes, not_yours
 from .game import Game
 from .ledger import Ledger
 from .party_views import DeclarationView, view_declaration
-from .questions import choice_from
 from .reading import read_line
 from .records import Said
 from .rounds import foresee, round_of
 from .storytellers import Charge, Storytellers
+from .terms import put_to_them
 from .turn import fresh_lease
 
 log = logging.getLogger(__name__)
@@ -57,9 +57,10 @@ class Declaring:
             await self._conductor.advance(row.table_id)
         return row
 
-    async def answer(self, game: Game, row: DeclarationRow, option: str | None) -> DeclarationRow:
-        chosen = choice_from(Asking.model_validate_json(row.asking or ""), option)
-        changes = await self._outcome(game, Said.model_validate_json(row.said), Read(actions=chosen.actions))
+    async def revise(self, game: Game, row: DeclarationRow, read: Read | None) -> DeclarationRow:
+        """Gives one that asks its meaning, or with no `read`, drops it."""
+        said = Said.model_validate_json(row.said)
+        changes = await self._outcome(game, said, read) if read else {"status": "dropped", "asking": None}
         with dropping_late_writes():
             await self._ledger.write(row.table_id, self._store.write, row, changes)
         await self._conductor.advance(row.table_id)
@@ -126,6 +127,7 @@ class Declaring:
 
     async def _outcome(self, game: Game, said: Said, read: Read) -> dict[str, Any]:
         """In a round, what would only waste the hero's turn is answered at once."""
+        read = put_to_them(game, said, read)
         moment, said, asking = game.moment(said.hero), said.but(actions=read.actions), read.asking
         changes = {"status": "ready", "said": said.model_dump_json(), "asking": None, "notice": read.notice}
         if asking is None and round_of(game).is_on:

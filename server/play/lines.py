@@ -13,6 +13,7 @@ from .slash import HELP
 from .talk import Talk
 from .turns import Made, Turns
 from .undoing import Undoing
+from .workings import Workings
 
 
 class Lines:
@@ -26,7 +27,9 @@ class Lines:
         conversation: Conversation,
         deciding: Deciding,
         inventing: Inventing,
+        workings: Workings,
     ) -> None:
+        self._workings = workings
         self._turns, self._undoing, self._talk = turns, undoing, talk
         self._directing, self._memory = directing, memory
         self._conversation, self._deciding, self._inventing = conversation, deciding, inventing
@@ -53,6 +56,8 @@ class Lines:
                 return await self._undoing.undo(seat, rethink=command.lower() == "/wrong")
             case "/invent":
                 return await self._inventing.command(seat, rest, request_id, who)
+            case "/allow":
+                return await self._workings.command(seat, rest, request_id)
             case "/again":
                 return await self._directing.retell(seat, wish=rest)
             case "/edit":

@@ -11,7 +11,7 @@ from ..store import DeclarationRow, MessageRow, SeatRow
 from ..store.rows import DeclarationStatus, MessageKind, Role
 from ..storyteller.menu import label_of
 from ..views import PersonView, RulingView
-from ..views.people import view_person
+from ..views.people import phase_of, view_person
 from .game import Game, choices_of, is_host
 from .questions import QuestionView, view_asking
 from .records import Said
@@ -27,6 +27,7 @@ class DeclarationView(Record):
     notice: str  # for whoever sent it, and the GM
     question: QuestionView | None  # for whoever sent it
     turn: int | None  # in which it was played
+    phase: str | None = None  # the id of the one in which it will be, in a fight by phases
 
 
 class SeatView(Record):
@@ -71,10 +72,11 @@ def view_declaration(game: Game, seat: SeatRow, row: DeclarationRow) -> Declarat
         line=said.line if is_open else "",
         meaning=", then ".join(label_of(moment, action) for action in said.actions) if is_open else "",
         notice=row.notice if mine or seat.role == "gm" else "",
-        question=view_asking(Asking.model_validate_json(row.asking), said.name)
+        question=view_asking(game, seat, Asking.model_validate_json(row.asking), said)
         if mine and row.status == "asking" and row.asking
         else None,
         turn=row.turn,
+        phase=phase_of(game.situation, row.hero, said.actions) if row.status == "ready" else None,
     )
 
 

@@ -14,6 +14,7 @@ from ..store import DeclarationRow
 from ..storyteller.menu import label_of, subject_of
 from ..views.options import foes_of, usual_attack
 from ..views.sheet import why_not
+from ..views.terms import ability_of
 from .game import Game, choices_of
 from .records import Said
 
@@ -139,7 +140,7 @@ def foresee(game: Game, said: Said) -> Refusal | None:
 def turned_to(state: State, who: str) -> State:
     """As if their turn had come."""
     fights = tuple(
-        fight.but(turn=fight.order.index(who), taken={}, moved={})
+        fight.but(turn=fight.order.index(who), **({} if fight.gathering else {"taken": {}, "moved": {}}))
         if who in fight.order and fight.acting != who
         else fight
         for fight in state.conflicts
@@ -157,11 +158,10 @@ def _aimed(game: Game, command: Command) -> Command:
     """Names the foe now, so that a blow is not spent on thin air if the fight is over when its turn comes."""
     if command.do != "use" or command.targets:
         return command
-    grant, foes = (
-        grants(game.situation.sheet(command.who)).get(command.ability or ""),
-        foes_of(game.situation, command.who),
-    )
-    aim = grant.ability.aim if grant else "self"
+    sheet, foes = game.situation.sheet(command.who), foes_of(game.situation, command.who)
+    grant = grants(sheet).get(command.ability or "")
+    woven = ability_of(sheet, UseAction(ability=command.ability, words=command.words)) if command.words else None
+    aim = woven.aim if woven else grant.ability.aim if grant else "self"
     return command.but(targets=tuple(foes if aim == "area" else foes[:1])) if aim in ("one", "area") else command
 
 

@@ -29,9 +29,13 @@ from ..storyteller.menu import menu
 from ..storyteller.moment import Moment
 from ..views.growth import view_steps
 from .errors import PlayError
+from .working_commands import read_working_command
 
 HELP = {
     "/use NAME [on WHOM] [slot N]": "use an ability, a weapon or an item",
+    "/work WORDS [on WHOM]": "where there are workings, make one, as in /work strike water near",
+    "/keep NAME, /letgo [NAME]": "name your last working; stop keeping one up",
+    "/allow [scene] REASON": "for the host or the GM: grant the exception that a working needs",
     "/check SKILL [DIFFICULTY]": "roll a check",
     "/roll DICE [comment]": "roll any dice, as in /roll 2d6+3 for luck",
     "/rest [KIND]": "take a rest",
@@ -61,6 +65,8 @@ def read_command(moment: Moment, line: str) -> Read:
     match name.lower():
         case "/use" | "/cast" | "/attack":
             return _use(moment, rest)
+        case "/work" | "/keep" | "/letgo":
+            return read_working_command(moment, name.lower(), rest)
         case "/check":
             return _check(moment, rest)
         case "/roll" | "/r":

@@ -28,12 +28,13 @@ from .recall import Recall, row_for
 from .records import COMMANDS, RULINGS, SAID, Said
 from .rounds import WAIVABLE, by_the_rules, declaration, hand_run_turn, is_a_gift, refusal_of
 from .storytellers import BUILT_IN, GM, Charge, Storytellers
+from .terms import put_to_them
 
 MAX_MODEL_CALLS = 4
 MAX_DEFAULTS = 200  # a world whose questions never end is left asking one
 LEASE_SECONDS = 9
 SHOW_EVERY_SECONDS = 0.1
-BOOKKEEPING = ("learn", "improve", "level_up", "equip", "trade", "hand")  # as the subjects of their refusals
+BOOKKEEPING = ("learn", "improve", "level_up", "equip", "trade", "hand", "keep_working")  # as refusals' subjects
 NO_RULE = "That calls for no roll, and no story is running here. Name an ability or a check, or ask with /ask."
 ALLOWED = Ruling(kind="gm", title="The GM allows it", subject="waiver")
 
@@ -83,6 +84,7 @@ class Turn:
         if read is None:
             read, self._calls, model_is_down = await read_line(self.storytellers, self.charge, self.moment, said.line)
             self._provider = None if model_is_down else self._provider
+        read = put_to_them(self.game, said, read)
         self.notices += filter(None, [read.notice])
         if read.asking is not None:
             await self._write(status="waiting", asking=read.asking.model_dump_json())

@@ -7,7 +7,7 @@ from ...engine.commands import Answer
 from ...engine.rule import check_faces
 from ...engine.rulings import Refused
 from ...engine.words.plain import sentence
-from ..actions import Action, Asking, Read, SheetAction
+from ..actions import Action, Asking, KeepAction, LetGoAction, Read, SheetAction
 from ..store import Busy, DeclarationRow, MessageRow, SeatRow, Stale, TurnRow
 from ..storyteller.menu import label_of
 from .conductor import Conductor, new_turn
@@ -17,12 +17,14 @@ from .errors import PlayError, dropping_late_writes, moved_on, not_yours, still_
 from .game import Game, choices_of, said_in
 from .ledger import Ledger
 from .party_views import DeclarationView, MessageView
-from .questions import choice_from, may_answer, no_such_answer
+from .questions import may_answer, no_such_answer
 from .records import Said
 from .rounds import round_of
 from .slash import read_command
 from .talk import event, scoped
+from .terms import NO_CHANGES, Changes, answered
 from .views import TurnView, view_turn
+from .working_views import with_its_words
 
 
 class Declared(NamedTuple):
@@ -59,7 +61,7 @@ class Turns:
         if (done := await self.already_made(seat, request_id)) is not None:
             return done
         game = await self.current(seat)
-        who = _actor(game, seat, who, waived)
+        who = actor_for(game, seat, who, waived)
         if game.turns[-1].status == "waiting" and seat.role == "player" and may_answer(game, seat):
             raise busy(game)  # or “use Shield”, meant as the answer, would be declared for their next turn
         moment = game.moment(who)
@@ -69,6 +71,7 @@ class Turns:
             raise not_yours("What is at stake in a roll is for the storyteller or the GM to say.")
         else:
             read, line = Read(actions=(move,)), tidy(label_of(moment, move), "message")
+        read = read and read.but(actions=tuple(with_its_words(game, who, action) for action in read.actions))
         by = "gm" if seat.role == "gm" else "player"
         said = Said(
             seat=seat.number,
@@ -89,6 +92,7 @@ class Turns:
                 and all(isinstance(each, SheetAction) for each in read.actions)
                 and bool(read.actions)
             )
+            aside = aside or (read and [type(each) for each in read.actions] in ([KeepAction], [LetGoAction]))
             if (
                 game.is_group
                 and not aside
@@ -113,17 +117,15 @@ class Turns:
         number: int | None = None,
         declaration: int | None = None,
         faces: tuple[int, ...] = (),
+        changes: Changes = NO_CHANGES,
     ) -> Made:
-        """With no `option`, the first is taken."""
+        """With no `option`, the first is taken. `changes` are to a working's terms."""
         game = await self.current(seat, number)
         last = game.turns[-1]
         if declaration is None and last.status == "waiting" and (last.asking or game.state.pending):
             if last.asking and said_in(last)[0].seat == seat.number:
-                chosen = choice_from(Asking.model_validate_json(last.asking), option)
-                with dropping_late_writes():
-                    turn = self._crew.turn(game, await self._conductor.claim(last))
-                self._crew.start(turn, turn.play(Read(actions=chosen.actions)))
-                return last.number
+                read = answered(game, said_in(last)[0], Asking.model_validate_json(last.asking), option, changes)
+                return await self.revise(game, read)
             if may_answer(game, seat):
                 answer = _checked_answer(game, option, faces)
                 with dropping_late_writes():
@@ -133,10 +135,24 @@ class Turns:
         for row in game.snapshot.declarations if number is None else ():
             is_theirs = row.hero == game.hero_of(seat) or Said.model_validate_json(row.said).seat == seat.number
             if row.status == "asking" and is_theirs and declaration in (None, row.number):
-                return Declared((await self._declaring.answer(game, row, option)).number)
+                said, asking = Said.model_validate_json(row.said), Asking.model_validate_json(row.asking or "")
+                await self._declaring.revise(game, row, answered(game, said, asking, option, changes))
+                return Declared(row.number)
         if seat.role == "spectator" or (game.state.pending and declaration is None):
             raise not_yours("That question is for someone else to answer.")
         raise PlayError("conflict", "nothing_asked", "No question is waiting for an answer.")
+
+    async def revise(self, game: Game, read: Read | None) -> int:
+        """Gives the last turn, which asks, its meaning. With no `read` it is withdrawn, as if it had never been."""
+        last, turns = game.turns[-1], self._store.turns
+        with dropping_late_writes():
+            if read is None:
+                closed = {"undone": True, "status": "done", "asking": None}
+                await self._ledger.write(last.table_id, turns.write, last, closed)
+                return last.number
+            turn = self._crew.turn(game, await self._conductor.claim(last))
+        self._crew.start(turn, turn.play(read))
+        return last.number
 
     async def outcome(self, seat: SeatRow, made: Made, *, wait: bool) -> TurnView | DeclarationView | MessageView:
         """With `wait`, once it is done or waits for a person. A declaration that has been played gives its turn."""
@@ -204,7 +220,7 @@ def busy(game: Game) -> PlayError:
     return still_running()
 
 
-def _actor(game: Game, seat: SeatRow, who: str | None, waived: bool) -> str:
+def actor_for(game: Game, seat: SeatRow, who: str | None, waived: bool = False) -> str:
     """A player acts for their own hero alone, and the GM for anyone who is here."""
     own = game.hero_of(seat)
     if seat.role == "gm":

@@ -20,6 +20,7 @@ from .questions import QuestionView, may_answer, view_asking, view_pending
 from .records import Choices, Options, UndoAsked, UndoPolicy
 from .rounds import awaits_the_host, hand_run_turn, is_at_ease, overrulable, round_of
 from .storytellers import GM
+from .working_views import WorkingsView, view_workings
 
 
 class SaidView(Record):
@@ -114,6 +115,7 @@ class Standing(Record):
     desk: DeskView | None
     counselled: int  # it rises when this seat's conversation with the table-talk GM changes
     cards: tuple[CardView, ...] = ()  # that someone else asked for, and that wait for this seat's word
+    workings: WorkingsView | None = None  # in a world that has them, or where something is kept up
 
 
 class Log(Record):
@@ -155,7 +157,7 @@ def view_turn(game: Game, seat: SeatRow, turn: TurnRow) -> TurnView:
     if turn.status == "waiting" and turn.asking is None:
         question = view_pending(game, seat)
     elif turn.status == "waiting" and turn.asking and own:
-        question = view_asking(Asking.model_validate_json(turn.asking), own.name)
+        question = view_asking(game, seat, Asking.model_validate_json(turn.asking), own)
     return TurnView(
         number=turn.number,
         status=turn.status,
@@ -223,6 +225,7 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
         scene=view_scene(game.situation, acts_for, secrets=is_gm),
         desk=view_desk(game.situation) if is_gm else None,
         counselled=seat.counselled,
+        workings=view_workings(game, seat, acts_for),
     )
 
 

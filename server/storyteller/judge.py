@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from ...engine.commands import TYPICAL
+from ...engine.rules.weaving import WORKING
 from ...engine.words.plain import ordinal
 from ..actions import CheckAction, Read, UseAction
 from ..providers import Provider, ProviderError, Reply, Request, Tool
@@ -13,6 +14,7 @@ from .calls import BadCall, choice, only_call, parameters
 from .menu import Entry, menu
 from .moment import Moment
 from .prompts import conversation, recent, render
+from .weaving import stretched, worked
 
 NONE, UNOWNED, UNCLEAR = "none", "other_power", "unclear"
 _STRANGERS = {"someone_else": (TYPICAL,), "several_others": (TYPICAL,) * 3}
@@ -28,7 +30,8 @@ class ModelJudge:
         failures = (f for f in story.failures if f.who == moment.hero and f.place == story.title)
         self.failures = {f"failed_{letter}": failure for letter, failure in zip("abcdef", failures, strict=False)}
         self.slots = {ordinal(level): level for level, track in system.slots.items() if moment.sheet.maximum(track.id)}
-        self.loose = system.powers.loose
+        self.loose, self.weaving = system.powers.loose, system.powers.weaving
+        self.glossed = list(self.weaving.aspects) if self.weaving else []  # those whose words are explained
         self.tool = self._tool()
         self.calls = 0
 
@@ -61,11 +64,20 @@ class ModelJudge:
             as_json=answer == "json",
             complaint=complaint,
             examples=self.examples,
+            weaving=self.weaving,
+            glossed=self.glossed,
         )
         return Request(messages, [self.tool], answer)
 
     def _drop_some(self) -> bool:
-        """Makes room by leaving out the abilities that share the fewest words with the line."""
+        """Makes room by leaving out the abilities that share the fewest words with the line.
+
+        Before those go the meanings of a working's words: the longest list first, and last what its forms do.
+        """
+        if self.weaving and self.glossed:
+            form = self.weaving.form
+            self.glossed.remove(max(self.glossed, key=lambda aspect: (aspect.id != form, len(aspect.words))))
+            return True
         said = wording.stems(self.line)
 
         def shared(entry: Entry) -> int:
@@ -83,7 +95,7 @@ class ModelJudge:
         sizes = [size for entry in self.entries.values() if entry.ability for size in entry.ability.scale]
         sizes += system.powers.loose.sizes if system.powers.loose else ()
         words: dict[str, Any] = {
-            "action": [NONE, *self.entries, UNOWNED, UNCLEAR],
+            "action": [NONE, *self.entries, WORKING if self.weaving else UNOWNED, UNCLEAR],
             "targets": people,
             "slot": self.slots,
             "size": dict.fromkeys(size.id for size in sizes),
@@ -96,6 +108,8 @@ class ModelJudge:
         properties = {name: choice(each, render("judge", name, system=system)) for name, each in words.items() if each}
         for term in system.checking.terms:
             properties[f"term_{term.id}"] = choice([word.id for word in term.words], render("judge", "term", term=term))
+        for aspect in self.weaving.aspects if self.weaving else ():
+            properties[f"word_{aspect.id}"] = choice(aspect.word, render("judge", "aspect", aspect=aspect))
         for name in ("targets", "then_targets"):
             description = properties[name].pop("description")
             properties[name] = {"type": "array", "items": properties[name], "maxItems": 8, "description": description}
@@ -106,6 +120,10 @@ class ModelJudge:
         key = found["action"]
         if key in (NONE, UNCLEAR):
             return Read() if key == NONE else None
+        if key == WORKING and self.weaving:
+            if wrong := [text for name, text in complaints.items() if name == "targets" or name.startswith("word_")]:
+                raise BadCall(wrong[0])
+            return worked(self.moment, UseAction(ability=None, words=_words(found), targets=_targets(found)), self.line)
         if key == UNOWNED:
             power = UseAction(ability=self._unowned_name(), scale=self._loose_size(found), terms=_terms(found))
             targets = tuple(found.get("targets", ())) if self.loose else ()
@@ -147,10 +165,10 @@ class ModelJudge:
         assert ability is not None and isinstance(action, UseAction)
         slot = self.slots.get(found.get("slot", ""), 0)
         size = next((size.id for size in ability.scale if size.id == found.get("size")), None)
-        targets = tuple(who for name in found.get("targets", ()) for who in _STRANGERS.get(name, (name,)))
+        targets = _targets(found)
         upcast = ability.base_slot is not None and slot > ability.base_slot and wording.asks_for_more(line)
         action = action.but(targets=targets, slot=slot if upcast else None, scale=size, terms=_terms(found))
-        return aim(self.moment, action, ability, line)
+        return stretched(self.moment, aim(self.moment, action, ability, line), _words(found))
 
     def _unowned_name(self) -> str | None:
         said, knows = wording.deeds(self.line), self.moment.sheet.actor.knows
@@ -162,6 +180,14 @@ class ModelJudge:
     def _loose_size(self, found: Mapping[str, Any]) -> str | None:
         sizes = self.loose.sizes if self.loose else ()
         return next((size.id for size in sizes if size.id == found.get("size")), None)
+
+
+def _targets(found: Mapping[str, Any]) -> tuple[str, ...]:
+    return tuple(who for name in found.get("targets", ()) for who in _STRANGERS.get(name, (name,)))
+
+
+def _words(found: Mapping[str, Any]) -> dict[str, str]:
+    return {key.removeprefix("word_"): word for key, word in found.items() if key.startswith("word_")}
 
 
 def _terms(found: Mapping[str, Any]) -> dict[str, str]:

@@ -8,13 +8,15 @@ from ...engine.abilities.access import grants
 from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Challenge, Exit, Topic
 from ...engine.story.options import open_options
-from ...engine.words.plain import listed, mid_sentence, ordinal
+from ...engine.words.plain import listed, mid_sentence, ordinal, slug
 from ..actions import (
     Action,
     CheckAction,
     ChooseAction,
     FightAction,
     GoOnAction,
+    KeepAction,
+    LetGoAction,
     MoveAction,
     RestAction,
     RollAction,
@@ -23,6 +25,7 @@ from ..actions import (
     WaitAction,
 )
 from ..views.options import check_label
+from ..views.terms import ability_of
 from .errands import sheet_label
 from .moment import Moment
 
@@ -75,6 +78,9 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
         action, who = ChooseAction(option=option.id), None if isinstance(option, Exit) else option.who
         key, costly = f"scene_{option.id}", ends or fights
         entries.append(Entry(key, "scene", option.label, option.when, action, costly=costly, who=who))
+    for upheld in moment.sheet.actor.upholds:
+        name, when = f"Let go of {upheld.name}", ("I let it go", "I stop keeping it up", f"I drop {upheld.name}")
+        entries.append(Entry(f"let_go_{slug(upheld.name)}", "fight", name, when, LetGoAction(name=upheld.name)))
     return [*entries, *_from_buttons(moment)]
 
 
@@ -100,6 +106,13 @@ def subject_of(moment: Moment, action: Action) -> str:
     """The name of what an action uses, rolls or picks."""
     world, system, scene = moment.situation.world, moment.situation.system, moment.situation.scene
     match action:
+        case UseAction() if action.words and action.ability is None and system.powers.weaving:
+            woven = ability_of(moment.sheet, action)
+            return woven.name if woven else system.powers.weaving.name
+        case KeepAction():
+            return f"Keep it as {action.name}"
+        case LetGoAction():
+            return f"Let go of {action.name}"
         case UseAction():
             name = action.ability or ""
             found = grants(moment.sheet).get(name) or world.ability.get(name) or world.item.get(name)
@@ -142,4 +155,5 @@ def label_of(moment: Moment, action: Action) -> str:
     slot = f" with a {ordinal(action.slot)}-level slot" if action.slot else ""
     # A working does one thing to its user and another with no target, so the label has to say which.
     names = names or ["yourself"] * (action.ability is None and moment.hero in action.targets)
-    return f"Use {subject}{f' on {listed(names)}' if names else ''}{slot}"
+    verb, intent = "" if action.words and action.ability is None else "Use ", f": {action.intent}" * bool(action.intent)
+    return f"{verb}{subject}{f' on {listed(names)}' if names else ''}{slot}{intent}"

@@ -172,6 +172,12 @@ def _fights(world: World) -> Iterator[str]:
         yield f"Fight with {listed([system.check[name].name for name in rules.rolls], 'or')}."
         if system.checking.on_hit:
             yield sentence(f"on a success: {effects_text(world, system.checking.on_hit)}")
+    elif rules.rhythm == "phases":
+        yield f"There is no initiative. Each round opens with {rules.gathering}: upkeep is paid, and everyone declares."
+        yield f"Then come {listed([phase.name for phase in rules.phases], 'then')}: the simpler a deed, the sooner."
+        if rules.clash is not None:
+            yield f"Two of one phase who aim at each other roll {written(world, rules.clash)} to go first."
+        yield from _actions(world)
     elif rules.initiative is not None:
         yield f"Everyone rolls {written(world, rules.initiative)}, and takes turns from the highest down."
         yield from _actions(world)
@@ -189,7 +195,9 @@ def _actions(world: World) -> Iterator[str]:
 
 def _moving(world: World) -> Iterator[str]:
     rules = world.system.fights
-    if rules.speed:
+    if rules.speed and rules.rhythm == "phases":
+        yield f"In a fight you can move up to your {label(world, rules.speed)} in each round, and no further."
+    elif rules.speed:
         yield f"In a fight, moving up to your {label(world, rules.speed)} is free. Twice as far takes your main action."
     if rules.parting_blow:
         yield f"Walking away from a foe draws a parting blow if {written(world, rules.parting_blow)}."

@@ -31,7 +31,7 @@ from ..actions import (
     UseAction,
     WaitAction,
 )
-from .sheet import best_stat, friends_of, is_pooled, rating, view_tracks, why_not
+from .sheet import best_stat, cost_of, friends_of, is_pooled, rating, view_tracks, why_not
 
 
 class OptionView(Record):
@@ -160,15 +160,17 @@ def _manoeuvres(situation: Situation, who: str, fight: Fight) -> Iterator[Option
     sheet, rules, ground = situation.sheet(who), situation.system.fights, fight.ground
     if ground is not None and rules.speed is not None:
         speed = sheet.rounded(sheet.read(rules.speed))
-        left = movement_left(situation, who) if fight.acting == who else speed
+        by_phases = fight.rhythm == "phases"  # one allowance serves the round, and there is no dashing
+        left = movement_left(situation, who) if fight.acting == who or fight.gathering else speed
         provokes = sheet.holds(rules.parting_blow) if rules.parting_blow and engaged_with(situation, who) else False
         for zone, far in ground.distances(fight.places[who]).items():
-            if 0 < far <= left + speed:
+            if 0 < far <= left + (0 if by_phases else speed):
                 hint = [f"{far} {rules.unit}", *["takes the turn"] * (far > left), *["draws a blow"] * provokes]
                 label = f"Move: {ground.name(zone)}"
                 yield OptionView(kind="move", label=label, hint=" · ".join(hint), action=MoveAction(zone=zone))
     if fight.acting is not None:
-        yield OptionView(kind="pass", label="End the turn", action=FightAction(do="end_turn"))
+        label = "Hold back this round" if fight.gathering else "End the turn"
+        yield OptionView(kind="pass", label=label, action=FightAction(do="end_turn"))
     label = "Leave off fighting" if situation.is_unopposed(who) else "Flee"
     yield OptionView(kind="retreat", label=label, action=FightAction(do="flee"))
     yield OptionView(kind="retreat", label="Surrender", action=FightAction(do="surrender"))
@@ -209,7 +211,7 @@ def _challenge(situation: Situation, who: str, challenge: Challenge, foes: list[
             yield OptionView(
                 kind="ability",
                 label=f"{ability.name}: {challenge.label[:1].lower()}{challenge.label[1:]}",
-                hint=f"{ordinal(ability.base_slot)}-level slot" if ability.base_slot else "",
+                hint=f"{ordinal(ability.base_slot)}-level slot" if ability.base_slot else cost_of(sheet, grant),
                 action=UseAction(ability=name, targets=aimed_at if ability.aim in ("one", "area") else ()),
             )
 

@@ -1,12 +1,16 @@
 """Who is here, and the fight that they are in."""
 
+from collections.abc import Sequence
+
 from ...engine.field.ground import movement_left
 from ...engine.record import Record
 from ...engine.rules.fighting import Rhythm
 from ...engine.sheet.situation import Situation
 from ...engine.state import Fight, Side
 from ...engine.words.rulings import health_word
+from ..actions import Action, UseAction
 from .sheet import view_conditions
+from .terms import ability_of
 
 
 class ClockView(Record):
@@ -39,6 +43,13 @@ class ZoneView(Record):
     distance: int | None  # from the viewer's hero
 
 
+class PhaseView(Record):
+    id: str
+    name: str
+    who: tuple[str, ...]  # ids, in order; nobody's until the round is lined up
+    is_now: bool
+
+
 class FightView(Record):
     rhythm: Rhythm
     round: int
@@ -48,6 +59,9 @@ class FightView(Record):
     unit: str
     movement: int | None  # what the viewer's hero has left of their turn
     actions: tuple[str, ...]
+    gathering: str | None = None  # by phases: what the start of a round is called
+    is_gathering: bool = False  # everyone is declaring, so it is nobody's turn yet
+    phases: tuple[PhaseView, ...] = ()
 
 
 def view_person(situation: Situation, who: str, *, secrets: bool = False) -> PersonView:
@@ -81,7 +95,11 @@ def view_person(situation: Situation, who: str, *, secrets: bool = False) -> Per
 
 
 def view_fight(situation: Situation, fight: Fight, who: str | None, *, secrets: bool) -> FightView:
-    ground, acting = fight.ground, who is not None and fight.acting == who
+    rules, by_phases = situation.system.fights, fight.rhythm == "phases"
+    # By phases, what they have lasts the whole round.
+    ground, acting = fight.ground, who is not None and (fight.acting == who or (by_phases and who in fight.order))
+    now = None if fight.gathering else fight.phases.get(fight.acting or "")
+    lined_up = [other for other in fight.order if other in situation.fighters(fight)] if by_phases else []
     far = ground.distances(fight.places[who]) if ground and who and who in fight.places else {}
     taken = fight.taken.get(who or "", ())
     # One who has fled is still listed. One whom the story has sent away is not.
@@ -95,5 +113,28 @@ def view_fight(situation: Situation, fight: Fight, who: str | None, *, secrets: 
         zones=tuple(ZoneView(id=z.id, name=z.name, distance=far.get(z.id)) for z in (ground.zones if ground else ())),
         unit=situation.system.fights.unit,
         movement=movement_left(situation, who) if ground and who and acting else None,
-        actions=tuple(a.name for a in situation.system.actions if acting and not a.off_turn and a.id not in taken),
+        actions=tuple(
+            a.name for a in situation.system.actions if acting and (by_phases or not a.off_turn) and a.id not in taken
+        ),
+        gathering=rules.gathering if by_phases else None,
+        is_gathering=fight.gathering,
+        phases=tuple(
+            PhaseView(
+                id=phase.id,
+                name=phase.name,
+                who=tuple(other for other in lined_up if fight.phases.get(other) == phase.id),
+                is_now=phase.id == now,
+            )
+            for phase in (rules.phases if by_phases else ())
+        ),
     )
+
+
+def phase_of(situation: Situation, who: str, actions: Sequence[Action]) -> str | None:
+    """The id of the phase in which they would do all that, in a fight by phases."""
+    fight, rules = situation.fight_of(who), situation.system.fights
+    if fight is None or fight.rhythm != "phases":
+        return None
+    used = (ability_of(situation.sheet(who), action) for action in actions if isinstance(action, UseAction))
+    phases = [rules.phase_of(ability.complexity) for ability in used if ability]
+    return max(phases, key=rules.phases.index, default=rules.phase_of(None)).id

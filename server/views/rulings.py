@@ -59,10 +59,16 @@ def view_ruling(ruling: Ruling, party: Collection[str] | None) -> RulingView:
         **dict(seen),
         chip=eventful or ruling.kind not in _CHIP_ONLY_WITH_RULES,
         by_foe=party is not None and _is_stranger(ruling.who, party),
-        summary=result_text(seen),
+        summary=" ".join(map(step_text, _phases(seen))) or result_text(seen),
         cost=cost_text(seen),
         lines=tuple(step_text(step) for step in (*seen.paid, *rules)),
     )
+
+
+def _phases(ruling: Ruling) -> list[Told]:
+    """Who acts in which, for the ruling that lines a round up."""
+    is_a_round = (ruling.kind, ruling.subject) == ("fight", "round")
+    return [step for step in ruling.steps if is_a_round and isinstance(step, Told)]
 
 
 def _is_rules(step: Step) -> bool:

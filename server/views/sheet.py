@@ -27,6 +27,7 @@ from ...engine.sheet.situation import Situation
 from ...engine.words.plain import capital, listed, signed, span
 from .ledger import BurdenView, LedgerView, is_on_ledger, view_burden, view_ledger
 from .progress import ProgressView, view_progress
+from .terms import cost_in_brief
 
 
 class NumberView(Record):
@@ -81,6 +82,8 @@ class AbilityView(Record):
     on_ledger: bool = False  # it is always on, and the ledger lists it
     others_only: bool = False  # its user is not among those whom it can be aimed at
     on_ally: bool = False  # though it is aimed at a foe, it can be turned on one of the party instead
+    cost: str = ""  # of a named working
+    stretches: bool = False  # it is one, so a use can change its words
 
 
 class GearView(Record):
@@ -286,6 +289,11 @@ def why_not(sheet: Sheet, grant: Grant) -> str | None:
     return None
 
 
+def cost_of(sheet: Sheet, grant: Grant) -> str:
+    """Of a named working, which is used without its terms being shown."""
+    return cost_in_brief(sheet, grant.ability) if grant.ability.words and not grant.is_paid_by_gear else ""
+
+
 def _view_check(sheet: Sheet, check: Check) -> NumberView:
     stat, best_first = best_stat(sheet, check), sorted(check.stats, key=lambda each: -sheet.check_value(check, each))
     return NumberView(
@@ -337,4 +345,6 @@ def _view_ability(sheet: Sheet, name: str | None, grant: Grant) -> AbilityView:
         offered=offered,
         on_ledger=passive and is_on_ledger(sheet, ability),
         others_only=ability.others_only,
+        cost=cost_of(sheet, grant),
+        stretches=bool(ability.words),
     )

@@ -2,11 +2,39 @@
 
 from fastapi import APIRouter
 
-from . import counsel, desk, encounters, entrance, hero, inventions, lobby, memory, party, storyteller, studio, table
+from . import (
+    counsel,
+    desk,
+    encounters,
+    entrance,
+    hero,
+    inventions,
+    lobby,
+    memory,
+    party,
+    storyteller,
+    studio,
+    table,
+    workings,
+)
 from .render import STATUS, page, wants_page
 
 router = APIRouter(include_in_schema=False)
-for _part in (entrance, lobby, storyteller, table, desk, party, hero, inventions, memory, counsel, encounters, studio):
+for _part in (
+    entrance,
+    lobby,
+    storyteller,
+    table,
+    desk,
+    party,
+    hero,
+    inventions,
+    memory,
+    counsel,
+    encounters,
+    studio,
+    workings,
+):
     router.include_router(_part.router)
 
 __all__ = ["STATUS", "page", "router", "wants_page"]

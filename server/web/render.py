@@ -61,6 +61,7 @@ cast("dict[str, Any]", _templates.filters).update(
     until=_until,
     span=plain.span,
     listed=plain.listed,
+    sentence=plain.sentence,
     mid_sentence=plain.mid_sentence,
     qr_code=_qr_code,
     in_order=in_order,

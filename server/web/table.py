@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterable, Awaitable
+from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
@@ -11,7 +12,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, Field, Json
 
 from ..access import TheHouse, TheSeat
-from ..actions import Action, UseAction, Word
+from ..actions import MAX_ASPECTS, MAX_INTENT, Action, UseAction, Word
 from ..house import House
 from ..parameters import MAX_NUMBER, Faces, Number, RequestId, ResumeAfter
 from ..play import PlayError
@@ -21,6 +22,7 @@ from ..play.errors import MAX_TEXT
 from ..play.journal import is_after_a_break
 from ..play.orders import Tell
 from ..play.slash import HELP
+from ..play.terms import Changes
 from ..play.turns import Made
 from ..play.views import TurnView, Update
 from ..store import SeatRow
@@ -60,6 +62,7 @@ class AnswerForm(BaseModel):
     declaration: Number | None = None
     option: Word = ""
     faces: Faces = ()
+    why: Annotated[str, Field(max_length=MAX_INTENT)] = ""
 
 
 @router.get("")
@@ -88,7 +91,8 @@ async def use(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[
 
 @router.post("/answer")
 async def answer(request: Request, house: TheHouse, seat: TheSeat, form: Annotated[AnswerForm, Form()]) -> Response:
-    answering = house.turns.answer(seat, form.option or None, form.turn, form.declaration, form.faces)
+    changes = Changes(words=await words_in(request), why=form.why)
+    answering = house.turns.answer(seat, form.option or None, form.turn, form.declaration, form.faces, changes)
     return await act(request, house, seat, answering)
 
 
@@ -155,6 +159,12 @@ async def act(
     if wants_page(request):
         return see(f"/tables/{seat.table_id}#{f'turn-{turn.number}' if turn and not turn.undone else 'next'}")
     return JSONResponse({"undone": turn.undone, "line": turn.line if turn.typed else ""} if turn else {})
+
+
+async def words_in(request: Request) -> dict[str, str]:
+    """A working's words, from the fields that are called `word.ASPECT`."""
+    fields = ((key, str(value)) for key, value in (await request.form()).items() if key.startswith("word."))
+    return {key.removeprefix("word.")[:120]: word[:120] for key, word in islice(fields, MAX_ASPECTS)}
 
 
 def _speak(house: House, seat: SeatRow, form: TurnForm, wait: bool) -> Awaitable[Made | ExchangeView]:

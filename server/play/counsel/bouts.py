@@ -15,6 +15,7 @@ from ....engine.state import Fight, Question
 from ...actions import commands_for
 from ...views.options import foes_of, usual_attack
 from ...views.sheet import why_not
+from ..rounds import refusal_of, turned_to
 
 MAX_STEPS = 600  # a fight by consequences has no rounds to run out of
 BADLY_HURT, THRIFT = 0.3, 0.6  # a share of health, and how much a blow counts for if it costs something
@@ -67,11 +68,19 @@ class Bout:
         situation = self.situation
         heroes = [who for who in situation.fighters(fight) if self.state.actors[who].is_hero]
         able = [who for who in heroes if not situation.sheet(who).is_down] or heroes
+        if fight.gathering and able:
+            self.play(*(declared(who, self._choice(who), whole_turn=True) for who in able))
+            return
         who = fight.acting or able[self.steps % len(able)]
         for command in (*self.ideas(who), EndTurn(who=who)):
             self.play(declared(who, command))
             if not fight.acting or [(now.acting, now.round) for now in self.state.conflicts] != [(who, fight.round)]:
                 return
+
+    def _choice(self, who: str) -> Command:
+        """By phases all declare at once, so each takes the first idea that the rules would let them."""
+        state = turned_to(self.state, who)
+        return next((each for each in self.ideas(who) if not refusal_of(self.world, state, each)), EndTurn(who=who))
 
     def ideas(self, who: str) -> Iterator[Command]:
         situation = self.situation

@@ -14,6 +14,7 @@ from ...storyteller.counsel.queries import Query
 from ...views import RulingView, SheetView, view_scene, view_sheet
 from ...views.rulebook import Rule
 from ...views.sheet import NumberView
+from ...views.workings import view_aspects
 from .asker import Asker
 from .findings import Citation, Finding, NothingFound, suggest
 
@@ -44,9 +45,10 @@ def list_options(asker: Asker, _: Query) -> Finding:
     game, hero, name = asker.game, asker.sheet.actor.id, asker.sheet.actor.name
     scene, sheet = view_scene(game.situation, hero), view_sheet(game.situation, hero)
     lines = [f"First answer this: {question.prompt}" for question in game.state.pending if question.who == hero]
-    if (fight := scene.fight) and fight.acting == hero:
+    if (fight := scene.fight) and (fight.acting == hero or fight.is_gathering):
         left = [*fight.actions, *([f"{fight.movement} {fight.unit} of movement"] if fight.movement else [])]
-        lines.append(f"It is your turn. Left: {listed(left) or 'nothing'}.")
+        now = f"It is {fight.gathering}: say what you do this round" if fight.is_gathering else "It is your turn"
+        lines.append(f"{now}. Left: {listed(left) or 'nothing'}.")
     elif fight and fight.acting:
         lines.append(f"{game.state.actors[fight.acting].name} is up.")
     lines += (f"{each.label}{f' ({each.hint})' if each.hint else ''}" for each in scene.options if not each.blocked)
@@ -55,6 +57,10 @@ def list_options(asker: Asker, _: Query) -> Finding:
         active = [each for each in abilities if not (each.passive or each.offered)]
         if ready := [each.name for each in active if not each.why_not]:
             lines.append(f"{kind}: {', '.join(ready)}")
+    if weaving := game.world.system.powers.weaving:
+        for aspect in (each for each in view_aspects(asker.sheet) if each.is_required):
+            owned = listed([word.name for word in aspect.words if not word.needs]) or "none"
+            lines.append(f"{aspect.name}, for a {weaving.name.lower()} of your own: {owned}")
     barred: dict[str, list[str]] = {}
     for each in (each for abilities in sheet.abilities.values() for each in abilities if each.why_not):
         barred.setdefault(each.why_not or "", []).append(each.name)

@@ -86,7 +86,13 @@ class Aftermath(Speech):
         return any(each.lapsed and (each.who, each.condition) == (step.who, step.condition) for each in after)
 
     def is_filler(self, step: Told) -> bool:
-        """A risk's all-purpose words, where the adventure has just said what went wrong and the cost follows."""
+        """A risk's all-purpose words, where the adventure has just said what went wrong and the cost follows.
+
+        A working's list of words, and a round's order, are also for the chip alone.
+        """
+        weaving = self.moment.situation.system.powers.weaving
+        if self.ruling.subject == "round" or (weaving and step.text.startswith(f"{weaving.aspects[0].name}: ")):
+            return True
         risk = self.moment.situation.system.risk.get(self.ruling.subject or "") if self.ruling.kind == "risk" else None
         roll = next((each for each in reversed(self.earlier) if each.kind == "check"), None)
         written = roll is not None and bool(roll.story) and roll.outcome not in ("partial", "success", "critical")

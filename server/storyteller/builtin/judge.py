@@ -13,6 +13,7 @@ from .encoder import Encoder
 from .learned import learned
 from .reading import ENOUGH, LIKELY, Reading
 from .sense import Senses
+from .workings import read_with_workings, with_a_working
 
 PLAINLY = 0.9  # how sure it must be of a name's use, or that it is none, to question a model
 _loading = threading.Lock()
@@ -37,7 +38,7 @@ class BuiltInJudge:
 
     def read(self, moment: Moment, line: str) -> Read:
         whole = self.reading(moment, line)
-        read = self._in_two(whole) or whole.read()
+        read = read_with_workings(whole, self._in_two(whole) or whole.read())
         if self.encoder.trouble and not read.actions:
             return read.but(notice=f"The built-in judge knows only exact names for now: {self.encoder.trouble}.")
         return read
@@ -64,6 +65,8 @@ class BuiltInJudge:
         """A model's read, unless the line's own wording is against it. None means that the player is asked."""
         reading, first = self.reading(moment, line), next(iter(read.actions), None)
         used = [action.ability for action in read.actions if isinstance(action, UseAction)]
+        if isinstance(first, UseAction) and first.words:  # its terms are put to the player anyway
+            return read
         named, use = reading.naming
         if named is not None and isinstance(named.action, UseAction) and read.asking is None:
             if use <= 1 - PLAINLY and named.action.ability in used:
@@ -88,7 +91,8 @@ class BuiltInJudge:
         """Every reading of a line, the likeliest first. Those with an id in `ruled_out` come last."""
         reading = self.reading(moment, line)
         wrong = {f"{prefix}{subject}" for subject in ruled_out for prefix in ("", "scene_", "check_", "rest_")}
-        return reading.asking(prompt, sorted(reading.likeliest(), key=lambda entry: entry.key in wrong)[:LIKELY])
+        likely = sorted(reading.likeliest(), key=lambda entry: entry.key in wrong)[:LIKELY]
+        return with_a_working(reading, reading.asking(prompt, likely))
 
 
 def _uses_something(read: Read) -> bool:

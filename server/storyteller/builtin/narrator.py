@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ....engine.rules.base import PASSED, Outcome
+from ....engine.rules.weaving import WORKING
 from ....engine.rulings import ClockMoved, Hurt, Roll, TimePassed, Told, Who
 from ....engine.words.plain import listed, mid_sentence, sentence, span
 from ...views import RulingView
@@ -93,6 +94,8 @@ class _Teller(Aftermath):
             return [""]
         if ruling.refusal is not None:
             return [sentence(f"{self.saying('refused')}: {self.refusal(ruling.refusal.sentence)}")]
+        if ruling.subject == "let_go":
+            return [" ".join(self.sentences())]
         if ruling.kind in ("ability", "weapon"):
             return [" ".join((self.after_moving(self.opening()), *self.rolled(), *self.sentences())), *ruling.story]
         if ruling.kind == "fight":
@@ -142,6 +145,8 @@ class _Teller(Aftermath):
             own = "your" if self.is_you(ruling.who) else "their" if self.is_hero(ruling.who) else ""
             means = f" with {own} {ruling.title.lower()}" if own else ""
             return self.does(ruling.who, "{who} go(es) for {whom}{means}.", whom=others or "it", means=means)
+        if (working := self.working(others)) is not None:
+            return working
         # An invention's description is its player's claim, and not what happened.
         if (
             self.is_you(ruling.who)
@@ -151,6 +156,21 @@ class _Teller(Aftermath):
             return ruling.description
         what = ruling.title.removeprefix("Use ") + (f" on {others}" if others else "")
         return self.does(ruling.who, "{who} use(s) {what}.", what=what)
+
+    def working(self, others: str) -> str | None:
+        """“You call on water, to strike the eel.”"""
+        ruling, weaving = self.ruling, self.moment.situation.system.powers.weaving
+        if weaving is None or weaving.element is None or ruling.subject != WORKING:
+            return None
+        named = ruling.title.removeprefix(f"{weaving.name}: ")
+        for form in weaving.forms:
+            word = weaving.aspect[weaving.form].word.get(form.id)
+            if word and named.startswith(f"{word.name} "):
+                themself = "yourself" if self.is_you(ruling.who) else "themself"
+                what, whom = named.removeprefix(f"{word.name} "), others or ("it" if form.aim == "self" else themself)
+                phrase = "{who} call(s) on {what}, to {verb} {whom}."
+                return self.does(ruling.who, phrase, what=what.lower(), verb=word.name.lower(), whom=whom)
+        return None
 
     def rolled(self) -> Iterator[str]:
         rolls = [step for step in self.ruling.steps if isinstance(step, Roll) and step.outcome]

@@ -10,6 +10,8 @@ from .encoder import Vector, graph_file, load_session, load_tokenizer
 from .mentions import Mention
 
 Tokenize = Callable[[str], list[int]]
+# The first outputs of the “kind” head. The rest are ways of only talking about a power.
+LINE_KINDS = ("power", "knack", "wild", "check", "attack", "talk", "deed", "musing", "cheat", "use")
 _LEVELS = 64  # the weights' range, as the published model has it
 
 

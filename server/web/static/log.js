@@ -60,7 +60,7 @@ function pointToOptions() {
 
 /** What the table asks of this reader, or says back to them, apart from the story. */
 function tableAnswer() {
-  return document.querySelector("#undo-asked, #next .proposal, #declared .question, #declared .notice");
+  return document.querySelector("#undo-asked, #next .plea, #next .proposal, #declared .question, #declared .notice");
 }
 
 /** @param {Update} update */

@@ -73,7 +73,7 @@ async function send(event) {
     if (reply.undone && !line.value) line.value = reply.line ?? "";
     lineChanged();
     if (reply.asked) openCounsel();
-    if (reply.undone) status.textContent = "Undone. Anything that it cost is back.";
+    if (reply.undone) status.textContent = event.submitter?.dataset.undone ?? "Undone. Anything that it cost is back.";
   } catch {
     warn(UNREACHABLE);
   } finally {
