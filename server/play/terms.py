@@ -29,7 +29,7 @@ from ..actions import (
     use_command,
 )
 from ..storyteller.weaving import worked
-from ..views.terms import ability_of, cost_in_brief, view_offer
+from ..views.terms import ability_of, cost_in_brief, is_by_phases, view_offer
 from .errors import PlayError, tidy
 from .game import Game
 from .questions import choice_from
@@ -69,7 +69,7 @@ def put_to_them(game: Game, said: Said, read: Read) -> Read:
         return read
     asking = _among(Bargain(game, who, before).asking(action, ability), before, after)
     if said.typed and not (said.line.startswith("/") or game.state.conflicts):
-        by_hand = Choice(label=f"It is no {weaving.name.lower()}", key="talk", actions=(StoryAction(do="talk"),))
+        by_hand = Choice(label=f"I meant no {weaving.name.lower()}", key="talk", actions=(StoryAction(do="talk"),))
         asking = asking.but(others=(by_hand,))
     return read.but(actions=(), asking=asking)
 
@@ -159,7 +159,7 @@ class Bargain:
 
     def _narrowings(self, offer: Offer, ability: Ability) -> Iterator[Choice]:
         """Each can be done, and is cheaper or sooner than what was asked for, unless that cannot be done at all."""
-        seen = set() if offer.refusal else {("", self._hint(ability))}
+        seen = set[tuple[str, str]]() if offer.refusal else {("", self._hint(ability))}
         for changes in self._lesser(ability):
             action = self._with(offer.action, ability, changes)
             lesser = ability_of(self.sheet, action)
@@ -205,5 +205,5 @@ class Bargain:
 
     def _hint(self, ability: Ability) -> str:
         rules = self.game.world.system.fights
-        phase = rules.phase_of(ability.complexity).name if rules.rhythm == "phases" else ""
+        phase = rules.phase_of(ability.complexity).name if is_by_phases(self.game.situation, self.who) else ""
         return " · ".join(filter(None, (cost_in_brief(self.sheet, ability) or "No Cost", phase)))

@@ -50,6 +50,11 @@ def cost_in_brief(sheet: Sheet, ability: Ability) -> str:
     return ", ".join(filter(None, (amounts(sheet, ability.cost), upkeep and f"{upkeep} a round", *given)))
 
 
+def is_by_phases(situation: Situation, who: str) -> bool:
+    """Whether it matters when a working of theirs lands."""
+    return situation.system.fights.rhythm == "phases" and situation.fight_of(who) is not None
+
+
 def view_offer(situation: Situation, who: str, action: UseAction, ability: Ability, refusal: Refusal | None) -> Offer:
     sheet, rules, weaving = situation.sheet(who), situation.system.fights, situation.system.powers.weaving
     assert weaving is not None
@@ -57,7 +62,7 @@ def view_offer(situation: Situation, who: str, action: UseAction, ability: Abili
     names = {TYPICAL: "Something else", **{name: actor.name for name, actor in situation.state.actors.items()}}
     roll, chance = _roll(situation, who, action, ability)
     success, failure, after = (
-        effects and sentence(effects_sentence(sheet, ability, effects))
+        sentence(effects_sentence(sheet, ability, effects)) if effects else ""
         for effects in (ability.on_hit, ability.on_miss, ability.on_use)
     )
     cost = amounts(sheet, ability.cost)
@@ -77,13 +82,13 @@ def view_offer(situation: Situation, who: str, action: UseAction, ability: Abili
         targets=tuple(names.get(name, name) for name in action.targets if ability.aim != "self"),
         roll=roll,
         chance=chance,
-        success=success or "",
+        success=success,
         failure="" if ability.use.mode == "auto" else failure or nothing,
         cost=cost,
         leaves=listed(list(left)),
         upkeep=None if ability.upkeep is None else amounts(sheet, ability.upkeep),
-        consequences=after or "",
-        phase=rules.phase_of(ability.complexity).name if rules.rhythm == "phases" else None,
+        consequences=after,
+        phase=rules.phase_of(ability.complexity).name if is_by_phases(situation, who) else None,
         refusal=refusal,
         exception=weaving.exception if missing else None,
     )
@@ -100,7 +105,7 @@ def spoken(sheet: Sheet, aspect: Aspect, word: Word, lack: Lack | None) -> Spoke
         is_usual=word.id == aspect.usual,
         needs=lack and (f"barred by {lack.revoked_by}" if lack.revoked_by else lack_words(world, lack)),
         buy=buy.id if buy else None,
-        price=f"{buy.price} {ledger.unit}" if buy and buy.price is not None and ledger else None,
+        price=f"{buy.price} {ledger.short}" if buy and buy.price is not None and ledger else None,
     )
 
 

@@ -93,6 +93,8 @@ class Aftermath(Speech):
         weaving = self.moment.situation.system.powers.weaving
         if self.ruling.subject == "round" or (weaving and step.text.startswith(f"{weaving.aspects[0].name}: ")):
             return True
+        if weaving and self.ruling.story and step.voice == "show":  # the adventure tells what the working did
+            return any(step.text == each.text for form in weaving.forms for each in form.on_hit if each.kind == "show")
         risk = self.moment.situation.system.risk.get(self.ruling.subject or "") if self.ruling.kind == "risk" else None
         roll = next((each for each in reversed(self.earlier) if each.kind == "check"), None)
         written = roll is not None and bool(roll.story) and roll.outcome not in ("partial", "success", "critical")
