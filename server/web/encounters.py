@@ -2,13 +2,14 @@
 
 import asyncio
 from typing import Any
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import ValidationError
 
 from ..access import TheHouse, TheSeat, require_host
 from ..play import PlayError
-from ..play.encounters import Lineup, view_encounter
+from ..play.encounters import EncounterView, Lineup, view_encounter
 from ..play.orders import StartEncounter
 from .render import STATUS, page, see
 from .studio.worlds import frame
@@ -35,18 +36,26 @@ async def at_a_table(request: Request, house: TheHouse, seat: TheSeat) -> Respon
         except PlayError as fault:
             error = fault
     status = STATUS[error.kind] if error else 200
-    return page(request, "encounter.html", status, table_id=seat.table_id, view=view, error=error)
+    return page(request, "encounter.html", status, table_id=seat.table_id, view=view, query=_query(view), error=error)
 
 
 @router.api_route("/studio/worlds/{world}/encounter", methods=["GET", "POST"], dependencies=[Depends(require_host)])
 async def in_the_studio(request: Request, house: TheHouse, world: str) -> Response:
     around = await asyncio.to_thread(frame, house, world, "encounter")
     view = await asyncio.to_thread(view_encounter, await house.tables.world(world), _lineup(await _fields(request)))
-    return page(request, "studio/encounter.html", view=view, **around)
+    return page(request, "studio/encounter.html", view=view, query=_query(view), **around)
 
 
 async def _fields(request: Request) -> dict[str, str]:
+    """A link can fill the form in, but presses no button."""
+    if request.method == "GET":
+        return {name: value.strip() for name, value in request.query_params.items() if name != "do"}
     return {name: str(value).strip() for name, value in (await request.form()).items()}
+
+
+def _query(view: EncounterView) -> str:
+    creatures = {_CREATURE + each.creature: each.quantity for each in view.entries}
+    return urlencode(creatures | view.party.model_dump(exclude_none=True))
 
 
 def _lineup(fields: dict[str, str]) -> Lineup:

@@ -91,6 +91,8 @@ def test_the_pages_keep_an_empty_box_unknown(server):
     for url in (f"/tables/{Party(server, WORLD).id}/encounter", f"{Builder.copy(server, WORLD).url[4:]}/encounter"):
         assert "Foes 50 · Party unknown" in server.post(url, data=form).text
         assert "Difference −8 · ratio 50/58" in server.post(url, data={**form, "items": "8"}).text
+        assert "Foes 50 · Party unknown" in server.get(url, params={**form, "do": "start"}).text
+        assert 'href="?creature.canal_watcher=2&amp;budget=50"' in server.post(url, data=form).text
         assert server.post(url, data={**form, "size": "many"}).status_code == 422
 
 

@@ -6,6 +6,8 @@ import { post, UNREACHABLE } from "./post.js";
 const form = need("#live", HTMLFormElement);
 let latest = 0;
 let sending = false;
+/** The groups that a search opened, which close again when it is cleared. @type {Set<string>} */
+const searched = new Set();
 
 /** @param {HTMLElement} button */
 async function send(button) {
@@ -57,7 +59,8 @@ function filter() {
     const rows = [...group.querySelectorAll("li")];
     for (const row of rows) row.hidden = !wanted.every((word) => row.textContent?.toLowerCase().includes(word));
     group.toggleAttribute("hidden", rows.every((row) => row.hidden));
-    if (wanted.length) group.toggleAttribute("open", true);
+    if (wanted.length && !group.hasAttribute("open")) searched.add(group.id);
+    if (wanted.length || searched.delete(group.id)) group.toggleAttribute("open", wanted.length > 0);
   }
 }
 
