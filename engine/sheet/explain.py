@@ -58,6 +58,12 @@ def _terms(sheet: Sheet, formula: Formula, given: Given, source: str) -> list[Mo
             return capital(label(sheet.world, term.names[0]))
         return capital(written(sheet.world, term)) if term.names else source
 
-    parts = [Modifier(source=named(term), value=sign * sheet.whole(term, given)) for sign, term in formula.terms]
+    values = [(term, sign * sheet.whole(term, given)) for sign, term in formula.terms]
+    # An option that they did not choose is no part of it.
+    parts = [Modifier(source=named(term), value=value) for term, value in values if value or not _is_choice(term)]
     whole = sheet.whole(formula, given)
     return parts if total(parts) == whole else [Modifier(source=source, value=whole)]
+
+
+def _is_choice(term: Formula) -> bool:
+    return any(name.startswith("choice.") for name in term.names)

@@ -4,6 +4,7 @@ from textwrap import shorten
 from typing import Any
 
 from ...engine import World
+from ...engine.field.encounters import creature_account
 from ...engine.rehearsal import Scenario
 from ...engine.rules.adventure import Adventure, Scene
 from ...engine.rules.cast import Character, Creature, Gear
@@ -44,7 +45,9 @@ def _facts(world: World, entry: Any) -> list[str | None]:
         case Creature():
             health = system.health and system.track[system.health.track]
             most = f"{entry.max[health.id]} {health.name}" if health and health.id in entry.max else None
-            return [most, ", ".join(map(spaced, entry.tags))]
+            ledger = system.growth.ledger
+            budget = ledger and f"{creature_account(world, entry.id).budget} {ledger.short}"
+            return [budget, most, ", ".join(map(spaced, entry.tags))]
         case Character():
             return [
                 entry.creature and world.creature[entry.creature].name,

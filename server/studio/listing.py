@@ -87,8 +87,15 @@ def _rows(edition: Edition, path: Path, title: str, definitions: Sequence[Any]) 
 def _line(world: World, definition: Any, *, is_sound: bool) -> str:
     """One that names something missing may have none."""
     with suppress(*(() if is_sound else (LookupError, ValueError, AssertionError))):
-        return ability_line(world, definition) if isinstance(definition, Ability) else line_of(world, definition)
+        return _ability_line(world, definition) if isinstance(definition, Ability) else line_of(world, definition)
     return ""
+
+
+def _ability_line(world: World, ability: Ability) -> str:
+    ledger, line = world.system.growth.ledger, ability_line(world, ability)
+    if ledger is None or ability.price is None:
+        return line
+    return " · ".join(filter(None, (f"{ability.price} {ledger.short}", ability.group, line)))
 
 
 def _words(entry: Json) -> str:

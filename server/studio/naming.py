@@ -12,7 +12,7 @@ ONE_OF = {
     "peoples": "people", "bestiary": "creature", "heroes": "ready hero", "adventures": "adventure", "lore": "lore",
     "scenarios": "scenario", "stats": "stat", "values": "derived number", "tracks": "track", "rolls": "roll",
     "checks": "check", "actions": "action", "rests": "rest", "tiers": "typical foe", "clocks": "clock",
-    "scenes": "scene", "people": "person",
+    "scenes": "scene", "people": "person", "choices": "choice",
 }  # fmt: skip
 
 

@@ -112,7 +112,11 @@ def sections_of(world: World) -> list[Section]:
         "classes": _plural(growth.class_word),
         "peoples": _plural(growth.people_word),
     }
-    return [section.but(title=titles.get(section.id, section.title)) for section in _SECTIONS]
+    named = [section.but(title=titles.get(section.id, section.title)) for section in _SECTIONS]
+    if world.system.powers.weaving:  # then they are the greater part of those settings
+        powers, *others = named[0].settings
+        named[0] = named[0].but(settings=(powers.but(title="Free-form workings, and names"), *others))
+    return named
 
 
 def section_named(world: World, name: str) -> Section:
@@ -141,7 +145,21 @@ def blank(world: World, path: Path) -> Json:
         "adventures": {"scenes": [opening, ending]},
         "scenarios": {"world": world.id, "steps": []},
     }
-    return starts.get(path[-1], {})
+    return starts.get(path[-1], _foundation(world, path[-1]))
+
+
+def _foundation(world: World, part: str) -> Json:
+    """On a ledger, someone's numbers must add up before anything can be bought."""
+    system, plan = world.system, world.system.growth.stats
+    if system.growth.ledger is None or part not in ("bestiary", "heroes"):
+        return {}
+    if part == "heroes":
+        stats = dict(zip(system.stat, plan.array if plan else (), strict=False))
+    else:
+        budgeted = system.growth.ledger.points.names if system.growth.ledger.points else ()
+        by_budget = sorted(world.bestiary, key=lambda each: [each.stats.get(name, 0) for name in budgeted])
+        stats = dict(by_budget[(len(by_budget) - 1) // 2].stats) if by_budget else {}
+    return {"stats": stats, "choices": {each.id: each.usual for each in system.choices}}
 
 
 def _plural(word: str) -> str:

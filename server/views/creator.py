@@ -157,4 +157,5 @@ def _gear(sheet: Sheet, plan: Plan) -> tuple[GearOption, ...]:
             plain=gear.is_plain,
         )
         for gear in sheet.world.gear
+        if sheet.system.weapons is None or gear.id != sheet.system.weapons.unarmed
     )

@@ -57,7 +57,7 @@ class Offer(Record):
     sort: Literal["primitive", "group", "drawback"] = Field(description="A group is made of others.")
     maker: str | None = None
     description: str
-    sentence: str
+    sentence: str = Field(description="Without what it is made of, which `ingredients` gives.")
     amount: int = Field(description="What taking it now would add to their spending, or to their credit.")
     owned: int
     most: int
@@ -151,7 +151,7 @@ def view_offers(
             sort="group" if ability.price is None else "primitive",
             maker=made.maker if made else None,
             description=ability.description,
-            sentence=_sentence(sheet, ability, min(owned + 1, ability.ranks)),
+            sentence=_sentence(sheet, ability, min(owned + 1, ability.ranks)).partition("Made of ")[0].strip(),
             amount=sum(each.price or 0 for each in ledger.to_buy(sheet, ability)),
             owned=owned,
             most=ability.ranks,

@@ -115,3 +115,12 @@ def test_the_creators_page_buys_an_ingredient_a_second_time(server):
     form = {"world": WORLD, "hero": "-", "plan.for": "- - new", "plan.pick": FOUNDED, "plan.again": "long_stride"}
     page = server.post("/tables", data=form).text
     assert "<b>16</b> of 25 BU spent" in page and "2 of 2 times" in page
+
+
+def test_a_number_on_the_sheet_names_each_of_its_parts(server):
+    values = draft(server, picks=FOUNDED, mirrored=["long_stride"])["sheet"]["values"]
+    parts = next(each["parts"] for each in values if each["id"] == "speed")
+    assert [(each["source"], each["value"]) for each in parts] == [
+        ("Their size is Medium", 30),
+        ("Long Stride, mirrored", -5),
+    ]

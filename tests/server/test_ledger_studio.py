@@ -102,3 +102,11 @@ def test_a_game_follows_renames_and_is_told_of_new_prices(server, world):
     assert world.post(f"inventions/{party.id}/own_even_keel/keep").status_code == 200
     adopt(party)
     assert party.host.get()["sheet"]["ledger"]["spent"] == 14
+
+
+def test_a_new_creature_or_hero_starts_from_a_sound_foundation(world):
+    for part, more in (("bestiary", {}), ("heroes", {"knows": ["verb_1", "domain_fire"]})):
+        world.edit(add(part, name="Sprat", **world.get(f"sections/{part}")["lists"][0]["blank"], **more))
+    rows = {part: world.get(f"sections/{part}")["lists"][0]["rows"] for part in ("bestiary", "abilities")}
+    assert rows["bestiary"][-1]["line"].endswith(" BU")
+    assert next(each["line"] for each in rows["abilities"] if each["key"] == "verb_1").startswith("4 BU · Verb")
