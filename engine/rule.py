@@ -123,7 +123,7 @@ def _run(referee: Referee, command: Command) -> None:
             ending.call_off(referee, command)
         case commands.StartFight():
             referee.open("fight", "A fight begins", None, subject="start")
-            muster.start_in_order(referee, command.order)
+            muster.start_in_order(referee, command.order, gathers=referee.system.fights.rhythm == "phases")
         case commands.Deploy():
             muster.deploy(referee, command)
         case commands.Ambush():

@@ -50,7 +50,9 @@ def end_turn(referee: Referee, command: EndTurn) -> None:
 
 def move(referee: Referee, command: Move) -> None:
     """Within their speed it is free. Twice as far takes their main action, except by phases, which allow no more."""
-    who, fight = command.who, actions.check_turn(referee, command.who)
+    who, fight = command.who, referee.fight_of(command.who)
+    if fight is None or fight.rhythm != "phases":  # by phases, the round's movement can be spent at any point of it
+        fight = actions.check_turn(referee, who)
     sheet, rules = referee.able(who), referee.system.fights
     ways = fight.ground.distances(fight.places[who]) if fight.ground else {}
     if fight.ground is None or not ways.get(command.zone):

@@ -226,7 +226,7 @@ def _caught(referee: Referee, who: str, grant: Grant, target: str) -> tuple[str,
     beside = (
         enemy for enemy in referee.enemies(who) if enemy != target and not ground.distance(referee, target, enemy)
     )
-    return (target, *beside)[
+    return (target, *(enemy for enemy in beside if _can_aim(referee, who, grant, enemy)))[
         : reach(referee.sheet(who), grant.ability, {"rank": grant.rank, "slot": grant.ability.base_slot or 0})
     ]
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from ..commands import Learn
 from ..effects.conditions import fit_tracks, track_step
+from ..effects.tracks import is_slotted
 from ..referee import Referee
 from ..rules.ability import Ability
 from ..rulings import Refused, Told
@@ -72,6 +73,9 @@ def _acquire(referee: Referee, command: Learn, sheet: Sheet, ability: Ability, s
         referee.change_actor(
             who, mirrored={**sheet.actor.mirrored, ability.id: sheet.actor.mirrored.get(ability.id, 0) + 1}
         )
+        after = referee.sheet(who)
+        if is_slotted(after) and after.read("burden.slots") > after.read("burden.most_slots"):
+            raise Refused("no_room", "that takes away a slot which is in use, so put something away first")
         fit_tracks(referee, who)
     else:
         bought = ledger.check_purchase(sheet, ability, source, allowed=command.waived or command.source == "gm")

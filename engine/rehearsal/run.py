@@ -161,7 +161,10 @@ def _play_out(world: World, ruled: Ruled, dice: LoadedDice, step: Step) -> tuple
             command = Answer(who=question.who, option="yes" if step.react and "yes" in question.options else option)
         if command is None:
             break
-        result = rule(world, state, command, dice)
+        if step.round is not None and isinstance(command, Answer):  # the rest of the round is still to come
+            result = play_on(world, state, dice, command)
+        else:
+            result = rule(world, state, command, dice)
         if isinstance(result, Refusal):
             raise ScenarioError(result.sentence)
         state, rulings = result.state, [*rulings, *result.rulings]
