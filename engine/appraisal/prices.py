@@ -35,6 +35,9 @@ def priced(world: World, ability: Ability) -> Appraisal:
         return Appraisal(
             id=ability.id, accepted=False, verdict=verdict, unweighed=("A price is agreed, not measured.",)
         )
+    if not _is_made_up(ability) and (ability.learned == "granted" or ability.id in world.system.powers.common):
+        verdict = "It is given, and never bought."
+        return Appraisal(id=ability.id, accepted=False, verdict=verdict, unweighed=("No price covers its rules.",))
     if not _is_made_up(ability):
         verdict = f"It has no price, so no hero can buy it. The usual one is {usual_price(world, ability.group)}."
         return Appraisal(id=ability.id, accepted=False, verdict=verdict, unweighed=("It needs a price to be agreed.",))

@@ -64,8 +64,10 @@ def try_it(latest: Edition, attempt: Attempt) -> Trial:
     size = attempt.size or next((size.id for size in ability.scale), None)
     build, hero = sample_hero(world, ability, attempt.hero, attempt.level, attempt.slot, size)
     others, taken = _others(world, ability, hero, attempt.target), {each.name for each in edition.scenarios}
+    targets, needs_a_fight = list(others), ability.needs is not None and "fighting" in ability.needs.names
+    foes = {FOE: typical_foe(world, hero.level), **others} if needs_a_fight else others
     names = (f"{ability.name}, tried{f' ({n})' * (n > 1)}" for n in range(1, len(taken) + 2))
-    cast = {who: as_json(each) for who, each in {HERO: hero, **others}.items()}
+    cast = {who: as_json(each) for who, each in {HERO: hero, **foes}.items()}
     scenario: Json = {"name": next(name for name in names if name not in taken), "world": world.id, "cast": cast}
     trial = Trial(hero=build, level=hero.level, heroes=heroes, scenario=scenario)
     if ability.use.mode == "passive":
@@ -74,8 +76,9 @@ def try_it(latest: Edition, attempt: Attempt) -> Trial:
         words += _opened_by(world, ability)
         expect = {f"{HERO}.has.{ability.id}": 1} | {f"{HERO}.{name}": after for name, (_, after) in moved.items()}
         return trial.but(differences=words, scenario={**scenario, "steps": [{"expect": expect}]})
-    step = {"who": HERO, "use": ability.id, "targets": list(others), "slot": attempt.slot, "scale": size}
-    played = _play(world, {**scenario, "steps": [step]})
+    step = {"who": HERO, "use": ability.id, "targets": targets, "slot": attempt.slot, "scale": size}
+    opening = [{"fight": list(cast)}] if needs_a_fight else []
+    played = _play(world, {**scenario, "steps": [*opening, step]})
     step = {**step, "dice": played.faces, "expect": dict(_expectations(world, played, list(cast)))}
     return trial.but(
         targets={each.id: each.name for each in world.bestiary if FOE in others},
@@ -83,7 +86,7 @@ def try_it(latest: Edition, attempt: Attempt) -> Trial:
         sizes={size.id: size.name for size in ability.scale},
         rulings=tuple(view_ruling(ruling, None) for ruling in played.rulings),
         refusal=sentence(played.refusal.sentence) if played.refusal else "",
-        scenario=as_json(Scenario.model_validate({**scenario, "steps": [step]})),
+        scenario=as_json(Scenario.model_validate({**scenario, "steps": [*opening, step]})),
     )
 
 
@@ -98,7 +101,7 @@ def _others(world: World, ability: Ability, hero: Character, creature: str | Non
 
 def _play(world: World, scenario: Json) -> Played:
     try:
-        return rehearse(world, Scenario.model_validate(scenario), SecretDice(secrets.token_bytes(32))).played[0]
+        return rehearse(world, Scenario.model_validate(scenario), SecretDice(secrets.token_bytes(32))).played[-1]
     except ScenarioError as error:
         raise PlayError("invalid", "cannot_try", sentence(f"it cannot be tried: {error}")) from None
 

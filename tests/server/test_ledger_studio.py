@@ -69,6 +69,7 @@ def test_try_it_shows_what_a_primitive_opens_and_plays_a_capability(world):
     tried = world.post("try", path=["abilities", "metal_tap"]).json()
     assert tried["rulings"] and not tried["refusal"]
     world.edit(add("scenarios", **tried["scenario"]))
+    assert not world.post("try", path=["abilities", "take_cover"]).json()["refusal"]
 
 
 def test_a_capability_from_the_library_brings_its_ingredients(server, world):
@@ -76,6 +77,8 @@ def test_a_capability_from_the_library_brings_its_ingredients(server, world):
     world.edit(remove("bestiary/quarry_troll"), remove("abilities/stone_fist"))
     added = world.post("library", part="bestiary", ids=["quarry_troll"]).json()
     assert (added["refused"], added["problems"]) == ([], []) and world.look("abilities", "stone_fist")["refers"]
+    wolf = world.post("library", library="classic-d20", part="bestiary", ids=["wolf"]).json()
+    assert wolf["refused"] == [] and "typical foe's budget" in str(wolf["adapted"])
     elsewhere = Builder.copy(server).post("library", library=WORLD, ids=["water_impact"]).json()
     assert "free-form workings" in str(elsewhere["refused"])
 

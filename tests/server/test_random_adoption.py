@@ -15,7 +15,7 @@ from rulebard.server.studio.editions import Edition
 from rulebard.server.studio.edits import Put
 
 ROUNDS, EDITS, STEPS = 2, 5, 4
-PAGES = ("", "/hero", "/growth", "/pack", "/invent", "/party", "/journal", "/ask", "/inventions")
+PAGES = ("", "/hero", "/growth", "/pack", "/invent", "/party", "/journal", "/ask", "/inventions", "/propose")
 
 
 def entries(value, path=()):

@@ -22,7 +22,9 @@ def bare_document(source: Edition) -> Json:
     kept = {key for key in entries if key[0] in _KEPT}
     rest = {key: value for key, value in source.document.items() if key not in ("adventures", "lore", "scenarios")}
     heroes: list[Json] = rest.pop("heroes", [])
-    kept |= {("gear", name) for hero in heroes for name in hero.get("gear", ())} & set(entries)
+    held = {"gear": "gear", "packed": "gear", "mirrored": "abilities"}
+    held |= {"knows": "abilities"} if source.world.system.growth.ledger else {}  # there a build has its requirements
+    kept |= {(part, name) for hero in heroes for key, part in held.items() for name in hero.get(key, ())} & set(entries)
     while True:
         document = rest | {part: [e for key, e in entries.items() if key in kept and key[0] == part] for part in PARTS}
         edition = Edition(document, source)

@@ -44,7 +44,7 @@ def _effect(terms: Terms, effect: Json) -> Json | None:
     match kind:
         case "condition":
             _own_or_brought(terms, "conditions", effect["condition"])
-            if new.fights.rhythm != "initiative" and _TURNS & set(effect.get("until", ())):
+            if new.fights.rhythm == "consequences" and _TURNS & set(effect.get("until", ())):
                 effect.setdefault("duration", "1 round")
         case "cure":
             cured = [name for name in effect.get("conditions", ()) if terms.mentioned(("conditions", name))]
@@ -225,7 +225,7 @@ def fit_card(terms: Terms, written: Json) -> Json | None:
     card = gated(terms, written)
     if card is None:
         return None
-    if card["on"] in _TURNS and terms.new.fights.rhythm != terms.old.fights.rhythm == "initiative":
+    if card["on"] in _TURNS and terms.old.fights.rhythm != terms.new.fights.rhythm == "consequences":
         raise Unfit("it plays turn by turn, and fights here have no turns")
     if "of" in card:
         card["of"] = [each for word in card["of"] if (each := _subject(terms, card["on"], word))]

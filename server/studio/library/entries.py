@@ -77,6 +77,9 @@ def _creature(terms: Terms, written: Json) -> Json:
             for name in stats
             if (terms.stats_carry if name in old.stat else terms.same_dice) or name == old.fights.speed
         ]
+        if new.growth.ledger and new.growth.ledger.points:  # there its stats must follow from its budget
+            kept = [name for name in kept if name not in old.stat]
+            parcel.note("A creature has only a typical foe's budget and stats, until you give it its own")
         ours = _numbers(terms, reversed(kept))
         stats = {ours[name]: terms.score(stats[name]) if name in old.stat else stats[name] for name in ours}
         stats = {**(new.tiers[0].stats if new.tiers else {}), **stats}

@@ -103,7 +103,7 @@ class Habits:
     @property
     def has_blows(self) -> bool:
         """Attack rolls, turn by turn."""
-        return self.system.fights.rhythm == "initiative" and any(each.kind == "attack" for each in self.system.checks)
+        return self.system.fights.rhythm != "consequences" and any(e.kind == "attack" for e in self.system.checks)
 
     @cached_property
     def dice(self) -> str:
