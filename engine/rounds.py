@@ -110,7 +110,7 @@ class _Play:
         if deed.command.do == "end_turn":
             self.state = self.state.but(declared=tuple(each for each in self.state.declared if each is not rest))
         try:
-            deed = deed.but(command=_still_aimed(situation, deed.command))
+            deed = deed.but(command=at_those_left(situation, deed.command))
         except Refused as refused:
             self.note_refusal(deed, who, refused.refusal)
             return
@@ -195,7 +195,7 @@ def _needs_a_fight(situation: Situation, command: Command) -> bool:
     return grant.ability.aim in ("one", "area") and not command.waived
 
 
-def _still_aimed(situation: Situation, command: Command) -> Command:
+def at_those_left(situation: Situation, command: Command) -> Command:
     """A blow at a foe who has since fallen finds another if it is free, and is otherwise never paid for."""
     if not isinstance(command, Use) or not command.targets or command.waived:
         return command

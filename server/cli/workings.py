@@ -5,24 +5,15 @@ from ..actions import Offer
 from ..play.questions import QuestionView
 from ..play.terms import PLEAD
 from ..play.working_views import WorkingsView
+from ..views.terms import stakes
 from .output import say
 
 
 def show_terms(question: QuestionView, terms: Offer) -> None:
     say(terms.title + (f" on {listed(terms.targets)}" if terms.targets else ""), "bold")
     say("  " + " · ".join(f"{word.aspect_name}: {word.name}" for word in terms.words), "dim", wrap=True)
-    rows = {
-        "Roll": (terms.roll or "None") + ("" if terms.chance is None else f" ({terms.chance:.0%})"),
-        "Success" if terms.roll else "It does": terms.success,
-        "Failure": terms.failure,
-        "Cost": (terms.cost or "None") + (f", leaving {terms.leaves}" if terms.leaves else ""),
-        "Upkeep": terms.upkeep is not None and f"{terms.upkeep or 'Nothing'} a round",
-        "Either way": terms.consequences,
-        "Phase": terms.phase,
-    }
-    for name, text in rows.items():
-        if text:
-            say(f"  {name:11}{text}")
+    for name, text in stakes(terms).items():
+        say(f"  {name:9}{text}")
     if terms.refusal:
         say(sentence(terms.refusal.sentence), "red")
     for number, (key, label) in enumerate({**question.options, **question.others}.items(), 1):

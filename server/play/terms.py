@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from ...engine import Refusal, Ruled, SecretDice, State, rule
 from ...engine.abilities.access import grant_of
 from ...engine.abilities.targets import reach
+from ...engine.rounds import at_those_left
 from ...engine.rules.ability import Ability
 from ...engine.rules.weaving import Weaving
 from ...engine.rulings import Refused
@@ -109,7 +110,8 @@ def held_actions(asking: Asking) -> tuple[Action, ...]:
 def _reaimed(game: Game, said: Said, actions: Sequence[Action], old: UseAction, new: UseAction) -> tuple[Action, ...]:
     """A blow that is made into a ward is not for the same person."""
     was, now = (ability_of(game.situation.sheet(said.hero or ""), each) for each in (old, new))
-    new = new if was and now and was.aim == now.aim else new.but(targets=())
+    if not (was and now and was.aim == now.aim):
+        new = new.but(targets=(said.hero,) if now and now.aim == "ally" and said.hero else ())
     return tuple(new if action == old else action for action in actions)
 
 
@@ -142,7 +144,12 @@ class Bargain:
             self.state = moved.state if isinstance(moved, Ruled) else self.state
 
     def refusal(self, action: UseAction) -> Refusal | None:
-        return refusal_of(self.game.world, self.state, use_command(action, self.who))
+        command = use_command(action, self.who)
+        try:
+            at_those_left(self.game.situation, command)
+        except Refused as refused:
+            return refused.refusal
+        return refusal_of(self.game.world, self.state, command)
 
     def asking(self, action: UseAction, ability: Ability) -> Asking:
         action = action.but(agreed=False, targets=action.targets[: reach(self.sheet, ability, {})])

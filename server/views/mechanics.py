@@ -13,9 +13,10 @@ from ...engine.rules.system import Rest, Track
 from ...engine.sentences import ability_sentence, traits_sentence
 from ...engine.sentences.abilities import AbilityWriter
 from ...engine.words.formulas import label, written
-from ...engine.words.plain import capital, listed, sentence
+from ...engine.words.plain import capital, listed, mid_sentence, sentence
 
 _NO_ABILITY = Grant(Ability(id="rule", name="Rule"))
+_FIGHTING = "fight, combat, initiative, turn order, battle, attacking"
 
 
 class Topic(NamedTuple):
@@ -33,7 +34,7 @@ def topics(world: World) -> list[Topic]:
         Topic("criticals", "Criticals", "critical hit, critical, crit, natural 20, nat 20, fumble", [*_crits(world)]),
         Topic("difficulty", "Difficulty", "dc, difficulty class, target number", [*_difficulty(world)]),
         Topic("risks", "Consequences", "risk, failed roll, complication", [*_risks(world)]),
-        Topic("fighting", "Fighting", "fight, combat, initiative, turn order, battle, attacking", [*_fights(world)]),
+        Topic("fighting", "Fighting", ", ".join((_FIGHTING, *_phase_names(world))), [*_fights(world)]),
         Topic("actions", "Actions", ", ".join(each.name for each in world.system.actions), [*_actions(world)]),
         Topic("moving", "Moving", "movement, zones, opportunity attack, parting blow", [*_moving(world)]),
         Topic("fleeing", "Fleeing", "flee, escape, run away, running away, retreat", [*_fleeing(world)]),
@@ -50,6 +51,7 @@ def topics(world: World) -> list[Topic]:
         Topic("loose", "Improvised powers", "improvise, loose magic, working", [*_loose(world)]),
         Topic("growing", "Gaining levels", "level up, levelling, leveling, next level, xp", [*_growing(world)]),
         Topic("inventing", "Inventing", "invent, invention, homebrew, make up", [*_inventing(world)]),
+        *_weaving(world),
     )
     return [topic for topic in found if topic.lines]
 
@@ -125,6 +127,39 @@ def _band(world: World, needs: Formula) -> str:
     for name, said in (("against", "the number to beat"), ("natural", "the die"), ("matches", "dice showing it")):
         text = text.replace(label(world, name), said) if name in needs.names else text
     return text
+
+
+def _phase_names(world: World) -> tuple[str, ...]:
+    rules = world.system.fights
+    named = (rules.gathering, "phase", "in a round", *(phase.name for phase in rules.phases))
+    return named if rules.rhythm == "phases" else ()
+
+
+def _weaving(world: World) -> Iterator[Topic]:
+    weaving = world.system.powers.weaving
+    if weaving is None:
+        return
+    one, aspects = weaving.name.lower(), listed([aspect.name.lower() for aspect in weaving.aspects])
+    lines = [
+        weaving.description,
+        f"Each has a {aspects}.",
+        "You see its roll, its stakes and its Cost first, and can accept, narrow or withdraw it.",
+        f"Afterwards you can keep it on your sheet, as a {weaving.kept.lower()}.",
+    ]
+    yield Topic("workings", f"{weaving.name}s", f"{one}, improvise, weave, weaving", list(filter(None, lines)))
+    for aspect in weaving.aspects:
+        words = (f"{word.name}: {mid_sentence(word.when)}." if word.when else word.name for word in aspect.words)
+        yield Topic(f"word_{aspect.id}", aspect.name, "", [sentence(aspect.when or aspect.name), *words])
+    lines = [
+        f"The host or the GM can allow a {one} a word that its maker lacks, once or for a scene.",
+        "It is recorded with its reason. The roll and the Cost stay, and it gives no lasting access.",
+    ]
+    yield Topic("exception", weaving.exception, "exception", lines)
+    lines = [
+        f"A {one} that is kept up is paid for again as each round begins. Its terms say how much.",
+        "Letting go is free, and takes no turn.",
+    ]
+    yield Topic("upkeep", "Upkeep", "maintain, keep it up, let go, letting go", lines)
 
 
 def _rolling(world: World) -> Iterator[str]:

@@ -70,7 +70,7 @@ def view_offer(situation: Situation, who: str, action: UseAction, ability: Abili
     for each in (each for each in ability.cost if each.track and each.track in spent and each.op == "-"):
         spent[each.track or ""] += max(sheet.whole(each.amount), 0)
     left = (
-        f"{sheet.read(track) - n} of {sheet.read(track)}" for track, n in spent.items() if 0 < n <= sheet.read(track)
+        str(sheet.read(track) - n) for track, n in spent.items() if 0 < n <= sheet.read(track)
     )
     nothing = "Nothing comes of it" + (", and it is paid for all the same." if cost else ".")
     return Offer(
@@ -92,6 +92,20 @@ def view_offer(situation: Situation, who: str, action: UseAction, ability: Abili
         refusal=refusal,
         exception=weaving.exception if missing else None,
     )
+
+
+def stakes(offer: Offer) -> dict[str, str]:
+    """The rows of its card, wherever that is shown."""
+    cost = offer.cost + (f", leaving {offer.leaves}" if offer.leaves else "")
+    rows = {
+        "Roll": (offer.roll or "None: it just happens") + ("" if offer.chance is None else f" · {offer.chance:.0%}"),
+        "Success" if offer.roll else "It does": offer.success,
+        "Failure": offer.failure,
+        "Cost": ". ".join(filter(None, (cost, offer.consequences))) or "None",
+        "Upkeep": "" if offer.upkeep is None else f"{offer.upkeep or 'Nothing'} a round",
+        "Lands": offer.phase or "",
+    }
+    return {name: text for name, text in rows.items() if text}
 
 
 def spoken(sheet: Sheet, aspect: Aspect, word: Word, lack: Lack | None) -> Spoken:

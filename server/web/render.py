@@ -18,6 +18,7 @@ from markupsafe import Markup
 from ...engine.words import plain, rulings
 from ..play.party_views import MessageView
 from ..play.views import Log, TurnView
+from ..views.terms import stakes
 
 STATUS = {"invalid": 422, "forbidden": 403, "missing": 404, "conflict": 409}
 
@@ -63,6 +64,7 @@ cast("dict[str, Any]", _templates.filters).update(
     listed=plain.listed,
     sentence=plain.sentence,
     mid_sentence=plain.mid_sentence,
+    stakes=stakes,
     qr_code=_qr_code,
     in_order=in_order,
     indented=partial(json.dumps, indent=1, ensure_ascii=False),

@@ -27,6 +27,7 @@ from .asker import Asker
 from .cards import CardView, view_card
 from .findings import Answer, Finding, Suggestion, suggest
 from .lookups import look_up, openers
+from .workings import working_in
 
 log = logging.getLogger(__name__)
 
@@ -142,6 +143,8 @@ class Conversation:
             except ProviderError as error:
                 provider, notice = None if error.down else provider, _without_the_model(error) * error.down
         routed: list[Look] = []
+        if query is None and await asyncio.to_thread(working_in, asker, row.question):
+            queries = [Query(look="options", about=row.question)]
         if not queries:
             before = next(iter(last.looks), None)
             routed = await asyncio.to_thread(lambda: route(self._encoder, asker.naming, row.question, looks, before))

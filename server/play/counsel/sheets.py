@@ -17,6 +17,7 @@ from ...views.sheet import NumberView
 from ...views.workings import view_aspects
 from .asker import Asker
 from .findings import Citation, Finding, NothingFound, suggest
+from .workings import weigh_working, working_in
 
 
 def read_rule(asker: Asker, query: Query) -> Finding:
@@ -41,7 +42,9 @@ def read_rule(asker: Asker, query: Query) -> Finding:
     return Finding(title=rule.name, lines=rule.lines, cites=(cite,), suggestions=tuple(more), subject=rule.key)
 
 
-def list_options(asker: Asker, _: Query) -> Finding:
+def list_options(asker: Asker, query: Query) -> Finding:
+    if working := working_in(asker, query.about):
+        return weigh_working(asker, working)
     game, hero, name = asker.game, asker.sheet.actor.id, asker.sheet.actor.name
     scene, sheet = view_scene(game.situation, hero), view_sheet(game.situation, hero)
     lines = [f"First answer this: {question.prompt}" for question in game.state.pending if question.who == hero]
@@ -88,6 +91,8 @@ def read_sheet(asker: Asker, query: Query) -> Finding:
         f"Experience: {progress.experience} of {progress.cost}" if progress and progress.cost else "",
         *(f"{each.name}{f', for {each.left} more' if each.left else ''}" for each in sheet.conditions),
         f"Concentrating on {sheet.concentrating}" if sheet.concentrating else "",
+        *(f"Keeping up {each.name}" for each in asker.sheet.actor.upholds),
+        *(f"{name}: {listed(words)}" for name, words in (sheet.ledger.access if sheet.ledger else {}).items()),
         f"Money: {sheet.money}" if sheet.money else "",
         f"Knows: {', '.join(known) or 'nothing yet'}",
         f"Carries: {', '.join((*carried, *sheet.keepsakes)) or 'nothing'}",

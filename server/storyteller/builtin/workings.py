@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from ....engine.rules.weaving import Aspect, Weaving, Word
@@ -31,6 +32,7 @@ _TOOLS = frozenset({"with", "using", "through"})
 _MEANS = _TOOLS | {"of", "in"}
 _PARTICLES = frozenset({"up", "down", "back", "over", "out", "away", "aside", "fast", "still", "into"})
 _ARTICLES = frozenset({"a", "an", "the", "my", "some", "his", "her", "their", "its", "every", "all"})
+_CAN_I = re.compile(r"(?:can i|could i|am i able to|what would it cost to|what if i) ([^?]+)", re.IGNORECASE)
 _BY_WILL = re.compile(
     r"\b(?:with (?:a (?:word|thought|gesture|wave of|flick of|snap of)|my (?:gift|powers?|will|mind))"
     r"|(?:out of|from) (?:nothing|thin air)|i (?:will|command|bid|coax|call on|call upon) the|magic\w*|spell|working)\b"
@@ -119,6 +121,7 @@ class Hearing:
         aspect, aims = self.weaving.aspect[self.weaving.form], {form.id: form.aim for form in self.weaving.forms}
         encoder, line, moment = self.reading.encoder, " ".join(self.plain), self.moment
         at_foes = self.is_at_a_foe or (bool(moment.foes) and bool({"them", "it", "him", "her"} & {*self.plain}))
+        at_foes = at_foes or any(pair == ("at", "the") for pair in pairwise(self.said))
         for_friends = bool({*self.reading.named.sure} & {*moment.friends} or {"myself", "me", "us"} & {*self.plain})
 
         def score(word: Word) -> float:
@@ -181,8 +184,10 @@ class Hearing:
         )
         is_everyday = kind["deed"] + kind["talk"] >= PLAINLY
         if is_everyday or not (is_worked_on or is_wielded):
-            return uncanny * (1.5 if verbs else 1)
-        return max(2 * uncanny, UNCANNY if is_theirs else PERHAPS * (is_wielded or stuff.word.tier > 1))
+            return max(uncanny * (1.5 if verbs else 1), PERHAPS * (is_worked_on and is_theirs))
+        if is_theirs or (is_wielded and self._before(stuff.at)[-1:] == ["of"]):  # “a ball of fire”
+            return max(uncanny, UNCANNY)
+        return max(2 * uncanny, PERHAPS * (is_wielded or stuff.word.tier > 1))
 
     def read(self) -> Read:
         named = {key: word.id for key, word in self.needed.items() if word}
@@ -243,6 +248,17 @@ def read_with_workings(reading: Reading, read: Read) -> Read:
     rivals = [Choice(label=label_of(reading.moment, first), actions=read.actions)] if first else []
     asking = reading.asking(_WHAT, [])
     return Read(asking=asking.but(likely=(hearing.choice(), *rivals, *asking.likely)))
+
+
+def wondered_about(reading: Reading) -> UseAction | None:
+    """The working in “Can I throw fire?”, if the question names its stuff and a way to work it."""
+    weaving, asked = reading.moment.situation.system.powers.weaving, _CAN_I.match(reading.line)
+    if weaving is None or asked is None or reading.found.mention and reading.names_plainly:
+        return None
+    hearing = Hearing(Reading(reading.senses, reading.moment, f"I {asked[1]}"), weaving)
+    if hearing.stuff_named is None or not (hearing.hits[weaving.form] or hearing.chance >= PERHAPS):
+        return None
+    return next((each for each in hearing.choice().actions if isinstance(each, UseAction)), None)
 
 
 def with_a_working(reading: Reading, asking: Asking) -> Asking:
