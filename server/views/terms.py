@@ -69,9 +69,7 @@ def view_offer(situation: Situation, who: str, action: UseAction, ability: Abili
     spent = {each.track: 0 for each in ability.cost if each.track and each.op == "-" and not each.amount.has_dice}
     for each in (each for each in ability.cost if each.track and each.track in spent and each.op == "-"):
         spent[each.track or ""] += max(sheet.whole(each.amount), 0)
-    left = (
-        str(sheet.read(track) - n) for track, n in spent.items() if 0 < n <= sheet.read(track)
-    )
+    left = (str(sheet.read(track) - n) for track, n in spent.items() if 0 < n <= sheet.read(track))
     nothing = "Nothing comes of it" + (", and it is paid for all the same." if cost else ".")
     return Offer(
         action=action,
@@ -99,8 +97,8 @@ def stakes(offer: Offer) -> dict[str, str]:
     cost = offer.cost + (f", leaving {offer.leaves}" if offer.leaves else "")
     rows = {
         "Roll": (offer.roll or "None: it just happens") + ("" if offer.chance is None else f" · {offer.chance:.0%}"),
-        "Success" if offer.roll else "It does": offer.success,
-        "Failure": offer.failure,
+        "It works" if offer.roll else "It does": offer.success,
+        "It fails": offer.failure,
         "Cost": ". ".join(filter(None, (cost, offer.consequences))) or "None",
         "Upkeep": "" if offer.upkeep is None else f"{offer.upkeep or 'Nothing'} a round",
         "Lands": offer.phase or "",
@@ -135,6 +133,8 @@ def _roll(situation: Situation, who: str, action: UseAction, ability: Ability) -
     strangers = (situation.state.actors.get(name) for name in aimed if ability.aim != "self")
     is_secret = any(actor and actor.side != "party" for actor in strangers)
     against = AbilityWriter(sheet.world, Grant(ability), sheet).number_to_meet()
+    if use.mode == "attack" and use.against is None and use.opposed is None:
+        against = against.replace(" against ", " against their ")
     chance = None if odds is None or is_secret else odds.lands
     if use.mode == "save":
         return f"They make {article(check.name)}{against}", chance

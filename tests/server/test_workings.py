@@ -25,7 +25,9 @@ def pair(mira):
     nera = mira.party.join("Bo", hero="nera")
     mira.say("/use Water Impact on the big crab", None)
     mira.party.settle()
-    nera.post("turns", action={"do": "end_turn"})
+    for seat in (nera, mira, nera):  # the round of the first blow, and the one that Mira has declared for
+        seat.say("/pass", None)
+        mira.party.settle()
     assert mira.get()["scene"]["fight"]["is_gathering"]
     return mira, nera
 

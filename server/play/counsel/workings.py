@@ -24,6 +24,4 @@ def weigh_working(asker: Asker, action: UseAction) -> Finding:
     prices = (f"{word.needs} costs {word.price}." for word in offer.words if word.price)
     exception = [f"Or ask the host for the {offer.exception}."] * bool(offer.exception)
     terms = () if offer.refusal else (f"{name}: {text}" for name, text in stakes(offer).items())
-    return Finding(
-        title=offer.title, lines=(verdict, *prices, *exception, *terms), cites=asker.cite("topic:workings")
-    )
+    return Finding(title=offer.title, lines=(verdict, *prices, *exception, *terms), cites=asker.cite("topic:workings"))

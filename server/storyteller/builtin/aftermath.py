@@ -1,5 +1,6 @@
 """What a ruling's steps did to people, tracks and clocks, in plain sentences."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -11,6 +12,7 @@ from .speech import Speech
 
 # “Poisoned” describes someone; “Mage Armor” is something on them.
 _ADJECTIVES = ("ed", "ous", "ead", "one", "ible", "able", "den", "ing")
+_KEEPING = re.compile(r"(.+?) (no longer )?keeps up (.+)\.")
 
 
 class Aftermath(Speech):
@@ -49,6 +51,8 @@ class Aftermath(Speech):
                     yield self.does(step.who, "{who} gain(s) {item}.", item=step.name)
                 case Moved() if step not in self.approach():
                     yield self.move(step)
+                case Told(voice="note") if ruling.who and (kept := _KEEPING.fullmatch(step.text)):
+                    yield self.keeping(ruling.who, kept[1], kept[2], kept[3]) or step.text
                 case Told(voice="show" | "note") if ruling.subject != "start" and not self.is_filler(step):
                     yield step.text
                 case _:
@@ -66,6 +70,12 @@ class Aftermath(Speech):
         is_at_another = any(target != ruling.who for target in ruling.targets)
         return moves if ruling.kind in ("ability", "weapon") and is_at_another else []
 
+    def keeping(self, who: Who, name: str, ends: str | None, what: str) -> str | None:
+        weaving = self.moment.situation.system.powers.weaving
+        what = f"the {weaving.name.lower()}" if weaving and what.startswith(f"{weaving.name}: ") else what
+        phrase = "{who} let(s) go of {what}." if ends else "{who} keep(s) {what} going."
+        return self.does(who, phrase, what=what) if name == who.name else None
+
     def move(self, step: Moved) -> str:
         return self.does(step.who, "{who} move(s) to {zone}.", zone=mid_sentence(step.zone))
 
@@ -79,9 +89,11 @@ class Aftermath(Speech):
         return any(later.kind == "risk" and foe in later.targets for later in self.later)
 
     def is_fleeting(self, step: ConditionMoved) -> bool:
-        """What only lasts for one roll is left to the chips, apart from a gain that is still to be used."""
+        """Left to the chips: what comes with falling, and what only lasts for one roll and has been used."""
         if step.change != "gained":
             return step.lapsed
+        if any(isinstance(each, Told) and each.text == f"{step.who.name} is down." for each in self.ruling.steps):
+            return True
         after = (each for later in self.later for each in later.steps if isinstance(each, ConditionMoved))
         return any(each.lapsed and (each.who, each.condition) == (step.who, step.condition) for each in after)
 

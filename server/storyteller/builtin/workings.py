@@ -253,7 +253,7 @@ def read_with_workings(reading: Reading, read: Read) -> Read:
 def wondered_about(reading: Reading) -> UseAction | None:
     """The working in “Can I throw fire?”, if the question names its stuff and a way to work it."""
     weaving, asked = reading.moment.situation.system.powers.weaving, _CAN_I.match(reading.line)
-    if weaving is None or asked is None or reading.found.mention and reading.names_plainly:
+    if weaving is None or asked is None or (reading.found.mention and reading.names_plainly):
         return None
     hearing = Hearing(Reading(reading.senses, reading.moment, f"I {asked[1]}"), weaving)
     if hearing.stuff_named is None or not (hearing.hits[weaving.form] or hearing.chance >= PERHAPS):
