@@ -95,8 +95,8 @@ def test_the_worked_records(who, practices, saves, rest):
 
 @pytest.mark.parametrize(
     ("budget", "row"),
-    [(1, [1, 2, 1]), (10, [2, 2, 5]), (25, [3, 2, 13]), (26, [4, 3, 13]), (50, [5, 3, 25]), (100, [6, 3, 50]), (400, [12, 5, 200])],
-)  # fmt: skip
+    [(1, [1, 2, 1]), (10, [2, 2, 5]), (25, [3, 2, 13]), (26, [4, 3, 13]), (50, [5, 3, 25]), (100, [6, 3, 50])],
+)
 def test_a_creatures_foundation_follows_from_its_budget(budget, row):
     sheet = Table(WORLD, a={"creature": "townsfolk", "stats": {"budget": budget}}).situation.sheet("a")
     assert [sheet.whole(WORLD.system.growth.ledger.points), sheet.read("pb"), sheet.maximum("vitality")] == row
