@@ -10,9 +10,11 @@ from fighting import in_scene, play
 from rulebard.engine import Refusal, commands
 from rulebard.engine.audit import audit
 from rulebard.engine.odds import use_odds
+from rulebard.engine.rounds import declare
 from rulebard.engine.rules.adventure import Challenge
 from rulebard.engine.sentences import ability_sentence
 from rulebard.engine.sheet.explain import explain
+from rulebard.engine.state import Declaration
 from rulebard.engine.story.options import fitting_words
 from support import Table, changed, shipped
 
@@ -197,3 +199,26 @@ def test_each_ready_hero_can_weave_through_much_of_the_adventure(hero):
 def test_no_sentence_shows_a_raw_formula():
     for ability in WORLD.ability.values():
         assert not set(ability_sentence(WORLD, ability)) & set("@_<>"), ability.id
+
+
+@pytest.mark.parametrize("creature", WORLD.creature)
+def test_code_can_play_each_creature(creature):
+    table = Table(WORLD, a={"stats": {"physical": -1, "mental": -1}, "level": 20})
+    table.do(commands.Deploy(who="a", creatures={creature: 1}))
+    rulings = []
+    for _ in range(3):
+        table.state = declare(table.state, [Declaration(who="a", deeds=(), whole_turn=True)])
+        rulings += play(table, d20=10)
+    assert [ruling.refusal for ruling in rulings if ruling.refusal] == []
+    assert table.read("a.vitality") < table.read("a.max.vitality")
+
+
+def test_each_ability_can_be_used_by_someone_who_owns_it():
+    usable = [each for each in WORLD.ability.values() if each.use.mode != "passive" and not each.trigger]
+    for ability in usable:
+        hero = {**PLAIN, "level": 9, "knows": [ability.id], "tracks": {"vitality": 60}}
+        table = Table(WORLD, a=hero, b={**PLAIN, "tracks": {"vitality": 1}}, foe={"creature": "weir_wyrm"})
+        table.do(commands.StartFight(order=("a", "b", "foe")))
+        target = "b" if ability.aim == "ally" else "foe"
+        ruled = table.attempt(commands.Use(who="a", ability=ability.id, targets=(target,)))
+        assert not isinstance(ruled, Refusal), (ability.id, ruled)

@@ -13,7 +13,7 @@ from rulebard.server.store import ExchangeRow
 from rulebard.server.storyteller.counsel.queries import looks_of
 from support import ROOT, Table, classic
 
-WORLDS = ("classic-d20", "forged", "moves")
+WORLDS = ("classic-d20", "forged", "moves", "swordweave")
 
 
 def ask(seat, text, expect=201, **more):

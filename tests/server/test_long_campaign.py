@@ -162,7 +162,7 @@ def test_most_of_a_prompt_is_as_it_was_the_turn_before(encoder, context):
     assert statistics.mean(shares) >= 0.7
 
 
-@pytest.mark.parametrize("world", ["classic-d20", "forged", "moves"])
+@pytest.mark.parametrize("world", ["classic-d20", "forged", "moves", "swordweave"])
 @pytest.mark.parametrize("word", ["lantern ", "灯"], ids=["English", "Chinese"])
 def test_the_line_and_the_rulings_are_kept_when_everything_is_as_long_as_it_can_be(encoder, world, word):
     def text(length, mark=""):

@@ -1,4 +1,4 @@
-"""The three shipped worlds as a player meets them: their sheets, their buttons, and how they are told."""
+"""The shipped worlds as a player meets them: their sheets, their buttons, and how they are told."""
 
 import random
 import secrets
@@ -51,13 +51,18 @@ def walk(game, take):
     raise AssertionError(f"no ending after {taken}")
 
 
-@pytest.mark.parametrize(("world", "hero"), [("classic-d20", "cleric"), ("forged", "mummer"), ("moves", "wizard")])
+@pytest.mark.parametrize(
+    ("world", "hero"), [("classic-d20", "cleric"), ("forged", "mummer"), ("moves", "wizard"), ("swordweave", "sefa")]
+)
 def test_buttons_alone_reach_an_ending(client, world, hero):
     game = Game(client, world=world, hero=hero)
     walk(game, lambda _, option: game.act(**option["action"]))
 
 
-@pytest.mark.parametrize(("world", "hero"), [("classic-d20", "fighter"), ("forged", "bruiser"), ("moves", "ranger")])
+@pytest.mark.parametrize(
+    ("world", "hero"),
+    [("classic-d20", "fighter"), ("forged", "bruiser"), ("moves", "ranger"), ("swordweave", "torren")],
+)
 def test_typed_lines_reach_an_ending(client, world, hero):
     game, scenes = Game(client, world=world, hero=hero), shipped(world).adventures[0].scene
 
@@ -227,7 +232,7 @@ def test_backup_is_told_before_the_fight_that_it_joins():
     )
 
 
-@pytest.mark.parametrize("world", ["forged", "moves"])
+@pytest.mark.parametrize("world", ["forged", "moves", "swordweave"])
 def test_an_ability_is_described_to_its_user(world):
     assert not [
         ability.id for ability in shipped(world).abilities if ability.description.startswith(("They ", "Their "))
