@@ -217,3 +217,8 @@ def test_a_model_names_the_words_and_code_checks_them(mira, endpoint):
 )
 def test_the_table_talk_gm_knows_workings_and_the_round(mira, question, told):
     assert told in " ".join(mira.post("questions", 201, text=question)["findings"][0]["lines"])
+
+
+def test_a_working_takes_in_a_group_only_if_the_line_does(mira):
+    assert said(mira.say("I give the big crab a blast of water"))["scale"] == "one"
+    assert said(mira.say("I blast them all with water"))["scale"] == "group"

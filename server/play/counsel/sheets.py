@@ -92,7 +92,6 @@ def read_sheet(asker: Asker, query: Query) -> Finding:
         *(f"{each.name}{f', for {each.left} more' if each.left else ''}" for each in sheet.conditions),
         f"Concentrating on {sheet.concentrating}" if sheet.concentrating else "",
         *(f"Keeping up {each.name}" for each in asker.sheet.actor.upholds),
-        *(f"{name}: {listed(words)}" for name, words in (sheet.ledger.access if sheet.ledger else {}).items()),
         f"Money: {sheet.money}" if sheet.money else "",
         f"Knows: {', '.join(known) or 'nothing yet'}",
         f"Carries: {', '.join((*carried, *sheet.keepsakes)) or 'nothing'}",

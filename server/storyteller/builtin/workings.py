@@ -31,7 +31,7 @@ _WHAT = "What do you mean to do?"
 _TOOLS = frozenset({"with", "using", "through"})
 _MEANS = _TOOLS | {"of", "in"}
 _PARTICLES = frozenset({"up", "down", "back", "over", "out", "away", "aside", "fast", "still", "into"})
-_ARTICLES = frozenset({"a", "an", "the", "my", "some", "his", "her", "their", "its", "every", "all"})
+_ARTICLES = frozenset({"a", "an", "the", "my", "some", "his", "her", "their", "its"})
 _CAN_I = re.compile(r"(?:can i|could i|am i able to|what would it cost to|what if i) ([^?]+)", re.IGNORECASE)
 _BY_WILL = re.compile(
     r"\b(?:with (?:a (?:word|thought|gesture|wave of|flick of|snap of)|my (?:gift|powers?|will|mind))"
@@ -121,7 +121,9 @@ class Hearing:
         aspect, aims = self.weaving.aspect[self.weaving.form], {form.id: form.aim for form in self.weaving.forms}
         encoder, line, moment = self.reading.encoder, " ".join(self.plain), self.moment
         at_foes = self.is_at_a_foe or (bool(moment.foes) and bool({"them", "it", "him", "her"} & {*self.plain}))
-        at_foes = at_foes or any(pair == ("at", "the") for pair in pairwise(self.said))
+        # Whoever is meant may not be here: “at the crab”, “lash the crab”.
+        aims_said = {aims.get(hit.word.id) for hit in self.hits[aspect.id]}
+        at_foes = at_foes or ("at", "the") in pairwise(self.said) or aims_said == {"one"}
         for_friends = bool({*self.reading.named.sure} & {*moment.friends} or {"myself", "me", "us"} & {*self.plain})
 
         def score(word: Word) -> float:
@@ -176,11 +178,11 @@ class Hearing:
             return uncanny if uncanny >= (UNCANNY if None not in self.needed.values() else PLAINLY) else 0
         # “I part the stream” is everyday work to the encoder, but not from someone who has the gift for it.
         is_theirs = not lacks(self.moment.sheet, {self.weaving.element or "": stuff.word.id})
-        verbs = [hit for hit in self.hits[self.weaving.form] if hit.word is self.form]
+        verbs = self.hits[self.weaving.form]
         is_worked_on = any(0 < len(self._before(stuff.at)) - len(self._before(hit.at)) <= hit.size + 1 for hit in verbs)
         is_means = self._is_means(stuff) and self._before(stuff.at)[-2:] != ["out", "of"]
         is_wielded = self.form.id in self._aimed and (
-            (is_means and bool(reading.named.sure)) or (self.is_at_a_foe and (is_theirs or bool(verbs)))
+            (is_means and (is_theirs or bool(reading.named.sure))) or (self.is_at_a_foe and (is_theirs or bool(verbs)))
         )
         is_everyday = kind["deed"] + kind["talk"] >= PLAINLY
         if is_everyday or not (is_worked_on or is_wielded):
