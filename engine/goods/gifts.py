@@ -7,9 +7,10 @@ from ..effects import tracks
 from ..growth import allowance, levels
 from ..referee import Referee
 from ..rulings import Refused
+from ..words.money import money_text
 from ..words.names import called, counted, described, telling_words
 from ..words.plain import capital, listed
-from .trade import keep, money_text
+from .trade import keep
 
 
 def gift(referee: Referee, command: Gift) -> None:

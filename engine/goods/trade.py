@@ -8,20 +8,13 @@ from ..effects.conditions import fit_tracks
 from ..field.actions import spend_main_action
 from ..referee import Referee
 from ..rules.cast import Gear
-from ..rules.system import System
 from ..rulings import ItemMoved, Refused, Told
 from ..sheet.sheet import Sheet
 from ..sheet.situation import Situation
 from ..state import Item
-from ..words.plain import in_coins
+from ..words.money import money_text
 
 MAX_KEEPSAKES = 40
-
-
-def money_text(system: System, amount: int) -> str:
-    goods = system.goods
-    plain = f"{amount:,} {system.track[goods.money].name if goods.money else ''}".strip()
-    return in_coins(amount, [(coin.name, coin.value) for coin in goods.coins]) if goods.coins else plain
 
 
 def wares(situation: Situation) -> list[Gear]:

@@ -11,7 +11,6 @@ from pydantic import Field
 from ..commands import Improve, Learn
 from ..dice import SecretDice
 from ..effects import tracks
-from ..goods.trade import money_text
 from ..record import Record
 from ..referee import Referee
 from ..rules.base import Count, Score
@@ -23,6 +22,7 @@ from ..rulings import Refusal, Refused
 from ..sheet.pools import step_pools, taken_as_written
 from ..sheet.sheet import Sheet
 from ..state import Actor, Raise, State
+from ..words.money import money_text
 from ..words.plain import listed
 from . import gates, learning, ledger, levels
 

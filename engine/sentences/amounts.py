@@ -83,7 +83,7 @@ class AmountWriter:
         if self.sheet is not None or not self.ability.words:
             return {}
         knows = {each.id: 1 for each in self.world.ingredients(self.ability)}
-        anyone = Sheet(self.world, Actor(id="anyone", name="Anyone", side="party", knows=knows), lambda *_: 0)
+        anyone = Sheet(self.world, Actor(id="anyone", name="Anyone", side="party", knows=knows), lambda _who, _name: 0)
         return {each.id: anyone.read(each.id) for each in self.system.values if not each.value.names}
 
     def proviso(self, needs: Formula | None) -> str:

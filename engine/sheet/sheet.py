@@ -145,7 +145,7 @@ class Sheet:
         return {} if stat is None else {"stat": self.read(stat), "mod.stat": self.read(f"mod.{stat}")}
 
     def check_names(self, check: Check, stat: str | None) -> Given:
-        """What a modifier can read of the check in hand."""
+        """What its value and its modifiers can read of the check in hand."""
         return {"trained.skill": self.read(f"trained.{check.id}"), f"using.{stat}": 1}
 
     def check_parts(self, check: Check, stat: str | None, given: Given = NOTHING) -> list[Modifier]:
@@ -153,7 +153,7 @@ class Sheet:
         fixed = self.written_number(check.id)
         if fixed is not None:
             return [Modifier(source=check.name, value=fixed)]
-        names = {**given, **self.stat_names(stat), "trained.skill": self.read(f"trained.{check.id}")}
+        names = {**given, **self.stat_names(stat), **self.check_names(check, stat)}
         formula, _ = self.formula_for(check.id) or (self.system.checking.value, NOTHING)
         parts = [
             Modifier(source=self._source(term, stat) or check.name, value=sign * self.whole(term, names))

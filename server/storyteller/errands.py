@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from ...engine.goods.trade import money_text, wares
+from ...engine.goods.trade import wares
 from ...engine.rules.base import Named
 from ...engine.sheet.situation import Situation
 from ...engine.words.formulas import label
+from ...engine.words.money import money_text
 from ...engine.words.names import counted, described, hinted, telling_words
 from ...engine.words.plain import article, capital, listed
 from ..actions import (

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping
 
 from ...engine import Plan, State, World
-from ...engine.goods.trade import money_text
 from ...engine.growth import gates
 from ...engine.growth.creation import calling_closed, draft, usual_stats
 from ...engine.record import Record
@@ -13,6 +12,7 @@ from ...engine.rules.growth import Kit, StatPlan
 from ...engine.rules.system import Choosing
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
+from ...engine.words.money import money_text
 from ...engine.words.plain import capital, sentence
 from .growth import (
     CallingOption,

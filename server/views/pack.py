@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ...engine.abilities.access import Grant, grants
-from ...engine.goods.trade import money_text, selling_price, wares
+from ...engine.goods.trade import selling_price, wares
 from ...engine.record import Record
 from ...engine.rules.ability import Ability
 from ...engine.rules.cast import Gear
@@ -11,6 +11,7 @@ from ...engine.sentences import own_sentence, traits_sentence
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.state import Item
+from ...engine.words.money import money_text
 from .ledger import BurdenView, view_burden
 from .sheet import GearView, gear_facts, view_gear
 

@@ -8,7 +8,6 @@ from typing import Literal
 
 from ...engine import State, World, build_actor
 from ...engine.abilities.access import Grant, grants
-from ...engine.goods.trade import money_text
 from ...engine.rules.ability import Ability
 from ...engine.rules.cast import Calling, Character, Condition, Creature, Gear
 from ...engine.rules.system import Stat
@@ -16,6 +15,7 @@ from ...engine.sentences import ability_sentence, own_sentence, traits_sentence
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.formulas import written
+from ...engine.words.money import money_text
 from ...engine.words.plain import listed
 from . import mechanics
 from .sheet import view_sheet

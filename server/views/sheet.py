@@ -13,7 +13,6 @@ from ...engine.checks.roll import roll_of
 from ...engine.commands import Habit
 from ...engine.effects.tracks import is_slotted
 from ...engine.formula import FormulaError
-from ...engine.goods.trade import money_text
 from ...engine.record import Record
 from ...engine.rules.cast import Gear
 from ...engine.rules.checking import Check
@@ -24,6 +23,7 @@ from ...engine.sheet.accounts import price_of
 from ...engine.sheet.explain import explain
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
+from ...engine.words.money import money_text
 from ...engine.words.plain import capital, listed, signed, span
 from .ledger import BurdenView, LedgerView, is_on_ledger, view_burden, view_ledger
 from .progress import ProgressView, view_progress

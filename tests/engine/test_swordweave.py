@@ -134,6 +134,16 @@ def test_what_is_added_comes_before_what_multiplies():
     assert table.read("a.capacity") == (60 + 10) * 2
 
 
+def test_setting_a_number_has_no_mirror():
+    mirror = commands.Learn(who="a", ability="by_the_book", mirrored=True)
+    assert "cannot be mirrored" in Table(WORLD, a=PLAIN).refusal(mirror)
+
+    def give_credit(world):
+        next(each for each in world["abilities"] if each["id"] == "by_the_book")["credit"] = 1
+
+    assert any("no opposite" in problem.cause for problem in audit(changed(WORLD, give_credit)))
+
+
 def test_a_contests_odds_are_those_of_every_pair_of_dice():
     table = Table(WORLD, torren="torren", brace={"creature": "gate_brace"})
     shove = commands.Use(who="torren", ability="shove", targets=("brace",))

@@ -59,6 +59,7 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
         "abilities": [(each.id, each.name, f"{each.kind} {each.level or ''}".strip()) for each in world.abilities],
         "lent": [(action.id, action.name, holder.name) for holder, action in lent],
         "kinds": [(kind, kind, "Kind") for kind in sorted(found.kinds)],
+        "weapon_kinds": _words(sorted({each.kind for each in world.gear if each.weapon} - found.kinds), "Kind"),
         "groups": [(group, group, "") for group in sorted(found.groups) if group],
         "sizes": _named([*loose, *(size for each in world.abilities for size in each.scale)]),
         "pools": _named(pool for each in growers for pool in (*each.picks, *each.improvements)),
