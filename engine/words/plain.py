@@ -59,7 +59,8 @@ def in_coins(amount: int, coins: Sequence[tuple[str, int]]) -> str:
     ordered = sorted(coins, key=lambda coin: -coin[1])
     for name, value in ordered:
         count, amount = divmod(amount, value)
-        parts += [f"{count:,} {name}"] if count else []
+        is_one = count == 1 and len(name) > 3 and not name.endswith("ss")  # “1 mark”, but “1 gs” and “1 brass”
+        parts += [f"{count:,} {name.removesuffix('s') if is_one else name}"] if count else []
     return " ".join(parts) or (f"0 {ordered[0][0]}" if ordered else f"{amount:,}")
 
 

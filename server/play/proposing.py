@@ -82,7 +82,7 @@ def view_proposal(game: Game, hero: str, proposal: Proposal) -> ProposalView:
         proposal=proposal,
         kept=next((note for note in view_notes(game.situation) if note.hero == hero), None),
     )
-    if not (proposal.name or proposal.rule):
+    if not (proposal.name and proposal.rule):  # it is still being written
         return view
     try:
         ability, warning = proposed(game, hero, proposal)

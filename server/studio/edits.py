@@ -88,7 +88,7 @@ def edited(edition: Edition, edits: Sequence[Edit]) -> Edition:
             lineage = after_rename(lineage, edit.path[: len(entry)], new)
             if at(document, (*entry, "id")) is not None:
                 before = edition if document is edition.document else Edition(document, edition)
-                edition = follow_rename(before, Edition(changed, before), old, new)
+                edition = follow_rename(before, Edition(changed, before), entry, old, new)
                 changed = edition.document
         document = changed
     is_same = document is edition.document and lineage is edition.lineage

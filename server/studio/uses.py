@@ -14,7 +14,13 @@ from .editions import Edition, Flaw, flaws_of
 
 _UNUSED_ID = "an_id_that_nothing_has"
 _KEYED_BY_ID = ("stats", "max", "tracks", "classes", "expect", "trade", "terms", "cast")
-_NOT_IDS = ("name", "world", "description", "when", "text", "kind", "mode", "refused", "outcome", "from", "to")
+_NOT_IDS = (
+    "name", "world", "description", "when", "text", "kind", "mode", "refused", "outcome", "from", "to",
+    "source", "type", "resists", "fears", "immune",
+)  # fmt: skip
+# Choices and workings have words of their own, which may be spelt like a stat's id. By the key that holds them:
+_OWN_WORDS = {"choices": "choices", "work": "weaving", "words": "weaving", "allow": "weaving"}
+_READS_A_WORD = re.compile(r"[@.](?:choice|access|word)\.")
 
 
 def uses_of(edition: Edition, place: Place) -> list[Flaw]:
@@ -24,11 +30,12 @@ def uses_of(edition: Edition, place: Place) -> list[Flaw]:
     without = Edition(with_value(edition.document, (*place, "id"), _UNUSED_ID), edition)
     naming = [Problem(problem.place, "") for problem in _naming(edition, without, old)]
     for index, scenario in enumerate(edition.document.get("scenarios", ())):
-        naming += [Problem(("scenarios", index), "")] if _in_scenario(scenario, old, _UNUSED_ID) != scenario else []
+        if _in_scenario(scenario, old, _UNUSED_ID, place) != scenario:
+            naming.append(Problem(("scenarios", index), ""))
     return flaws_of(edition.document, (each for each in naming if each.place[: len(place)] != place))
 
 
-def follow_rename(before: Edition, renamed: Edition, old: str, new: str) -> Edition:
+def follow_rename(before: Edition, renamed: Edition, place: Place, old: str, new: str) -> Edition:
     """`renamed` has the entry under its new id. In what this gives, all that named the old one names the new."""
 
     def followed(edition: Edition) -> Json:
@@ -38,11 +45,16 @@ def follow_rename(before: Edition, renamed: Edition, old: str, new: str) -> Edit
                 document = with_value(document, problem.place, _replaced(value, problem.word, old, new))
         return document
 
+    if place[:-1] == ("system", "choices"):  # the audit lets any choice pass that is not listed
+        read = rf"(?<=[@.]choice\.){re.escape(old)}(?=\.)"
+        renamed = Edition(_in_text(renamed.document, read, new, (old, new)), renamed)
     document = followed(renamed)
     # A scene's options name one of its own people, so they are only wrong once the scene has followed.
     if any(problem.what == "person" for problem in _naming(before, renamed, old)):
         document = followed(Edition(document, renamed))
-    scenarios = [_in_scenario(each, old, new) for each in document.get("scenarios", ())]
+    if place[:-1] == ("system", "stats"):  # what is left has another meaning too, such as a kind of damage
+        document = _in_text(document, rf"@using\.{re.escape(old)}(?![\w.])", f"(@using.{old} or @using.{new})")
+    scenarios = [_in_scenario(each, old, new, place) for each in document.get("scenarios", ())]
     return Edition({**document, "scenarios": scenarios}, renamed)
 
 
@@ -89,17 +101,37 @@ def _replaced(value: Any, word: str, old: str, new: str) -> Any:
     return {key: _replaced(each, word, old, new) for key, each in fields.items()}
 
 
-def _in_scenario(value: Any, old: str, new: str, key: str = "") -> Any:
-    """No audit reads scenarios, so here the id is found by its spelling."""
+def _in_text(value: Any, found: str, new: str, choice: tuple[str, str] | None = None, key: str = "") -> Any:
+    """`choice` is renamed among someone's choices too."""
     if isinstance(value, str):
-        found = rf"(?:^|(?<=[@.])|(?<=_of_)){re.escape(old)}(?=$|[.\s)*/+,<>=-])"
-        return value if key in _NOT_IDS else re.sub(found, new, value)
+        return re.sub(found, new, value)
     if (entries := as_list(value)) is not None:
-        return [_in_scenario(each, old, new, key) for each in entries]
+        return [_in_text(each, found, new, choice) for each in entries]
     if (fields := as_object(value)) is None:
         return value
+    names = dict([choice]) if choice and key == "choices" else {}
+    return {names.get(name, name): _in_text(each, found, new, choice, name) for name, each in fields.items()}
+
+
+def _in_scenario(value: Any, old: str, new: str, place: Place, key: str = "") -> Any:
+    """No audit reads scenarios, so here the id is found by its spelling. `place` is that of what has the id."""
+    own = next((each for each in place if each in _OWN_WORDS.values()), None)
+    if isinstance(value, str):
+        found = rf"(?:^|(?<=[@.])|(?<=_of_)){re.escape(old)}(?=$|[.\s)*/+,<>=-])"
+        is_other = key in _NOT_IDS or bool(own) != bool(_READS_A_WORD.search(value))
+        return value if is_other else re.sub(found, new, value)
+    if (entries := as_list(value)) is not None:
+        return [_in_scenario(each, old, new, place, key) for each in entries]
+    if (fields := as_object(value)) is None:
+        return value
+    if key in _OWN_WORDS:
+        if _OWN_WORDS[key] != own:
+            return value
+        if place[-2] in ("choices", "aspects"):
+            return {new if name == old else name: word for name, word in fields.items()}
+        return {name: new if word == old else word for name, word in fields.items()}
     keyed = key in _KEYED_BY_ID
     return {
-        _in_scenario(name, old, new) if keyed else name: _in_scenario(each, old, new, name)
+        _in_scenario(name, old, new, place) if keyed else name: _in_scenario(each, old, new, place, name)
         for name, each in fields.items()
     }

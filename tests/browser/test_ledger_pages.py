@@ -18,6 +18,8 @@ def test_a_hero_is_bought_proposes_a_primitive_and_meets_an_appraised_encounter(
     phone.get_by_role("button", name="Begin").tap()
     phone.get_by_label("Name", exact=True).fill("Tam")
     expect(phone.locator("#needed")).to_contain_text("a verb tier and a domain")
+    phone.get_by_role("button", name="Play").tap()
+    expect(phone.locator("#news")).to_contain_text("a verb tier and a domain")
     for name in ("Verb II", "Water Impact", "Long Stride, mirrored"):
         buy(phone, name)
     expect(phone.locator("#summary .balance")).to_contain_text("20 of 25 BU spent 7 left")

@@ -124,3 +124,8 @@ def test_a_number_on_the_sheet_names_each_of_its_parts(server):
         ("Their size is Medium", 30),
         ("Long Stride, mirrored", -5),
     ]
+
+
+def test_starting_gear_is_paid_from_the_starting_money(server):
+    assert draft(server, picks=FOUNDED, gear=["canal_hook"] * 2)["sheet"]["money"] == "1 mark 6 bits"
+    assert draft(server, picks=FOUNDED, gear=["canal_hook"] * 4)["problems"][0]["code"] == "cannot_pay"

@@ -5,6 +5,8 @@ from building import Builder, add, put, remove
 from files import refusal, send
 from party import Party, Seat
 
+from rulebard.server.studio.edits import Put, edited
+from rulebard.server.studio.rehearsing import rehearse_all
 from support import TOKEN
 
 WORLD = "swordweave"
@@ -113,3 +115,12 @@ def test_a_new_creature_or_hero_starts_from_a_sound_foundation(world):
     rows = {part: world.get(f"sections/{part}")["lists"][0]["rows"] for part in ("bestiary", "abilities")}
     assert rows["bestiary"][-1]["line"].endswith(" BU")
     assert next(each["line"] for each in rows["abilities"] if each["key"] == "verb_1").startswith("4 BU · Verb")
+
+
+def test_a_rename_tells_a_stat_from_a_choice_or_a_word_of_the_same_spelling(server):
+    edition = server.app.state.house.studio.anywhere(WORLD)
+    reach = "powers/weaving/aspects/reach"
+    for path in ("stats/physical", "choices/proficient/options/magical", "choices/size", f"{reach}/words/near", reach):
+        edition = edited(edition, [Put(path=("system", *path.split("/"), "id"), value=f"new_{path.split('/')[-1]}")])
+        assert edition.flaws == [], path
+    assert [each for each in rehearse_all(edition) if each.failures] == []
