@@ -43,8 +43,9 @@ class Ids:
         return (choosing.id, new) if new else None
 
     def has_words(self, words: Mapping[str, str]) -> bool:
-        aspects = self.new.system.powers.weaving.aspect if self.new.system.powers.weaving else {}
-        return all(name in aspects and word in aspects[name].word for name, word in words.items())
+        weaving = self.new.system.powers.weaving
+        known = {(each.id, word.id) for each in (weaving.aspects if weaving else ()) for word in each.words}
+        return known.issuperset(words.items())
 
     def condition(self, name: str) -> str | None:
         return self.among(self.new.condition, "conditions", name)

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from ..formula import Formula
 from ..record import Record
 from ..rules.ability import Ability
 from ..rules.effects import OPERATIONS, ROLL_GROUPS
@@ -93,7 +94,8 @@ def proposal_of(ability: Ability) -> Proposal:
         kind = next((kind for kind in ("add", *OPERATIONS) if getattr(mod, kind)), None)
         trains = next((name for name, degree in _TRAINS.items() if degree == mod.trains), "advantage")
         terms |= {"number": mod.to, "change": kind or trains, "only_if": str(mod.needs or "")}
-        terms["amount"] = int(getattr(mod, kind).value(lambda _: 1)) if kind else 1
+        amount: Formula | None = getattr(mod, kind) if kind else None
+        terms["amount"] = int(amount.value(lambda _: 1)) if amount else 1
     return Proposal().but(**terms)
 
 
