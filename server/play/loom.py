@@ -9,9 +9,8 @@ from ..views import PersonView
 from ..views.people import view_person
 from ..views.terms import ability_of
 from ..views.workings import AspectView, view_aspects
-from .errors import PlayError
 from .game import Game
-from .terms import terms_of
+from .terms import terms_of, weaving_of
 
 
 class LoomView(Record):
@@ -26,9 +25,7 @@ class LoomView(Record):
 
 def view_loom(game: Game, who: str, action: UseAction) -> LoomView:
     """A named working lends its words. Those that are missing start as the hero's own, so there are always terms."""
-    weaving, moment = game.world.system.powers.weaving, game.moment(who)
-    if weaving is None:
-        raise PlayError("missing", "no_workings", "Nobody in this world makes up workings.")
+    weaving, moment = weaving_of(game), game.moment(who)
     like = ability_of(moment.sheet, action) if action.ability else None
     words = dict(like.words if like else action.words)
     for aspect in (each for each in weaving.aspects if each.usual is None and each.id not in words):

@@ -75,8 +75,16 @@ def put_to_them(game: Game, said: Said, read: Read) -> Read:
     return read.but(actions=(), asking=asking)
 
 
+def weaving_of(game: Game) -> Weaving:
+    weaving = game.world.system.powers.weaving
+    if weaving is None:
+        raise PlayError("missing", "no_workings", "Nobody in this world makes up workings.")
+    return weaving
+
+
 def terms_of(game: Game, who: str, action: UseAction) -> Asking:
     """Raises `PlayError` if its words make no working."""
+    weaving_of(game)
     try:
         ability = grant_of(game.situation.sheet(who), use_command(action, who)).ability
     except Refused as refused:
@@ -134,10 +142,8 @@ class Bargain:
     """One hero's workings, as they would go if their turn came now, after any move that they make first."""
 
     def __init__(self, game: Game, who: str, before: Sequence[Action] = ()) -> None:
-        weaving = game.world.system.powers.weaving
-        assert weaving is not None
         self.game, self.who, self.sheet = game, who, game.situation.sheet(who)
-        self.weaving: Weaving = weaving
+        self.weaving = weaving_of(game)
         self.state: State = turned_to(game.state, who)
         for _, move in commands_for([each for each in before if isinstance(each, MoveAction)], who):
             moved = rule(game.world, self.state, move, SecretDice(b"foresee"))

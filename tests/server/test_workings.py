@@ -176,7 +176,7 @@ def test_a_program_can_list_the_words_and_ask_for_terms_without_a_turn(mira):
 def test_a_world_without_workings_says_so(party):
     assert party.host.get("words") == [] and party.host.get()["workings"] is None
     assert "Nobody in this world" in party.host.say("/work strike water", 422)["message"]
-    party.host.post("terms", 422, action={"ability": "fire_bolt"})
+    party.host.post("terms", 404, action={"ability": "fire_bolt"})
     assert party.host.request("GET", f"/tables/{party.id}/work").status_code == 404
 
 
