@@ -166,6 +166,17 @@ class _Judge:
         yield from (f"how often its rule “{card.name}” would come into play" for card in draft.cards)
         if draft.opens:
             yield f"opening {listed(draft.opens)} to its owner's picks"
+        if draft.refers:
+            yield f"its ingredients, {listed([self.world.ability[name].name for name in draft.refers])}"
+        if draft.words:
+            yield "what its words do"
+        if draft.credit is not None:
+            yield "the credit for its reverse"
+        if draft.upkeep is not None:  # it can outlast its conditions' own time, and its due can be a gain
+            yield "keeping it up"
+        fights = self.world.system.fights
+        if fights.rhythm == "phases" and draft.complexity is not None and draft.complexity < fights.complexity:
+            yield "acting sooner in a round"
 
     def _has_precedent(self, casting: Casting) -> bool:
         """Whether it leaves to the storyteller only what one ability of its price leaves in the same words."""

@@ -173,7 +173,8 @@ class Scales:
 
 
 def has_traits(ability: Ability) -> bool:
-    return any((ability.mods, ability.cards, ability.resists, ability.immune, ability.immune_conditions))
+    wards = ability.resists, ability.immune, ability.immune_conditions
+    return any((ability.mods, ability.cards, *wards, ability.permits, ability.revokes))
 
 
 _kept: OrderedDict[tuple[Hashable, ...], Scales] = OrderedDict()

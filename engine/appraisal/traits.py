@@ -21,6 +21,8 @@ def traits_worth(bench: Bench, traits: Traits, given: Given) -> list[Worth]:
         condition = bench.world.condition[name]
         grave = condition.final or condition.downs or _is_the_fall(bench, name)
         parts.append(Worth.beyond_code(f"never being {condition.name}") if grave else Worth.of("saves", TURN / 20))
+    if traits.permits or traits.revokes:
+        parts.append(Worth.beyond_code("a change of access to words"))
     return parts
 
 

@@ -20,6 +20,7 @@ from .errors import PlayError, tidy, tidy_name
 from .game import Game
 from .rounds import refusal_of
 
+NO_LEDGER = "Nothing is bought with points in this world."
 _FOR_THE_HOST = (OVER_BUDGET, "over_ceiling")  # they can lower the price
 
 
@@ -45,6 +46,8 @@ class ProposalView(Record):
 
 def proposed(game: Game, hero: str, proposal: Proposal) -> tuple[Ability, str]:
     """With a warning if they cannot pay for it. Raises `PlayError` for anything else that is wrong with it."""
+    if game.world.system.growth.ledger is None:
+        raise PlayError("conflict", "no_ledger", NO_LEDGER)
     world, name = game.world, tidy_name(proposal.name, "name")
     words = {key: " ".join(tidy(getattr(proposal, key), key, MAX_RULE).split()) for key in ("rule", "family")}
     proposal = proposal.but(name=name, **words)
@@ -73,7 +76,7 @@ def view_proposal(game: Game, hero: str, proposal: Proposal) -> ProposalView:
     sheet = game.situation.sheet(hero)
     ledger = view_ledger(sheet)
     if ledger is None:
-        raise PlayError("conflict", "no_ledger", "Nothing is bought with points in this world.")
+        raise PlayError("conflict", "no_ledger", NO_LEDGER)
     view = ProposalView(
         hero=hero,
         hero_name=sheet.actor.name,

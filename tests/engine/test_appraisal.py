@@ -1,5 +1,6 @@
 """Fair drafts are accepted, and those of a power gamer are not."""
 
+from functools import cache
 from typing import get_args
 
 import pytest
@@ -9,6 +10,7 @@ from fairness import leave_one_out
 from rulebard.engine.appraisal import Appraisal, appraise, check_draft, peers
 from rulebard.engine.rules.ability import Ability
 from rulebard.engine.rules.effects import Effect
+from rulebard.engine.rules.world import World
 from support import classic, oath, shipped
 
 
@@ -85,10 +87,33 @@ def test_every_kind_of_effect_is_weighed_or_named_as_unweighed(kind):
 def test_a_new_field_of_an_ability_needs_a_decision():
     weighed = """level ranks who needs cost uses scale action time concentration target free trigger softens reach
         strikes use on_hit on_miss on_use mods resists immune immune_conditions kind"""
-    unweighed = "cards opens"
+    unweighed = "cards opens price credit refers words complexity upkeep permits revokes"
     grant_nothing = """id name group description when lists excludes learned scales_with others_only range melee
         offered fears"""
     assert set(f"{weighed} {unweighed} {grant_nothing}".split()) == set(Ability.model_fields)
+
+
+@cache
+def without_a_ledger():
+    data = shipped("swordweave").model_dump(by_alias=True, exclude_defaults=True)
+    del data["system"]["growth"]["ledger"]
+    data["system"]["fights"]["complexity"] = 2
+    return World.model_validate(data)
+
+
+@pytest.mark.parametrize(
+    ("world", "extra", "named"),
+    [
+        ("classic-d20", {"refers": ["fireball"]}, "Fireball"),
+        ("classic-d20", {"upkeep": [{"track": "hp", "op": "+", "amount": 50}]}, "keeping it up"),
+        ("swordweave", {"permits": [{"aspect": "domain", "word": "fire"}]}, "access to words"),
+        ("swordweave", {"words": {"verb": "strike", "domain": "fire", "output": "fierce"}}, "its words"),
+        ("swordweave", {"complexity": 0}, "sooner"),
+    ],
+)
+def test_nothing_is_smuggled_in_where_there_is_no_ledger(world, extra, named):
+    found = appraised(without_a_ledger() if world == "swordweave" else classic(), extra, suggest=False)
+    assert not found.accepted and named in " ".join(found.unweighed)
 
 
 def test_a_refusal_names_a_peer_and_fixes_that_pass():

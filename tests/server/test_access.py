@@ -28,6 +28,7 @@ MODEL, LAST = {"model": "m", "base_url": MODEL_URL}, {"turn": 3}
 PLAN = {"name": "Wren", "hero_class": "wizard", "people": "elf"}
 NOTE = {"about": "Bram", "text": "He cuts reeds."}
 WISH = {"name": "Frost dart", "wish": "A dart of ice."}
+PRIMITIVE = {"name": "Even Keel", "rule": "Nothing tips me over."}
 API, PAGE = "/api/tables/{table}", "/tables/{table}"
 
 ROUTES = {
@@ -109,6 +110,14 @@ ROUTES = {
     f"GET {API}/inventions": ("in charge", None),
     f"PATCH {API}/inventions/{{ability}}": ("host", {"shared": True}),
     f"POST {API}/drafts/{{hero}}": ("in charge", {"mark": "m", "allow": True}),
+    f"POST {API}/propose": ("players", {}),
+    f"POST {API}/proposals": ("players", {"proposal": PRIMITIVE}),
+    f"GET {PAGE}/propose": ("players", None),
+    f"POST {PAGE}/propose": ("players", {**PRIMITIVE, "do": "send"}),
+    "POST /api/worlds/{world}/encounter": ("owner", {}),
+    f"POST {API}/encounter": ("in charge", {}),
+    f"GET {PAGE}/encounter": ("in charge", None),
+    f"POST {PAGE}/encounter": ("in charge", {"do": "start", "creature.goblin": "1"}),
     f"GET {PAGE}/invent": ("players", None),
     f"POST {PAGE}/invent": ("players", {**WISH, "do": "write"}),
     f"GET {PAGE}/inventions": ("in charge", None),
