@@ -3,6 +3,7 @@
 from ..rules.ability import Ability
 from ..rules.growth import Ledger
 from ..rulings import Refused
+from ..sheet.accounts import account_of
 from ..sheet.sheet import Sheet
 from . import gates
 
@@ -28,7 +29,7 @@ def check_purchase(sheet: Sheet, ability: Ability, source: gates.Source, *, allo
         if each.id in sheet.actor.mirrored:
             raise Refused("never_together", f"{each.name} would undo the drawback that they took for credit")
         after = after.but(knows={**after.actor.knows, each.id: after.actor.knows.get(each.id, 0) + 1})
-    was, now = sheet.account, after.account
+    was, now = sheet.account, account_of(sheet.world, after.actor, sheet.whole)  # against the budget as it stands
     if now.overflow > was.overflow:
         left = f"{ability.name} takes {now.spent - was.spent} {ledger.short}"
         left += f", and {was.unspent + was.spare_credit} are left"

@@ -26,7 +26,10 @@ async function send(button) {
     if (!slow) keepTyping(fresh);
     for (const field of fresh.querySelectorAll(".search")) field.removeAttribute("hidden");
     // The server's word on each choice is final, so nothing that was ticked meanwhile is kept.
-    for (const field of form.querySelectorAll("select, [type=checkbox], [type=radio]")) field.setAttribute("data-settled", "yes");
+    for (const field of form.querySelectorAll("select, [type=checkbox], [type=radio]")) {
+      const isAsDrawn = field instanceof HTMLInputElement && field.checked === field.defaultChecked;
+      if (!isAsDrawn) field.setAttribute("data-settled", "yes");
+    }
     swap(form, fresh);
     filter();
   } catch {
