@@ -145,6 +145,12 @@ class StartFight(Record):
     order: tuple[str, ...]
 
 
+class Engage(Record):
+    """Start a fight with the hostile people who are here."""
+
+    do: Literal["engage"] = "engage"
+
+
 class EndTurn(Record):
     do: Literal["end_turn"] = "end_turn"
     who: str
@@ -395,6 +401,7 @@ Command = Annotated[
     | HandRun
     | CallOff
     | StartFight
+    | Engage
     | EndTurn
     | Convene
     | Ambush

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from .abilities.access import grant_of
 from .abilities.targets import side_aimed_at
-from .commands import TYPICAL, Answer, Command, Convene, EndTurn, Intent, Rolled, Use
+from .commands import TYPICAL, Answer, Command, Convene, EndTurn, Engage, Intent, Rolled, Use
 from .dice import Dice, SecretDice
-from .field import actions
+from .field import actions, muster
 from .fights import initiative
 from .rule import Ruled, rule
 from .rules.world import World
@@ -51,7 +51,8 @@ class _Play:
             return True
         declaration = next((each for each in self.state.declared if _is_due(situation, each)), None)
         if declaration is not None:
-            self.carry_out(situation, declaration)
+            if not self.engage(situation, declaration):
+                self.carry_out(situation, declaration)
             return True
         turn = initiative.due(situation) or _helpless(situation)
         if turn is None:
@@ -76,6 +77,29 @@ class _Play:
                     self.run(Deed(command=Convene(fighter=fight.order[0], intents=intents), title="The round")) is None
                 )
         return False
+
+    def engage(self, situation: Situation, declaration: Declaration) -> bool:
+        """By phases, a blow that starts a fight is an intent for its first round, for which the rest declare too."""
+        who, command = declaration.who, declaration.deeds[0].command if declaration.deeds else None
+        if situation.system.fights.rhythm != "phases" or not isinstance(command, Use):
+            return False
+        if not muster.provokes(situation, who, command.targets):
+            return False
+        if isinstance(rule(self.world, self.state, command, _FORESIGHT), Refusal):
+            return False
+        if grant_of(situation.sheet(who), command, side_aimed_at(situation, command)).ability.aim not in (
+            "one",
+            "area",
+        ):
+            return False
+        self.run(Deed(command=Engage(), title="A fight"))
+        fight = Situation(self.world, self.state).fight_of(who)
+        if fight is not None:
+            waiting = (
+                e.but(whole_turn=True, is_early=True) if e.who in fight.order else e for e in self.state.declared
+            )
+            self.state = self.state.but(declared=tuple(waiting))
+        return fight is not None
 
     def takes_the_round(self, situation: Situation, declaration: Declaration) -> bool:
         """A move does not, and nor does what would be refused, so that a player alone can try something else."""

@@ -124,6 +124,8 @@ def _run(referee: Referee, command: Command) -> None:
         case commands.StartFight():
             referee.open("fight", "A fight begins", None, subject="start")
             muster.start_in_order(referee, command.order, gathers=referee.system.fights.rhythm == "phases")
+        case commands.Engage():
+            muster.start_here(referee)
         case commands.Deploy():
             muster.deploy(referee, command)
         case commands.Ambush():

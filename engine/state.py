@@ -54,6 +54,7 @@ class Upheld(Record):
 
     name: str
     due: tuple[Cost, ...] = ()  # each round
+    is_owed: bool = False  # by phases: it has fallen due, and is paid unless it is let go before the round is lined up
 
 
 class Leave(Record):

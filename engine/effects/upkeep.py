@@ -35,10 +35,17 @@ def take_up(referee: Referee, who: str, upheld: Upheld) -> None:
         drop(referee, who, [upheld])
 
 
-def fall_due(referee: Referee, who: str) -> None:
+def owe(referee: Referee, who: str, *, is_owed: bool = True) -> None:
+    if upholds := referee.state.actors[who].upholds:
+        referee.change_actor(who, upholds=tuple(each.but(is_owed=is_owed) for each in upholds))
+
+
+def fall_due(referee: Referee, who: str, *, only_owed: bool = False) -> None:
     """Each is paid in the order in which it was begun. One that cannot be, or would fell them, ends."""
     health = referee.system.health
-    for upheld in referee.state.actors[who].upholds:
+    due = [each for each in referee.state.actors[who].upholds if each.is_owed or not only_owed]
+    owe(referee, who, is_owed=False)
+    for upheld in due:
         sheet, spends = referee.sheet(who), dict[str, int]()
         for cost in (cost for cost in upheld.due if cost.op == "-"):
             spends[cost.track or ""] = spends.get(cost.track or "", 0) + sheet.whole(cost.amount)

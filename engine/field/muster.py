@@ -42,11 +42,15 @@ def start_in_order(
         happen(referee, Event("turn_start", fight.order[0]))
 
 
+def provokes(situation: Situation, who: str, targets: Sequence[str]) -> bool:
+    actors, people = situation.state.actors, situation.adventure.person if situation.adventure else ()
+    struck = (actors[name] for name in targets if name in actors and situation.fight_of(who) is None)
+    return any(actor.side == "foe" and (actor.passing or actor.id in people) for actor in struck)
+
+
 def provoke(referee: Referee, who: str, targets: Sequence[str]) -> None:
     """Striking at someone hostile in a story starts a fight, of which this is the first blow."""
-    actors, people = referee.state.actors, referee.adventure.person if referee.adventure else ()
-    struck = (actors[name] for name in targets if name in actors and referee.fight_of(who) is None)
-    if any(actor.side == "foe" and (actor.passing or actor.id in people) for actor in struck):
+    if provokes(referee, who, targets):
         start_here(referee, first=who)
 
 
@@ -63,7 +67,7 @@ def start_here(referee: Referee, first: str | None = None) -> None:
         foes += map(referee.sheet, _back_up(referee, scene.backup, foes))
         referee.amend(targets=tuple(foe.who for foe in foes))
     where = (scene.ground if scene else None) or rules.ground
-    if rules.rhythm == "phases":  # a blow that begins it is struck before anyone can plan
+    if rules.rhythm == "phases":  # a blow that was never declared is struck before anyone can plan
         everyone = sorted(
             (*party, *foes), key=lambda sheet: (sheet.actor.id != first, not sheet.actor.is_hero, sheet.is_down)
         )

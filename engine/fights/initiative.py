@@ -112,14 +112,14 @@ def _hand_to(referee: Referee, fighter: str, place: int) -> None:
 
 
 def _gather(referee: Referee, fight: Fight) -> None:
-    """Between rounds: reactions and movement come back, and upkeep falls due."""
+    """Between rounds: reactions and movement come back, and upkeep is owed."""
     asked = _asked(referee, fight)
     turn = fight.order.index(min(asked, key=lambda who: referee.sheet(who).is_down)) if asked else 0
     referee.change_fight(fight, turn=turn, round=fight.round + 1, taken={}, moved={}, gathering=True, phases={})
     referee.open("upkeep", referee.system.fights.gathering, None)
     pass_time(referee, referee.system.clock.round_seconds)
     for who in referee.fighters(fight):
-        upkeep.fall_due(referee, who)
+        upkeep.owe(referee, who)
 
 
 def _asked(situation: Situation, fight: Fight) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ..commands import Intent
+from ..effects import upkeep
 from ..referee import Referee
 from ..rulings import Roll, Told
 from ..state import Fight
@@ -13,6 +14,8 @@ from . import tactics
 
 def line_up(referee: Referee, fight: Fight, declared: Mapping[str, Intent], first: str | None = None) -> None:
     """Someone with no intent comes last. One who is `first` has acted already."""
+    for who in referee.fighters(fight):
+        upkeep.fall_due(referee, who, only_owed=True)
     rules, actors, fighting = referee.system.fights, referee.state.actors, referee.fighters(fight)
     intents = {
         who: intent for who in fighting if actors[who].is_run_by_code and (intent := tactics.intent(referee, who))

@@ -208,7 +208,7 @@ def _fights(world: World) -> Iterator[str]:
         if system.checking.on_hit:
             yield sentence(f"on a success: {effects_text(world, system.checking.on_hit)}")
     elif rules.rhythm == "phases":
-        yield f"There is no initiative. Each round opens with {rules.gathering}: upkeep is paid, and everyone declares."
+        yield f"There is no initiative. Each round opens with {rules.gathering}: everyone declares, and upkeep is paid."
         yield f"Then come {listed([phase.name for phase in rules.phases], 'then')}: the simpler a deed, the sooner."
         if rules.clash is not None:
             yield f"Two of one phase who aim at each other roll {written(world, rules.clash)} to go first."

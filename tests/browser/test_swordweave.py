@@ -50,7 +50,7 @@ def test_a_hero_is_built_improvises_is_refused_outside_her_domain_and_plays_a_ro
     expect(phone.locator("#terms")).to_contain_text("Measured")
     phone.get_by_role("button", name="Accept").tap()
     expect(last.locator(".chip").first).to_contain_text("Measured: Isa")
-    expect(last.locator(".chip").last).to_contain_text("Upkeep")
+    expect(phone.locator(".upheld")).to_contain_text("1 Vitality is paid as each Council ends")
     expect(phone.locator("#fight h2")).to_have_text("Round 3")
 
     phone.get_by_text("Keep that working on your sheet").tap()

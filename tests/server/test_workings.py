@@ -25,10 +25,10 @@ def pair(mira):
     nera = mira.party.join("Bo", hero="nera")
     mira.say("/use Water Impact on the big crab", None)
     mira.party.settle()
-    for seat in (nera, mira, nera):  # the round of the first blow, and the one that Mira has declared for
-        seat.say("/pass", None)
-        mira.party.settle()
-    assert mira.get()["scene"]["fight"]["is_gathering"]
+    nera.say("/pass", None)
+    mira.party.settle()
+    fight = mira.get()["scene"]["fight"]
+    assert fight["is_gathering"] and fight["round"] == 2
     return mira, nera
 
 
@@ -122,6 +122,21 @@ def test_all_declare_at_council_and_the_simpler_deed_lands_first(pair):
     assert order.index("Metal Tap") < order.index("Working: Shield Water")
     fight = mira.get()["scene"]["fight"]
     assert fight["is_gathering"] and fight["actions"] == ["Main Intent", "Reaction Slot"] and fight["movement"] == 30
+
+
+def test_a_blow_that_starts_a_fight_waits_for_its_phase(mira):
+    mira.say("/work strike water intricate on the big crab")
+    played = mira.post("answer")
+    assert titles(played)[:2] == ["A fight begins", "Round 1"]
+    assert titles(played).index("Working: Strike Water") > 2
+
+
+def test_a_friend_declares_before_the_first_blow_lands(mira):
+    nera = mira.party.join("Bo", hero="nera")
+    mira.party.host.patch("", rounds=False)
+    assert "Water Impact" not in titles(mira.say("/use Water Impact on the big crab"))
+    assert mira.get()["scene"]["fight"]["is_gathering"]
+    assert {"Water Impact", "Metal Tap"} <= set(titles(nera.say("/use Metal Tap on the big crab")))
 
 
 def test_upkeep_is_paid_each_round_until_it_is_let_go(mira):
