@@ -75,14 +75,22 @@ class Referee(Situation):
         self.state = self.state.but(**changes)
         if "inventions" in changes:
             self.world = self.world.with_inventions(self.state.inventions)
-        self._sheets.clear()
+        actors, stale = self.state.actors, self._read_beyond
+        self._sheets = {
+            who: sheet
+            for who, sheet in self._sheets.items()
+            if sheet.actor is actors.get(who) and sheet.world is self.world and who not in stale
+        }
+        stale.clear()
 
     def change_story(self, **changes: Any) -> None:
         self.change(story=self.state.story.but(**changes))
 
     def change_actor(self, who: str, **changes: Any) -> None:
-        actors = self.state.actors
-        self.change(actors={**actors, who: actors[who].but(**changes)})
+        sheet, is_stale = self.sheet(who).but(**changes), who in self._read_beyond
+        self.change(actors={**self.state.actors, who: sheet.actor})
+        if not is_stale:
+            self._sheets[who] = sheet
 
     def change_fight(self, fight: Fight, **changes: Any) -> None:
         fights = (each.but(**changes) if each.order == fight.order else each for each in self.state.conflicts)

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.encoders import jsonable_encoder
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -34,6 +34,11 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+# FastAPI prepares a router's routes afresh for each that includes it, so they are included once.
+_DOORS = APIRouter()
+_DOORS.include_router(api.router)
+_DOORS.include_router(web.router)
+
 
 def create_app(house: House) -> FastAPI:
     @asynccontextmanager
@@ -46,8 +51,7 @@ def create_app(house: House) -> FastAPI:
     app = FastAPI(title="Rulebard", version=version("rulebard"), lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.house = house
     app.add_api_route("/healthz", _healthz, operation_id="healthz")
-    app.include_router(api.router)
-    app.include_router(web.router)
+    app.router.routes += _DOORS.routes
     app.mount("/static", StaticFiles(directory=Path(web.__file__).parent / "static"))
     for kind in (PlayError, Denied, StoreError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)

@@ -10,6 +10,7 @@ from party import Party
 from rulebard.engine.rehearsal.run import LoadedDice
 from rulebard.server.app import create_app
 from rulebard.server.house import House
+from rulebard.server.serving import collect_seldom
 from rulebard.server.settings import Settings
 from rulebard.server.storyteller.builtin.encoder import Encoder
 from support import MODEL_URL, TOKEN, Game, Model, connect_model
@@ -23,6 +24,7 @@ hypothesis_settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 hypothesis_settings.load_profile("seeded")
+collect_seldom()
 
 
 def _move_home(monkeypatch, home):

@@ -8,7 +8,7 @@ from ..formula import Formula
 from ..rules.ability import Ability, Cost, Resolution
 from ..rules.cast import Gear, Loan
 from ..rules.effects import Damage, Show
-from ..rules.system import Loose
+from ..rules.system import Loose, System
 from ..rulings import Refused
 from ..sheet.sheet import NOTHING, Given, Sheet
 from ..state import Affliction, Side
@@ -197,22 +197,33 @@ def _own(sheet: Sheet, name: str) -> Grant | None:
 
 
 def _swing(sheet: Sheet, gear: Gear) -> Grant:
+    weapon, rules, written = gear.weapon, sheet.system.weapons, sheet.world.swings
+    assert weapon is not None and rules is not None
+    stat, several = (
+        max(weapon.stats, key=sheet.read, default=None),
+        bool(rules.strikes and sheet.whole(rules.strikes) > 1),
+    )
+    if (key := (gear.id, stat, several)) not in written:
+        written[key] = _as_ability(sheet.system, gear, stat, several)
+    proficient = any(sheet.read(f"trained.{name}") for name in (gear.id, *gear.tags))
+    given = {"weapon": 1, "proficient": int(proficient), **{f"weapon.{tag}": 1 for tag in (gear.id, *gear.tags)}}
+    return Grant(written[key], gear=gear, given=given)
+
+
+def _as_ability(system: System, gear: Gear, stat: str | None, several: bool) -> Ability:
     """A weapon attack is an ability like any other, written from the weapon's data."""
-    weapon, rules = gear.weapon, sheet.system.weapons
+    weapon, rules = gear.weapon, system.weapons
     assert weapon is not None and rules is not None
     amount = Formula.of(f"{weapon.damage} + {rules.damage_bonus}") if rules.damage_bonus else weapon.damage
-    ability = Ability(
+    return Ability(
         id=gear.id,
         name=gear.name,
         kind=gear.kind,
         description=gear.description,
         when=gear.when,
         target="one",
-        strikes=rules.strikes if rules.strikes and sheet.whole(rules.strikes) > 1 else None,
-        range=sheet.system.fights.close if weapon.range is None else weapon.range,
-        use=Resolution(mode="attack", check=rules.attack, stat=max(weapon.stats, key=sheet.read, default=None)),
+        strikes=rules.strikes if several else None,
+        range=system.fights.close if weapon.range is None else weapon.range,
+        use=Resolution(mode="attack", check=rules.attack, stat=stat),
         on_hit=(Damage(kind="damage", amount=amount, type=weapon.type, source=weapon.source),),
     )
-    proficient = any(sheet.read(f"trained.{name}") for name in (gear.id, *gear.tags))
-    given = {"weapon": 1, "proficient": int(proficient), **{f"weapon.{tag}": 1 for tag in (gear.id, *gear.tags)}}
-    return Grant(ability, gear=gear, given=given)

@@ -118,6 +118,9 @@ def _apply(operation: str, steps: list[Step]) -> Step:
     if operation == "or":
         return lambda tray: bool(steps[0](tray) or steps[1](tray))
     function = OPERATIONS[operation]
+    if len(steps) == 2:
+        left, right = steps
+        return lambda tray: function(left(tray), right(tray))
     return lambda tray: function(*[step(tray) for step in steps])
 
 

@@ -96,6 +96,15 @@ class World(Definition):
         return by_id(self.adventures)
 
     @cached_property
+    def swings(self) -> dict[tuple[str, str | None, bool], Ability]:
+        """The weapon attacks written so far: by weapon, by stat, and by whether there are several to an action."""
+        return {}
+
+    @cached_property
+    def as_json(self) -> str:
+        return self.model_dump_json()
+
+    @cached_property
     def triggers(self) -> frozenset[str | None]:
         lent = (action for holder in (*self.conditions, *self.bestiary) for action in holder.actions)
         return frozenset(ability.trigger for ability in (*self.abilities, *lent))

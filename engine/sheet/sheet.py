@@ -36,6 +36,11 @@ PASSING = frozenset({
 })  # fmt: skip
 
 
+# A change to these alone leaves what a sheet is made up of as it was.
+RUNNING = frozenset({"tracks", "spent", "focus"})
+_MAKE_UP = ("who", "lent", "conditions", "stopped_by", "is_gone", "callings", "form", "body", "bearers", "_own_mods")
+
+
 class Applied(NamedTuple):
     """A modifier in force, with what it comes from."""
 
@@ -63,6 +68,7 @@ class Sheet:
         self.creature: Creature | None = world.creature[actor.creature] if actor.creature else None
         self._story = story
         self._known: dict[str, Number | None] = {}
+        self._maxima: dict[str, int | None] = {}
 
     @cached_property
     def who(self) -> Who:
@@ -70,7 +76,11 @@ class Sheet:
 
     def but(self, **changes: object) -> "Sheet":
         """Their sheet as it would be after a change."""
-        return Sheet(self.world, self.actor.but(**changes), self._story)
+        changed = Sheet(self.world, self.actor.but(**changes), self._story)
+        if changes.keys() <= RUNNING:
+            known = vars(self)
+            vars(changed).update({name: known[name] for name in _MAKE_UP if name in known})
+        return changed
 
     def read(self, name: str) -> Number:
         if name not in self._known:
@@ -99,14 +109,17 @@ class Sheet:
         return math.ceil(number) if self.system.rounding == "up" else math.floor(number)
 
     def whole(self, formula: Formula, given: Given = NOTHING, target: "Sheet | None" = None) -> int:
-        return self.rounded(formula.value(self.reader(given, target)))
+        value = formula.value(self.reader(given, target) if given or target else self.read)
+        return value if type(value) is int else self.rounded(value)
 
     def holds(self, needs: Formula | None, given: Given = NOTHING, target: "Sheet | None" = None) -> bool:
         return needs is None or bool(needs.value(self.reader(given, target)))
 
     def maximum(self, track: str) -> int | None:
-        base = self.base_maximum(track)
-        return None if base is None else max(self._modified(base, track), 0)
+        if track not in self._maxima:
+            base = self.base_maximum(track)
+            self._maxima[track] = None if base is None else max(self._modified(base, track), 0)
+        return self._maxima[track]
 
     def base_maximum(self, track: str) -> int | None:
         base = self.actor.max.get(track, self.creature.max.get(track) if self.creature else None)
@@ -233,11 +246,11 @@ class Sheet:
         named = next((c for c in held if c.stops or stopping.intersection(c.includes)), None)
         return named or next((self.world.condition[name] for name in sorted(stopping)), None)
 
-    @property
+    @cached_property
     def is_gone(self) -> bool:
         return any(condition.final for condition, _ in self.conditions.values())
 
-    @property
+    @cached_property
     def is_standing(self) -> bool:
         """Whether they have health left, and have neither fled nor given up."""
         health = self.system.health
@@ -319,19 +332,24 @@ class Sheet:
         return self.actor.stats.get(name, self.creature.stats.get(name) if self.creature else None)
 
     @cached_property
-    def _mods(self) -> Mapping[str, list[Applied]]:
-        sources = [(bearer.traits.mods, bearer.name, bearer.given) for bearer in self.bearers]
+    def _own_mods(self) -> Mapping[str, tuple[Applied, ...]]:
+        index: dict[str, tuple[Applied, ...]] = {}
+        for bearer in self.bearers:
+            for mod in bearer.traits.mods:
+                index[mod.to] = (*index.get(mod.to, ()), Applied(mod, bearer.name, bearer.given))
+        return index
+
+    @cached_property
+    def _mods(self) -> Mapping[str, tuple[Applied, ...]]:
+        index = dict(self._own_mods)
         for track in self.system.tracks:
-            if track.mods and (amount := self.actor.tracks.get(track.id)):
-                sources.append((track.mods, track.name, {"amount": amount}))
-        index: defaultdict[str, list[Applied]] = defaultdict(list)
-        for mods, source, given in sources:
-            for mod in mods:
-                index[mod.to].append(Applied(mod, source, given))
+            for mod in track.mods:
+                if amount := self.actor.tracks.get(track.id):
+                    index[mod.to] = (*index.get(mod.to, ()), Applied(mod, track.name, {"amount": amount}))
         return index
 
     def _modified(self, base: int, *subjects: str, given: Given = NOTHING) -> int:
-        if not self._mods:
+        if self._mods.keys().isdisjoint(subjects):
             return base
         applied = list(self.in_force(*subjects, given=given))
         bases = [self.whole(mod.base, names) for mod, _, names in applied if mod.base]

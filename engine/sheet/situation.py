@@ -18,6 +18,7 @@ class Situation:
         self.system = world.system
         self.state = state
         self._sheets: dict[str, Sheet] = {}
+        self._read_beyond: set[str] = set()  # whose sheets have read more than their own state
 
     def sheet(self, who: str) -> Sheet:
         if who not in self._sheets:
@@ -79,6 +80,7 @@ class Situation:
 
     def _read_story(self, reader: str, name: str) -> Number:
         story = self.state.story
+        self._read_beyond.add(reader)
         match name.split("."):
             case ["flag", flag]:
                 return story.flags.get(flag, 0)

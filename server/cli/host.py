@@ -24,7 +24,7 @@ def serve(
     """Serve the table in the browser, and the JSON API."""
     # Imported here, so that the other commands start at once.
     from ..play import PlayError
-    from ..serving import HouseServer
+    from ..serving import HouseServer, collect_seldom
     from .local import local_model
 
     if model is not None and not local:
@@ -48,4 +48,5 @@ def serve(
         say(f"\n  http://{name}:{listener.getsockname()[1]}/host?token={house.host_token}\n", "bold")
         say("Ctrl+C stops the server. Every turn is saved as it is played.", "dim")
         threading.Thread(target=house.storytellers.built_in.load, daemon=True).start()
+        collect_seldom()
         HouseServer(house).run([listener])

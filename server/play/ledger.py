@@ -23,15 +23,21 @@ _T = TypeVar("_T")
 
 def written_out(world: World) -> tuple[str, str]:
     """As a table pins it: its digest, and its text."""
-    text = world.model_dump_json()
-    return sha256(text.encode()).hexdigest(), text
+    return sha256(world.as_json.encode()).hexdigest(), world.as_json
 
 
 class Ledger:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.world = lru_cache(maxsize=16)(self._parse_world)
+        self._in_hand: WeakValueDictionary[str, World] = WeakValueDictionary()
         self._bells: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
+
+    def pin(self, world: World) -> tuple[str, str]:
+        """As `written_out`. While the world is in memory, its tables use it and not a second copy."""
+        digest, text = written_out(world)
+        self._in_hand[digest] = world
+        return digest, text
 
     async def read(self, query: Callable[_P, Snapshot | None], *args: _P.args, **kwargs: _P.kwargs) -> Game:
         def fetch() -> Game:
@@ -67,4 +73,4 @@ class Ledger:
                 await bell.wait()
 
     def _parse_world(self, digest: str) -> World:
-        return World.model_validate_json(self.store.catalog(digest))
+        return self._in_hand.get(digest) or World.model_validate_json(self.store.catalog(digest))

@@ -32,7 +32,7 @@ from .errors import PlayError, no_such_table, not_yours, tidy
 from .following import Following
 from .game import Game, is_host, is_in_charge, need_host
 from .heroes import make_hero
-from .ledger import Ledger, written_out
+from .ledger import Ledger
 from .party_views import view_message
 from .recall import row_for
 from .records import RULINGS, Choices, Options, Timer, UndoPolicy
@@ -116,7 +116,7 @@ class Tables:
             secrets.token_bytes(32),
         )
         start = _begin(world, hero, adventure, SecretDice(secret))
-        digest_of_world, catalog = await asyncio.to_thread(written_out, world)
+        digest_of_world, catalog = await asyncio.to_thread(self._ledger.pin, world)
         own_title = shorten(premise, 60, placeholder="…").strip("…") or world.name
         table = TableRow(
             id=secrets.token_hex(6),

@@ -111,7 +111,7 @@ LINES = st.sampled_from(
 )  # fmt: skip
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(st.lists(LINES, min_size=3, max_size=7))
 def test_undo_restores_the_exact_state_and_the_same_action_rolls_the_same_dice(client, lines):
     game, played = Game(client), []

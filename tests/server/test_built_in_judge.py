@@ -67,6 +67,7 @@ def test_a_clear_line_is_read(encoder, path, line, meaning):
         '"Stay back or you get a magic missile!"',
         "I knock on the barrel",
         "I shield my eyes",
+        "What do I say at the door to be let in, the secret phrase?",
         "I ask the boatman about the gull that follows him",
     ],
 )

@@ -217,7 +217,8 @@ class Reading:
 
     def needed_for(self, power: Entry, chances: Mapping[str, float], offered: list[Entry]) -> float:
         """How sure it must be, which goes by what a mistake would cost."""
-        if wording.addresses_someone(self.line):
+        only_wonders = wording.is_question(self.line) and power in self.own and power != self.naming[0]
+        if only_wonders or wording.addresses_someone(self.line):
             return CERTAIN
         if power not in self.own:
             return SURE if offered and self.working else ENOUGH
