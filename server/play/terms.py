@@ -30,7 +30,7 @@ from ..actions import (
     use_command,
 )
 from ..storyteller.weaving import worked
-from ..views.terms import ability_of, cost_in_brief, is_by_phases, view_offer
+from ..views.terms import ability_of, cost_in_brief, phase_name, view_offer
 from .errors import PlayError, tidy
 from .game import Game
 from .questions import choice_from
@@ -217,6 +217,5 @@ class Bargain:
         return action.but(words={**action.words, **changed})
 
     def _hint(self, ability: Ability) -> str:
-        rules = self.game.world.system.fights
-        phase = rules.phase_of(ability.complexity).name if is_by_phases(self.game.situation, self.who) else ""
+        phase = phase_name(self.game.situation, self.who, ability)
         return " · ".join(filter(None, (cost_in_brief(self.sheet, ability) or "No Cost", phase)))

@@ -114,9 +114,19 @@ def guess(encoder: Encoder, world: World, text: str) -> Wishes:
         peoples=peoples,
         classes=ranked(world.classes, lambda each: each.description),
         skills=ranked([check for check in world.system.checks if check.kind == "skill"], lambda each: each.when),
-        stats=[each.id for each in world.system.stats if world.system.choices and _is_named(said, each)],
+        stats=[
+            *(each.id for each in world.system.stats if world.system.choices and _is_named(said, each)),
+            *_stats_to_weave_with(world, said),
+        ],
         picks=ranked(_first_picks(world), lambda each: each.when or each.description),
     )
+
+
+def _stats_to_weave_with(world: World, said: Sequence[str]) -> list[str]:
+    """Of the words that their description hints at, and then of the usual ones."""
+    aspects = world.system.powers.weaving.aspects if world.system.powers.weaving else ()
+    hinted = (w for a in aspects for w in a.words if w.stat and any(wording.find_name(said, cue) for cue in w.says))
+    return [word.stat for word in (*hinted, *(a.word[a.usual] for a in aspects if a.usual)) if word.stat]
 
 
 def plan_from(world: World, text: str, wishes: Wishes, spare: Wishes, agreed: Plan | None = None) -> Plan:

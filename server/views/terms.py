@@ -6,6 +6,7 @@ from contextlib import suppress
 from ...engine.abilities.access import Grant, grant_of
 from ...engine.abilities.resolve import check_of
 from ...engine.commands import TYPICAL
+from ...engine.field.muster import provokes
 from ...engine.formula import FormulaError
 from ...engine.odds import use_odds
 from ...engine.rules.ability import Ability, Cost
@@ -50,20 +51,25 @@ def cost_in_brief(sheet: Sheet, ability: Ability) -> str:
     return ", ".join(filter(None, (amounts(sheet, ability.cost), upkeep and f"{upkeep} a round", *given)))
 
 
-def is_by_phases(situation: Situation, who: str) -> bool:
-    """Whether it matters when a working of theirs lands."""
-    return situation.system.fights.rhythm == "phases" and situation.fight_of(who) is not None
+def phase_name(situation: Situation, who: str, ability: Ability) -> str | None:
+    """When a working of theirs lands, if that matters: in a fight, or against someone who would start one."""
+    rules = situation.system.fights
+    is_a_blow = ability.aim in ("one", "area") and provokes(situation, who, situation.present())
+    if rules.rhythm != "phases" or not (is_a_blow or situation.fight_of(who)):
+        return None
+    return rules.phase_of(ability.complexity).name
 
 
 def view_offer(situation: Situation, who: str, action: UseAction, ability: Ability, refusal: Refusal | None) -> Offer:
-    sheet, rules, weaving = situation.sheet(who), situation.system.fights, situation.system.powers.weaving
+    sheet, weaving = situation.sheet(who), situation.system.powers.weaving
     assert weaving is not None
     missing = {lack.aspect.id: lack for lack in lacks(sheet, ability.words)}
     names = {TYPICAL: "Something else", **{name: actor.name for name, actor in situation.state.actors.items()}}
     roll, chance = _roll(situation, who, action, ability)
+    on_them = ability.model_copy(update={"target": "self"})  # under Cost, it goes without saying whom it lands on
     success, failure, after = (
-        sentence(effects_sentence(sheet, ability, effects)) if effects else ""
-        for effects in (ability.on_hit, ability.on_miss, ability.on_use)
+        sentence(effects_sentence(sheet, each, effects)) if effects else ""
+        for each, effects in ((ability, ability.on_hit), (ability, ability.on_miss), (on_them, ability.on_use))
     )
     cost = amounts(sheet, ability.cost)
     spent = {each.track: 0 for each in ability.cost if each.track and each.op == "-" and not each.amount.has_dice}
@@ -86,7 +92,7 @@ def view_offer(situation: Situation, who: str, action: UseAction, ability: Abili
         leaves=listed(list(left)),
         upkeep=None if ability.upkeep is None else amounts(sheet, ability.upkeep),
         consequences=after,
-        phase=rules.phase_of(ability.complexity).name if is_by_phases(situation, who) else None,
+        phase=phase_name(situation, who, ability),
         refusal=refusal,
         exception=weaving.exception if missing else None,
     )
@@ -101,7 +107,7 @@ def stakes(offer: Offer) -> dict[str, str]:
         "It fails": offer.failure,
         "Cost": ". ".join(filter(None, (cost, offer.consequences))) or "None",
         "Upkeep": "" if offer.upkeep is None else f"{offer.upkeep or 'Nothing'} a round",
-        "Lands": offer.phase or "",
+        "Lands": f"{offer.phase}{', and is paid for then' * bool(offer.cost)}" if offer.phase else "",
     }
     return {name: text for name, text in rows.items() if text}
 

@@ -72,6 +72,11 @@ def test_a_described_hero_has_a_foundation_within_the_budget(server):
     assert form["plan"]["choices"] == {"proficient": "magical", "size": "small"}
 
 
+def test_a_described_weaver_is_best_at_what_their_workings_roll(server):
+    assert draft(server, "A glassblower who throws fire")["plan"]["choices"]["proficient"] == "magical"
+    assert draft(server, "A martial smith who bends metal")["plan"]["choices"]["proficient"] == "physical"
+
+
 def test_a_model_cannot_spend_a_hero_out_of_their_foundation(client, model):
     connect_model(client)
     model.will(answer(call("fill_form", name="Ash", picks=["range_extreme", "domain_fire"], choice_size="large")))

@@ -51,7 +51,7 @@ def test_the_terms_come_before_anything_is_paid_and_accepting_pays_what_they_sai
 
 
 def test_terms_can_be_narrowed_reworded_or_withdrawn(mira):
-    assert mira.say(FIERCE)["question"]["hints"]["narrow_output_strong"] == "2 Vitality"
+    assert mira.say(FIERCE)["question"]["hints"]["narrow_output_strong"] == "2 Vitality · Fast"
     assert terms(mira.post("answer", option="narrow_output_strong"))["cost"] == "2 Vitality"
     ward = mira.post("answer", words={"verb": "shield", "output": "", "strain": ""})
     assert terms(ward)["targets"] == ["Mira"] and terms(ward)["cost"] == ""
@@ -125,10 +125,16 @@ def test_all_declare_at_council_and_the_simpler_deed_lands_first(pair):
 
 
 def test_a_blow_that_starts_a_fight_waits_for_its_phase(mira):
-    mira.say("/work strike water intricate on the big crab")
+    offered = terms(mira.say("/work strike water intricate overwhelming on the big crab"))
+    assert offered["phase"] == "Heavy" and offered["consequences"].startswith("Trembling (−2 to Finesse)")
     played = mira.post("answer")
     assert titles(played)[:2] == ["A fight begins", "Round 1"]
     assert titles(played).index("Working: Strike Water") > 2
+
+
+def test_going_to_sleep_is_a_rest_and_no_working(server):
+    mira = Party(server, WORLD, hero="mira").host
+    assert "Long rest" in titles(mira.say("I make camp and sleep until morning"))
 
 
 def test_a_friend_declares_before_the_first_blow_lands(mira):

@@ -16,7 +16,7 @@ from ..weaving import stretched, which_word, worked
 from . import wording
 from .blows import Blows
 from .learned import softmax
-from .reading import ENOUGH, ITS_OWN_WORDS, Reading
+from .reading import CLEAR_IF_COSTLY, ENOUGH, ITS_OWN_WORDS, Reading
 from .sense import Senses
 from .targets import take_aim
 from .tuned import LINE_KINDS
@@ -231,6 +231,10 @@ def read_with_workings(reading: Reading, read: Read) -> Read:
         return stretched(reading.moment, read, hearing.lesser)
     if isinstance(first, ChooseAction) and reading.ranked(reading.own)[0][0] >= ITS_OWN_WORDS and hearing.chance < 1:
         return read
+    if PERHAPS <= hearing.chance < PLAINLY and not hearing.is_at_a_foe:
+        likeness, likest = reading.ranked(reading.own)[0]
+        if likest.kind == "rest" and likeness >= CLEAR_IF_COSTLY:  # “I make camp and sleep” conjures no sleep
+            return reading.take(likest)
     ability = reading.moment.situation.world.ability.get(first.ability or "") if isinstance(first, UseAction) else None
     is_unnamed = isinstance(first, UseAction) and first.ability is None
     if hearing.chance >= UNCANNY or (is_unnamed and hearing.chance >= PERHAPS):
