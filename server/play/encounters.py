@@ -33,7 +33,8 @@ def view_encounter(world: World, lineup: Lineup, heroes: Party | None = None) ->
     try:
         found = appraise_encounter(world, lineup.creatures, lineup.party or heroes or Party())
     except Refused as refused:
-        raise PlayError("invalid", refused.refusal.code, sentence(str(refused))) from None
+        kind = "conflict" if world.system.growth.ledger is None else "invalid"
+        raise PlayError(kind, refused.refusal.code, sentence(str(refused))) from None
     ledger, accounts = world.system.growth.ledger, {name: creature_account(world, name) for name in world.creature}
     bestiary = (
         Candidate(

@@ -59,7 +59,7 @@ def test_unknown_is_not_zero(server, creatures, party, expected):
 
 
 def test_a_world_with_no_ledger_has_no_such_appraisal(server):
-    assert appraise(server, {}, world="moves", expect=422)["code"] == "no_ledger"
+    assert appraise(server, {}, world="moves", expect=409)["code"] == "no_ledger"
 
 
 def test_heroes_count_in_full_and_only_those_in_charge_can_ask(server):
