@@ -63,6 +63,7 @@ def measure(page: Page, world: str) -> dict[str, float]:
         page.locator("#editor").get_by_label("Description", exact=True).fill(f"Edit {next(numbers)}.")
         with page.expect_response("**/edits"):
             page.keyboard.press("Control+s")
+        page.locator("#editor footer .primary:enabled").wait_for()
 
     figures = {"Open the list": timed(open_list)}
     typed = ["fireball"[:length] for length in (*range(1, 9), *range(7, -1, -1))]
@@ -85,7 +86,7 @@ def main() -> None:
         try:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(base_url=f"http://127.0.0.1:{listener.getsockname()[1]}")
-            page.set_default_timeout(120_000)
+            page.set_default_timeout(30_000)
             page.goto(f"/host?token={house.host_token}")
             print(f"| With {ABILITIES:,} abilities | Median |\n|---|---|")
             for name, milliseconds in measure(page, world).items():

@@ -187,3 +187,16 @@ def test_an_adventure_is_built_with_no_problem_on_the_way_and_no_work_lost(phone
     expect(form.locator("h2")).to_have_text("The Vault")
     press(form, "Back to the list")
     expect(phone.locator("#rows li", has_text="The opening")).to_contain_text("2 exits")
+
+
+def test_a_save_that_is_asked_for_during_another_follows_it(page, site):
+    form, held = open_oath(page, site, "abilities/vowed_ward"), []
+    page.route("**/edits", lambda route: held.append(route), times=1)
+    for text in ("First words.", "Second thoughts."):
+        control(form, "Description").fill(text)
+        page.keyboard.press("Control+s")
+    with page.expect_response(lambda reply: reply.url.endswith("/edits") and "Second" in reply.request.post_data):
+        held[0].continue_()
+    expect(form.get_by_role("button", name="Discard")).to_be_hidden()
+    page.reload()
+    expect(control(form, "Description")).to_have_value("Second thoughts.")

@@ -55,6 +55,7 @@ export async function openEditor(subject, go) {
   const isAbility = list?.path.join() === "abilities";
   const isDirty = () => !same(draft.value, draft.original);
   let wasRefused = false;
+  let isAskedAgain = false; // while a save was under way
   const asked = () => ({ path, edits: editsOf(subject, draft) });
 
   const reading = el("div", { class: "reading", role: "status" });
@@ -140,8 +141,10 @@ export async function openEditor(subject, go) {
 
   /** @param {import("./client.js").Edit[]} more To save with it. */
   async function store(...more) {
-    if (saveButton.disabled) return;
+    isAskedAgain = saveButton.disabled;
+    if (isAskedAgain) return;
     saveButton.disabled = true;
+    let hasMore = false;
     const sent = { ...draft };
     try {
       const saved = await save(subject, sent, more);
@@ -151,7 +154,8 @@ export async function openEditor(subject, go) {
       Object.assign(draft, { base: saved.version, original: sent.value });
       const moved = list && [...list.path, sent.value.id || addedId(sent) || (saved.changes.find((each) => same(each.path.slice(0, -1), list.path) && each.kind !== "removed")?.path.at(-1) ?? row?.key ?? "")];
       keepDraft(address, null);
-      if (isDirty() && same(moved ?? address, address)) keepDraft(address, draft);
+      hasMore = isDirty() && same(moved ?? address, address);
+      if (hasMore) keepDraft(address, draft);
       discard.hidden = !isDirty();
       if (moved && element.isConnected) go(moved, { once: true });
       announce(saved);
@@ -163,6 +167,7 @@ export async function openEditor(subject, go) {
     } finally {
       saveButton.disabled = false;
     }
+    if (hasMore && isAskedAgain) await store();
   }
 
   /** @param {import("./drafts.js").Draft} sent @returns {string | undefined} */
