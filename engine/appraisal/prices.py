@@ -66,7 +66,8 @@ def _family(world: World, family: str | None, but: str) -> list[Ability]:
 def _beside(world: World, ability: Ability) -> str:
     kin = _family(world, ability.group, ability.id)
     if not kin:
-        return f"Nothing else is of its family, and the usual price here is {usual_price(world)}."
+        alone = "Nothing else is of its family" if ability.group else "It has no family"
+        return f"{alone}, and the usual price here is {usual_price(world)}."
     prices = sorted(each.price or 0 for each in kin)
     one_of_each = {each.price or 0: each for each in reversed(kin)}
     nearest = sorted(sorted(one_of_each, key=lambda price: abs(price - (ability.price or 0)))[:SHOWN])

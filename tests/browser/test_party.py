@@ -108,6 +108,7 @@ def test_three_players_finish_a_fight_and_one_reconnects_midway(page, friend, si
         ana.get_by_role("button", name=label).tap()
     expect(bo.locator("#fight")).to_contain_text("unhurt")
     expect(bo.locator("#fight .foe .points")).to_have_count(0)
+    expect(bo.locator(".said .theirs").last).to_have_css("font-weight", "400")  # no other page's style reaches it
 
     ana.locator("#fight .option").first.tap()
     expect(bo.locator("#fighter-cleric .intent.ready")).to_contain_text("Sacred Flame")
