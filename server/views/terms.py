@@ -73,9 +73,10 @@ def view_offer(situation: Situation, who: str, action: UseAction, ability: Abili
     )
     cost = amounts(sheet, ability.cost)
     spent = {each.track: 0 for each in ability.cost if each.track and each.op == "-" and not each.amount.has_dice}
-    for each in (each for each in ability.cost if each.track and each.track in spent and each.op == "-"):
+    owed = [cost for upheld in sheet.actor.upholds if upheld.is_owed for cost in upheld.due]  # it is paid first
+    for each in (each for each in (*ability.cost, *owed) if each.track and each.track in spent and each.op == "-"):
         spent[each.track or ""] += max(sheet.whole(each.amount), 0)
-    left = (str(sheet.read(track) - n) for track, n in spent.items() if 0 < n <= sheet.read(track))
+    left = (str(sheet.read(track) - n) for track, n in spent.items() if cost and 0 < n <= sheet.read(track))
     nothing = "Nothing comes of it" + (", and it is paid for all the same." if cost else ".")
     return Offer(
         action=action,

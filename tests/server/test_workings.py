@@ -151,6 +151,8 @@ def test_upkeep_is_paid_each_round_until_it_is_let_go(mira):
     mira.post("answer")
     assert mira.get()["workings"]["upheld"] == [{"name": "Working: Shield Water", "upkeep": "1 Vitality"}]
     before = mira.track("vitality")
+    assert terms(mira.say(FIERCE))["leaves"] == str(before - 1 - 4)
+    mira.post("answer", option="withdraw")
     mira.post("turns", action={"do": "end_turn"})
     assert mira.track("vitality") == before - 1
     began = mira.get()["scene"]["fight"]["round"]
