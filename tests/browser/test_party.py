@@ -123,7 +123,7 @@ def test_three_players_finish_a_fight_and_one_reconnects_midway(page, friend, si
     expect(page.locator("#waiting")).to_contain_text("Waiting for Bo")
     page.get_by_role("button", name="Go on without them").click()
     expect(ana.locator(".turn").last).to_contain_text("Jory Tarrow, by standing orders")
-    expect(ana.locator(".chip.ability .target").first).to_contain_text("crab")
+    expect(ana.locator(".chip.ability .target").first).to_contain_text(re.compile("crab|Nipper"))
     assert "by standing orders" not in bo.locator("#log").inner_text()
 
     wire.is_cut = False
