@@ -1,38 +1,33 @@
 """The web application: the API and the pages, behind one set of guards."""
 
+import asyncio
+import logging
 from collections.abc import AsyncGenerator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.encoders import jsonable_encoder
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.datastructures import Headers, MutableHeaders
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ..engine.words.plain import sentence
 from . import api, web
-from .access import Denied, shows_host_token
+from .access import Denied, TheHouse, require_host, shows_host_token
+from .guards import Guards
 from .house import House
 from .play import PlayError
 from .store import StoreError
+from .store.database import CONNECTIONS
 from .studio.editions import Flawed
-from .studio.exchange.uploads import MAX_UPLOAD_BYTES
 from .studio.studio import SHOWN_FLAWS
 
-MAX_BODY_BYTES, MAX_STUDIO_BYTES = 256 * 1024, 2 * 2**20
-
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
-    ),
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
+log = logging.getLogger(__name__)
 
 # FastAPI prepares a router's routes afresh for each that includes it, so they are included once.
 _DOORS = APIRouter()
@@ -43,6 +38,8 @@ _DOORS.include_router(web.router)
 def create_app(house: House) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncGenerator[None]:
+        # Python's own few threads could all be taken by one table that waits for a lock.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(CONNECTIONS))
         house.keep_time()
         yield
         await house.close()
@@ -51,16 +48,35 @@ def create_app(house: House) -> FastAPI:
     app = FastAPI(title="Rulebard", version=version("rulebard"), lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.house = house
     app.add_api_route("/healthz", _healthz, operation_id="healthz")
+    app.add_api_route("/readyz", _readyz, operation_id="readyz")
+    app.add_api_route(
+        "/metrics",
+        _metrics,
+        operation_id="metrics",
+        dependencies=[Depends(require_host)],
+        response_class=PlainTextResponse,
+    )
     app.router.routes += _DOORS.routes
     app.mount("/static", StaticFiles(directory=Path(web.__file__).parent / "static"))
     for kind in (PlayError, Denied, StoreError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
-    app.add_middleware(_Guards)
+    app.add_middleware(Guards, house=house)
     return app
 
 
 async def _healthz() -> dict[str, str]:
     return {"status": "ok"}
+
+
+async def _readyz(house: TheHouse) -> dict[str, str]:
+    """503 while the database cannot be read."""
+    await house.address.saved()
+    return {"status": "ok"}
+
+
+async def _metrics() -> Response:
+    """This process's own, as Prometheus reads them."""
+    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 
 async def _explain(request: Request, error: Exception) -> Response:
@@ -76,44 +92,13 @@ async def _explain(request: Request, error: Exception) -> Response:
         case HTTPException():
             status, code, message = error.status_code, "http_error", f"{error.detail}."
         case _:
-            status, code, message = 503, "store_unavailable", f"Nothing was changed: {error}."
+            log.warning("A request failed: %s", error)
+            # The cause names a file or a machine, which is for the host to know.
+            cause = str(error) if shows_host_token(request) else "the server's database cannot be used just now"
+            status, code, message = 503, "store_unavailable", f"{sentence(cause)} What was saved stands."
     message = message.encode(errors="replace").decode()  # it may quote a request's broken text
     if not request.url.path.startswith("/api/") and web.wants_page(request):
         return web.page(request, "problem.html", status, status=status, message=message)
     flaws = {"problems": jsonable_encoder(error.flaws[:SHOWN_FLAWS])} if isinstance(error, Flawed) else {}
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
     return JSONResponse({"code": code, "message": message, **flaws}, status, headers)
-
-
-class _Guards:
-    """Adds the security headers, and puts the limit on a request's size in words."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_guarded(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
-                headers.setdefault("Cache-Control", "no-cache" if scope["path"].startswith("/static/") else "no-store")
-            await send(message)
-
-        if scope["type"] != "http":
-            return await self.app(scope, receive, send)
-        length, limit = Headers(scope=scope).get("content-length", ""), _body_limit(Request(scope))
-        if length.isdecimal() and int(length) > limit:
-            size = f"{limit // 2**20} MB" if limit >= 2**20 else f"{limit // 1024} KB"
-            message = f"That is too long: a request can be at most {size}."
-            await JSONResponse({"code": "too_long", "message": message}, 413)(scope, receive, send_guarded)
-        else:
-            await RequestBodyLimitMiddleware(self.app, limit)(scope, receive, send_guarded)
-        return None
-
-
-def _body_limit(request: Request) -> int:
-    """A body is read before its route asks who sent it, so the higher limits ask first."""
-    path: str = request.scope["path"]
-    if not (path.startswith(("/api/studio/", "/studio/")) and shows_host_token(request)):
-        return MAX_BODY_BYTES
-    return MAX_UPLOAD_BYTES if path.endswith(("/import", "/identify")) else MAX_STUDIO_BYTES

@@ -47,7 +47,7 @@ from .studio.studio import Studio
 class House:
     def __init__(self, settings: Settings, encoder: Encoder | None = None) -> None:
         self.settings = settings
-        self.store = Store(settings.database())
+        self.store = Store(settings.database(), settings.backups_folder)
         archive = Archive(self.store)
         self.shelf = Shelf(settings.worlds_folder, archive)
         self.studio = Studio(archive, self.shelf)
@@ -56,8 +56,9 @@ class House:
         self.storytellers = Storytellers(settings, self.store, self.encoder)
         self.hob = Hob(self.studio, self.library, self.storytellers)
         self.inspector = Inspector(self.store, self.storytellers)
-        self.address = Address(self.store)
-        ledger, tellers = Ledger(self.store), self.storytellers
+        self.address = Address(self.store, settings.address)
+        self.ledger = ledger = Ledger(self.store)
+        tellers = self.storytellers
         backstage = Backstage(ledger, tellers, Recall(self.store, self.encoder))
         self.conductor = conductor = Conductor(backstage, Webhook(ledger, self.address))
         self.following = Following(ledger, tellers, conductor.crew)
@@ -102,8 +103,15 @@ class House:
         return await asyncio.to_thread(view_worlds, self.shelf)
 
     def keep_time(self) -> None:
-        """From now on, rounds whose time is up are played."""
+        """From now on, rounds whose time is up are played, and other processes are heard."""
+        self.ledger.hear_others()
         self.conductor.crew.spawn("", "timekeeper", self.conductor.keep_time())
+
+    async def wind_down(self) -> None:
+        """Ends the streams, so that listeners go to another process, and waits for the work in hand."""
+        self.conductor.crew.stop("", "timekeeper")
+        self.following.end()
+        await self.conductor.crew.idle()
 
     async def stop_play(self) -> None:
         """Ends the streams. A turn that is still being told is ended in plain words."""

@@ -1,9 +1,10 @@
 """What the environment sets."""
 
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr
+from pydantic import Field, HttpUrl, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from .providers.interface import MIN_CONTEXT, Wire
@@ -19,6 +20,10 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("rulebard", appauthor=False))
     database_url: str | None = None
     host_token: SecretStr | None = None
+    address: HttpUrl | None = None
+    log: Literal["text", "json"] = "text"
+    grace_seconds: float = Field(default=20, ge=0, le=MAX_DEADLINE)
+    requests_per_minute: int = Field(default=1200, ge=0)
     model: str | None = None
     judge_model: str | None = None
     scribe_model: str | None = None
@@ -44,6 +49,10 @@ class Settings(BaseSettings):
     @property
     def models_folder(self) -> Path:
         return self.home.expanduser() / "models"
+
+    @property
+    def backups_folder(self) -> Path:
+        return self.home.expanduser() / "backups"
 
     @property
     def has_database(self) -> bool:

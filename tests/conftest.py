@@ -6,6 +6,7 @@ from fastapi.testclient import TestClient
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from party import Party
+from postgres import Postgres
 
 from rulebard.engine.rehearsal.run import LoadedDice
 from rulebard.server.app import create_app
@@ -33,6 +34,8 @@ def _move_home(monkeypatch, home):
         monkeypatch.delenv(name)
     monkeypatch.setenv("RULEBARD_HOME", str(home))
     monkeypatch.setenv("RULEBARD_HOST_TOKEN", TOKEN)
+    for setting in ("GRACE_SECONDS", "REQUESTS_PER_MINUTE"):
+        monkeypatch.setenv(f"RULEBARD_{setting}", "0")
     for cap in ("SEAT", "TABLE"):  # or a long game would pass to the built-in storyteller part of the way through
         monkeypatch.setenv(f"RULEBARD_{cap}_TOKENS", "0")
     return home
@@ -45,6 +48,26 @@ def _start(encoder):
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     return _move_home(monkeypatch, tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if Postgres.programs() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    with Postgres() as postgres:
+        yield postgres
+
+
+@pytest.fixture
+def on_postgres(postgres, home, monkeypatch):
+    monkeypatch.setenv("RULEBARD_DATABASE_URL", url := postgres.new_database())
+    return url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, home):
+    """The URL that servers will use. Ask for it before anything that starts one."""
+    return request.getfixturevalue("on_postgres") if request.param == "postgres" else Settings().database()
 
 
 @pytest.fixture(scope="session")

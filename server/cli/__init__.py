@@ -7,13 +7,14 @@ import typer
 
 from .appraiser import appraise, odds
 from .builder import check, rehearse
-from .host import serve
+from .host import link, serve
 from .judge import judge
+from .keeper import backup, restore
 from .player import play
 from .porter import export, import_file
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for command in (serve, play, check, rehearse, judge, appraise, odds, export):
+for command in (serve, link, play, check, rehearse, judge, appraise, odds, backup, restore, export):
     app.command()(command)
 app.command("import")(import_file)
 

@@ -1,8 +1,10 @@
-"""`rulebard serve`."""
+"""`rulebard serve` and `rulebard link`."""
 
+import asyncio
+import logging
 import socket
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import Annotated
 
 import typer
@@ -23,6 +25,7 @@ def serve(
 ) -> None:
     """Serve the table in the browser, and the JSON API."""
     # Imported here, so that the other commands start at once.
+    from ..logs import keep_log
     from ..play import PlayError
     from ..serving import HouseServer, collect_seldom
     from .local import local_model
@@ -35,6 +38,7 @@ def serve(
         cause = (error.strerror or str(error)).partition(" (while")[0]
         fail(f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host.")
     house = open_house()
+    keep_log(house.settings.log)
     house.address.listening_on = host
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     with ExitStack() as stack:
@@ -44,9 +48,21 @@ def serve(
                 house.storytellers.use_local(connection)
             except PlayError as error:
                 fail(f"Rulebard cannot start: {error}")
-        say("Rulebard is ready. This link makes whoever opens it the host:")
-        say(f"\n  http://{name}:{listener.getsockname()[1]}/host?token={house.host_token}\n", "bold")
-        say("Ctrl+C stops the server. Every turn is saved as it is played.", "dim")
+        origin = house.address.fixed or f"http://{name}:{listener.getsockname()[1]}"
+        if house.settings.log == "json":  # all that it prints is then kept, so the token is left out
+            logging.getLogger(__name__).info("Rulebard is ready at %s. `rulebard link` gives the host link.", origin)
+        else:
+            say("Rulebard is ready. This link makes whoever opens it the host:")
+            say(f"\n  {origin}/host?token={house.host_token}\n", "bold")
+            say("Ctrl+C stops the server. Every turn is saved as it is played.", "dim")
         threading.Thread(target=house.storytellers.built_in.load, daemon=True).start()
         collect_seldom()
         HouseServer(house).run([listener])
+
+
+def link() -> None:
+    """Print the link that makes whoever opens it the host."""
+    house = open_house()
+    with closing(house.store):
+        origin = asyncio.run(house.address.public()) or f"http://127.0.0.1:{DEFAULT_PORT}"
+        say(f"{origin}/host?token={house.host_token}")

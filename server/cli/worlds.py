@@ -48,7 +48,7 @@ class Finder:
         from ..studio.archive import Archive
 
         try:
-            with closing(Store(self._settings.database())) as store:
+            with closing(Store(self._settings.database(), self._settings.backups_folder)) as store:
                 archive = Archive(store)
                 if name in (names := archive.names()):
                     return archive.edition(archive.head(name))

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Generator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from .. import metrics
 from ..store import Stale, StoreError, TurnRow
 from ..storyteller.moment import HISTORY_STEP
 from .errors import PlayError
@@ -80,8 +81,12 @@ class Crew:
         mine = set(self._tasks.values())
         lost = [t for t in game.turns if is_running(t) and t.lease < time.time() and (t.table_id, t.number) not in mine]
         for turn in lost:
-            await self._end(turn, "The server stopped")
+            await self._close(turn, "The server stopped")
         return bool(lost)
+
+    async def idle(self) -> None:
+        while self._tasks:
+            await asyncio.wait(list(self._tasks))
 
     async def close(self) -> None:
         while tasks := [task for task in self._tasks if not task.done()]:
@@ -91,23 +96,32 @@ class Crew:
 
     async def _work(self, turn: Turn, work: Coroutine[Any, Any, None]) -> None:
         try:
-            with keeping_lease(lambda lease: self._ledger.store.turns.renew(turn.row, lease)):
+            with (
+                keeping_lease(lambda lease: self._ledger.store.turns.renew(turn.row, lease)),
+                metrics.TURNS_AT_WORK.track_inprogress(),
+                metrics.TURN_SECONDS.time(),
+            ):
                 await work
         except Stale:
             pass
         except asyncio.CancelledError:
             await self._end(turn.row, "The server stopped")
             raise
-        except Exception:
-            log.exception("A turn failed")
-            with suppress(StoreError):  # then its lease runs out, and the next reader ends it
-                await self._end(turn.row, "The server hit a fault (its log has the cause)")
+        except Exception as error:
+            log.exception("A turn failed", extra={"table": turn.row.table_id, "turn": turn.row.number})
+            metrics.FAILED_TURNS.inc()
+            fault = "The database failed" if isinstance(error, StoreError) else "The server hit a fault"
+            await self._end(turn.row, f"{fault} (the log has the cause)")
             return
         self.summarise_if_due(turn.row)
         if len(turn.game.snapshot.seats) > 1 or turn.game.is_group:
             await self._after_turn(turn.row.table_id)
 
     async def _end(self, row: TurnRow, cause: str) -> None:
+        with suppress(StoreError):  # then its lease runs out, and the next reader ends it
+            await self._close(row, cause)
+
+    async def _close(self, row: TurnRow, cause: str) -> None:
         """Works from what is stored, not from what the worker believed."""
         with suppress(Stale, PlayError):
             game = await self._ledger.recent(row.table_id)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 
+from .. import metrics
 from ..store import SeatRow, StoreError
 from .counsel.cards import cards_for
 from .crew import Crew, is_running
@@ -28,9 +29,10 @@ class Following:
         self._closing = False
 
     async def follow(self, seat: SeatRow, after: int) -> AsyncGenerator[Update]:
-        """All that changes after a revision. It ends when the seat or the game is gone, or the server stops."""
+        """All that changes after a revision. It ends with the seat, the game, the server or the database."""
         key, seen = (seat.table_id, seat.number), _Seen(after)
         self._listeners[key] += 1
+        metrics.LISTENERS.inc()
         try:
             while not self._closing:
                 if time.time() > seen.next_sign:
@@ -43,9 +45,10 @@ class Following:
                     if (update := await self._update(seat, seen)) is not None:
                         yield update
                 await self._ledger.wait(bell)
-        except PlayError:
+        except (PlayError, StoreError):
             return
         finally:
+            metrics.LISTENERS.dec()
             self._listeners[key] -= 1
             self._listeners += Counter()  # drops those at zero
             # The request is being cancelled, so its last write is made apart from it.

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from pydantic import ValidationError
+
 from ...engine import Ruling, SecretDice, State, World
 from ...engine.field.party import Member, with_party
 from ...engine.field.travel import Traveller, arrived
 from ...engine.sheet.situation import Situation
-from ..store import SeatRow, Snapshot, TableRow, TurnRow
+from ..store import SeatRow, Snapshot, StoreError, TableRow, TurnRow
 from ..store.rows import HOST_SEAT
 from ..storyteller.moment import Exchange, Moment
 from ..views import RulingView, view_ruling
@@ -84,7 +86,10 @@ class Game:
 
     @cached_property
     def stored_state(self) -> State:
-        return State.model_validate_json(self.snapshot.state)
+        try:
+            return State.model_validate_json(self.snapshot.state)
+        except ValidationError:
+            raise StoreError(f"the game {self.table.id} is damaged: its state cannot be read") from None
 
     @cached_property
     def state(self) -> State:

@@ -14,7 +14,7 @@ from .errors import no_such_table
 from .game import Game
 
 RECENT_TURNS = 12
-# Another process's writes ring no bell here, so listeners also look this often.
+# Word of another process's writes may not come, so listeners also look this often.
 POLL_SECONDS = 2
 
 _P = ParamSpec("_P")
@@ -52,9 +52,19 @@ class Ledger:
         return await self.read(self.store.reads.snapshot, table_id, last=RECENT_TURNS)
 
     async def write(self, table_id: str, change: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
-        result = await asyncio.to_thread(change, *args, **kwargs)
+        def change_and_tell() -> _T:
+            result = change(*args, **kwargs)
+            self.store.news.send(table_id)
+            return result
+
+        result = await asyncio.to_thread(change_and_tell)
         self.ring(table_id)
         return result
+
+    def hear_others(self) -> None:
+        """From now on, another process's writes ring the bells here too, where the database can pass word on."""
+        loop = asyncio.get_running_loop()
+        self.store.news.listen(lambda table_id: loop.call_soon_threadsafe(self.ring, table_id))
 
     def bell(self, table_id: str) -> asyncio.Event:
         """Set by the table's next write. Take it before reading, so that no write falls between."""

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from .. import metrics
 from ..providers import Connection, ProviderError, Request
 from ..providers.caller import Outcome
 from ..providers.interface import tokens_in
@@ -115,6 +116,9 @@ class Metered:
                 text=_clipped(reply.text, KEPT_CHARACTERS), thinking=thinking, calls=list(map(asdict, reply.calls))
             ),
         }
+        metrics.MODEL_SECONDS.labels(self.role, changes["status"]).observe(time.monotonic() - began)
+        for kind in ("prompt", "reply"):
+            metrics.MODEL_TOKENS.labels(self.role, kind).inc(max(int(changes[f"{kind}_tokens"]), 0))
         if outcome.warning:
             log.warning("%s", outcome.warning)
         try:

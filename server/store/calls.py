@@ -7,7 +7,7 @@ from sqlalchemy import String, delete, update
 from sqlalchemy.orm import defer
 from sqlmodel import Field, Session, SQLModel, col, select
 
-from .database import Part
+from .database import Part, upsert
 
 KEPT_CALLS = 300
 KEPT_DAYS = 31
@@ -65,10 +65,11 @@ class Calls(Part):
     def begin(self, call: CallRow, allow: Callable[[Sequence[UseRow]], None]) -> None:
         """Counts the prompt at once, so that calls made together see each other. `allow` raises to refuse."""
         with self._session() as session:
-            # Writing first makes a table's callers take turns.
+            # Writing first makes a seat's callers take turns.
             if not _count(session, call, call.prompt_tokens, calls=1):
                 key = {"day": call.day, "table_id": call.table_id or NO_TABLE, "seat": call.seat or NO_SEAT}
-                session.add(UseRow.model_validate(key | {"tokens": call.prompt_tokens, "calls": 1}))
+                session.exec(upsert(self.engine, UseRow).values(**key, tokens=0, calls=0).on_conflict_do_nothing())
+                _count(session, call, call.prompt_tokens, calls=1)
                 session.exec(delete(UseRow).where(col(UseRow.day) < call.day - KEPT_DAYS))
             allow(_use(session, call.day, call.table_id or NO_TABLE))
             session.add(call)

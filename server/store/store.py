@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 from sqlalchemy import delete, update
-from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, select
 
+from .backups import bring_up_to_date
 from .calls import Calls
 from .company import Company
 from .counsel import Counsel
-from .database import Part, open_database
+from .database import Part, connect, upsert
 from .declarations import Declarations
 from .memory import Notes, add_notes
 from .memory_rows import NoteRow
+from .news import News
 from .reads import Reads
 from .rows import CatalogRow, EntryRow, MessageRow, SeatRow, SettingRow, TableRow, TurnRow
 from .transfer import Transfer
@@ -22,8 +24,14 @@ from .worlds import Worlds
 
 
 class Store(Part):
-    def __init__(self, url: str) -> None:
-        super().__init__(open_database(url))
+    def __init__(self, url: str, backups: Path) -> None:
+        super().__init__(connect(url))
+        try:
+            bring_up_to_date(self.engine, backups)
+        except BaseException:
+            self.engine.dispose()
+            raise
+        self.news = News(self.engine)
         self.reads = Reads(self.engine)
         self.turns = Turns(self.engine)
         self.declarations = Declarations(self.engine)
@@ -35,6 +43,7 @@ class Store(Part):
         self.worlds = Worlds(self.engine)
 
     def close(self) -> None:
+        self.news.stop()
         self.engine.dispose()
 
     def setting(self, key: str) -> str | None:
@@ -44,9 +53,11 @@ class Store(Part):
 
     def put_setting(self, key: str, value: str | None) -> None:
         with self._session() as session:
-            session.exec(delete(SettingRow).where(col(SettingRow.key) == key))
-            if value is not None:
-                session.add(SettingRow(key=key, value=value))
+            if value is None:
+                session.exec(delete(SettingRow).where(col(SettingRow.key) == key))
+            else:
+                new = upsert(self.engine, SettingRow).values(key=key, value=value)
+                session.exec(new.on_conflict_do_update(index_elements=["key"], set_={"value": value}))
 
     def keep_setting(self, key: str, value: str) -> str:
         """Sets it unless it is set, and returns what holds."""
@@ -109,8 +120,4 @@ class Store(Part):
 
     def _add_once(self, row: SettingRow | CatalogRow) -> None:
         with self._session() as session:
-            try:
-                session.add(row)
-                session.flush()
-            except IntegrityError:
-                session.rollback()
+            session.exec(upsert(self.engine, type(row)).values(row.model_dump()).on_conflict_do_nothing())

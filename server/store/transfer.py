@@ -8,7 +8,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel
 
 from .counsel_rows import CardRow, ExchangeRow
-from .database import Part, Stale
+from .database import Part, Stale, upsert
 from .memory_rows import NoteRow
 from .rows import CatalogRow, DeclarationRow, EntryRow, MessageRow, SeatRow, TableRow, TurnRow
 
@@ -62,8 +62,9 @@ class Transfer(Part):
         with self._session() as session:
             try:
                 for digest, world in catalogs.items():
-                    session.merge(CatalogRow(digest=digest, world=world))
-                session.flush()
+                    session.exec(
+                        upsert(self.engine, CatalogRow).values(digest=digest, world=world).on_conflict_do_nothing()
+                    )
                 for name in filter(rows.get, GAME_ROWS):
                     session.connection().execute(insert(_table(name)), [row.model_dump() for row in rows[name]])
             except IntegrityError:

@@ -33,6 +33,8 @@ API, PAGE = "/api/tables/{table}", "/tables/{table}"
 
 ROUTES = {
     "GET /healthz": ("anyone", None),
+    "GET /readyz": ("anyone", None),
+    "GET /metrics": ("owner", None),
     "GET /api/worlds": ("owner", None),
     "GET /api/tables": ("owner", None),
     "POST /api/tables": ("owner", {"world": "classic-d20"}),
