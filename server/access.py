@@ -97,6 +97,14 @@ async def _seat(request: Request, house: TheHouse, table: str, is_host: IsHost, 
 TheSeat = Annotated[SeatRow, Depends(_seat)]
 
 
+async def _listener(house: TheHouse, seat: TheSeat) -> SeatRow:
+    house.following.check_room(seat)
+    return seat
+
+
+Listener = Annotated[SeatRow, Depends(_listener)]
+
+
 def _remember(request: Request, response: Response, name: str, token: str) -> None:
     response.set_cookie(name, token, _A_YEAR, httponly=True, samesite="lax", secure=request.url.scheme == "https")
 

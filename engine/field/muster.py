@@ -5,6 +5,7 @@ from itertools import count, cycle, islice
 
 from ..commands import Ambush, Deploy
 from ..effects.conditions import happen
+from ..formula import Number
 from ..referee import Event, Referee
 from ..rules.cast import Character, Creature
 from ..rules.fighting import Backup, Ground
@@ -110,9 +111,15 @@ def worth(situation: Situation, creatures: Sequence[Creature]) -> int:
 
 
 def _weigh(situation: Situation, worths: Sequence[int]) -> int:
+    return round(crowding(situation, len(worths)) * sum(worths))
+
+
+def crowding(situation: Situation, count: int) -> Number:
+    """What multiplies the worth of so many foes, against this party."""
     heroes = situation.heroes()
-    read = situation.sheet(heroes[0]).reader({"count": len(worths), "heroes": len(heroes)})
-    return round(situation.system.fights.crowd.value(read) * sum(worths))
+    return situation.system.fights.crowd.value(
+        situation.sheet(heroes[0]).reader({"count": count, "heroes": len(heroes)})
+    )
 
 
 def fill(situation: Situation, kinds: Sequence[Creature], limit: int) -> list[int]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from ..access import TheHouse, TheSeat
+from ..access import Listener, TheHouse, TheSeat
 from ..house import House
 from ..parameters import MAX_NUMBER, Number, ResumeAfter
 from ..play.counsel.conversation import ExchangeView
@@ -162,7 +162,7 @@ async def get_digest(
 
 
 @router.get("/events", response_class=EventSourceResponse)
-async def follow_table(house: TheHouse, seat: TheSeat, after: ResumeAfter) -> AsyncIterable[ServerSentEvent]:
+async def follow_table(house: TheHouse, seat: Listener, after: ResumeAfter) -> AsyncIterable[ServerSentEvent]:
     """Each event has the turns that changed, whole, and any new messages. Its id is the table's revision."""
     async for update in house.following.follow(seat, after):
         yield ServerSentEvent(data=update, id=str(update.revision))

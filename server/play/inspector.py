@@ -3,18 +3,19 @@
 import asyncio
 import json
 import time
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from ..providers import Call, Message, Tool
 from ..store import SeatRow, Store
-from ..store.calls import KEPT_CALLS, NO_SEAT, NO_TABLE, CallRow, CallStatus, day_of
+from ..store.calls import KEPT_CALLS, NO_SEAT, NO_TABLE, CallRow, CallStatus, UseRow, day_of
 from .errors import PlayError
 from .game import is_host
 from .metering import JOINING, Limits
-from .storytellers import Storytellers
+from .storytellers import Storytellers, StorytellerView
 from .views import Allowance
 
 PAGE = 50
@@ -116,22 +117,32 @@ class Inspector:
         )
 
 
-async def allowance(store: Store, storytellers: Storytellers, seat: SeatRow) -> Allowance | None:
-    """None where no model plays."""
-    view = await storytellers.view()
-    if not (view.model or view.judge.model or view.scribe.model or view.inventor.model or view.counsel.model):
-        return None
-    limits = await storytellers.limits()
-    rows = await asyncio.to_thread(store.calls.use, day_of(time.time()), seat.table_id)
-    own, table = sum(row.tokens for row in rows if row.seat == seat.number), sum(row.tokens for row in rows)
-    return Allowance(
-        seat_used=own,
-        seat_cap=limits.seat_tokens,
-        table_used=table,
-        table_cap=limits.table_tokens,
-        used_up=bool(limits.reached(own, table)),
-        warnings=tuple(view.warnings) if is_host(seat) else (),
-    )
+class Budget(NamedTuple):
+    """Who plays at one table, and what they have used today."""
+
+    tellers: StorytellerView
+    limits: Limits
+    use: Sequence[UseRow] | None  # None where no model plays
+
+    def allowance(self, seat: SeatRow) -> Allowance | None:
+        if self.use is None:
+            return None
+        own, table = sum(row.tokens for row in self.use if row.seat == seat.number), sum(row.tokens for row in self.use)
+        return Allowance(
+            seat_used=own,
+            seat_cap=self.limits.seat_tokens,
+            table_used=table,
+            table_cap=self.limits.table_tokens,
+            used_up=bool(self.limits.reached(own, table)),
+            warnings=tuple(self.tellers.warnings) if is_host(seat) else (),
+        )
+
+
+async def budget_of(store: Store, storytellers: Storytellers, table_id: str) -> Budget:
+    view, limits = await storytellers.in_brief()
+    has_model = view.model or view.judge.model or view.scribe.model or view.inventor.model or view.counsel.model
+    use = await asyncio.to_thread(store.calls.use, day_of(time.time()), table_id) if has_model else None
+    return Budget(view, limits, use)
 
 
 def _summary(row: CallRow) -> dict[str, Any]:

@@ -77,9 +77,9 @@ class Ledger:
                 bell.set()
 
     @staticmethod
-    async def wait(bell: asyncio.Event) -> None:
+    async def wait(bell: asyncio.Event, seconds: float = POLL_SECONDS) -> None:
         with suppress(TimeoutError):
-            async with asyncio.timeout(POLL_SECONDS):
+            async with asyncio.timeout(seconds):
                 await bell.wait()
 
     def _parse_world(self, digest: str) -> World:

@@ -1,6 +1,7 @@
 """Which storyteller plays each role: a model of the host's, or the built-in one."""
 
 import asyncio
+from collections.abc import Mapping
 from contextlib import aclosing
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
@@ -33,6 +34,7 @@ _NARRATOR, _LIMITS = "connection", "limits"  # the keys of stored settings; a si
 Role = Literal["judge", "narrator", "scribe", "inventor", "counsel", "hob"]
 SideRole = Literal["judge", "scribe", "inventor", "counsel", "hob"]
 SIDE_ROLES: tuple[SideRole, ...] = get_args(SideRole)
+Stored = Mapping[str, str]  # the settings in the database
 
 
 class _Patience(NamedTuple):
@@ -92,17 +94,23 @@ class Storytellers:
         self._local = checked(connection)
 
     async def connection(self, role: Role = "narrator") -> Connection | None:
-        return await asyncio.to_thread(self._connection, role)
+        return self._connection(role, await self._stored())
 
     async def provider(self, role: Role, charge: Charge) -> Provider | None:
         """None where the built-in storyteller has the role. Its calls are counted, capped, timed and kept."""
-        connection = await self.connection(role)
-        if connection is None or await asyncio.to_thread(self._has_no_story, charge.table_id):
+
+        def look_up() -> tuple[Connection | None, Limits]:
+            stored = self._store.settings()
+            connection = self._connection(role, stored)
+            return None if connection and self._has_no_story(charge.table_id) else connection, self._limits(stored)
+
+        connection, limits = await asyncio.to_thread(look_up)
+        if connection is None:
             return None
         async with self._opening:  # or each line of a first round would open a client of its own
             if connection not in self._endpoints:
                 self._endpoints[connection] = await asyncio.to_thread(self._open, connection)
-        return await self._caller(connection, self._endpoints[connection], role, charge, in_turn=role != "scribe")
+        return self._caller(connection, self._endpoints[connection], limits, role, charge)
 
     async def share_an_endpoint(self) -> bool:
         """Whether a judge that does not answer means a narrator that will not."""
@@ -110,10 +118,10 @@ class Storytellers:
         return judge is None or narrator is None or (judge.base_url, judge.model) == (narrator.base_url, narrator.model)
 
     async def view(self) -> StorytellerView:
-        return await asyncio.to_thread(self._view)
+        return self._view(await self._stored())
 
     async def casting(self, role: SideRole) -> Casting:
-        return await asyncio.to_thread(self._casting, role)
+        return self._casting(role, await self._stored())
 
     async def connect(self, form: ModelForm | None) -> None:
         """Sets the narrator. With no form, every role goes back to the built-in storyteller."""
@@ -134,8 +142,11 @@ class Storytellers:
         await asyncio.to_thread(self._store.put_setting, role, casting.model_dump_json() if casting else None)
 
     async def limits(self) -> Limits:
-        saved = await asyncio.to_thread(self._store.setting, _LIMITS)
-        return Limits.model_validate_json(saved or "{}").model_copy(update=self.fixed_limits)
+        return self._limits(await self._stored())
+
+    async def in_brief(self) -> tuple[StorytellerView, Limits]:
+        stored = await self._stored()
+        return self._view(stored), self._limits(stored)
 
     async def set_limits(self, limits: Limits) -> None:
         """Changes those that were given."""
@@ -155,7 +166,7 @@ class Storytellers:
             raise PlayError("conflict", "no_model", "No model is connected, so there is nothing to test.")
         self._lessons.pop(connection, None)
         async with aclosing(await asyncio.to_thread(self._open, connection)) as endpoint:
-            return await probe(await self._caller(connection, endpoint, "test", Charge(), in_turn=False))
+            return await probe(self._caller(connection, endpoint, await self.limits(), "test", Charge()))
 
     async def close(self) -> None:
         for endpoint in self._endpoints.values():
@@ -169,16 +180,21 @@ class Storytellers:
             return checked(connection_from(form, saved))
         return casting_from(RoleForm.model_validate(dict(form)), narrator, saved).resolved(narrator)
 
-    async def _caller(
-        self, connection: Connection, endpoint: "Endpoint", role: str, charge: Charge, *, in_turn: bool
+    async def _stored(self) -> Stored:
+        return await asyncio.to_thread(self._store.settings)
+
+    def _limits(self, stored: Stored) -> Limits:
+        return Limits.model_validate_json(stored.get(_LIMITS, "{}")).model_copy(update=self.fixed_limits)
+
+    def _caller(
+        self, connection: Connection, endpoint: "Endpoint", limits: Limits, role: str, charge: Charge
     ) -> Caller:
-        limits = await self.limits()
         return Caller(
             endpoint,
             self._lessons.setdefault(connection, Lessons(connection)),
             Metered(self._store, limits, endpoint.connection, role, charge),
             limits.turn_deadline or max(_patience(connection).turn, self._settings.model_timeout or 0),
-            charge.began if in_turn else None,
+            None if role in ("scribe", "test") else charge.began,
         )
 
     def _open(self, connection: Connection) -> "Endpoint":
@@ -191,18 +207,18 @@ class Storytellers:
         options = table_id and self._store.options(table_id)
         return Options.model_validate_json(options).no_story if options else False
 
-    def _connection(self, role: Role) -> Connection | None:
+    def _connection(self, role: Role, stored: Stored) -> Connection | None:
         if role != "narrator":
-            return self._casting(role).resolved(self._connection("narrator"))
+            return self._casting(role, stored).resolved(self._connection("narrator", stored))
         if self._local or self._environment.model:
             return self._local or self._environment
-        saved = self._store.setting(_NARRATOR)
+        saved = stored.get(_NARRATOR)
         return Connection.model_validate_json(saved) if saved else None
 
-    def _casting(self, role: SideRole) -> Casting:
+    def _casting(self, role: SideRole, stored: Stored) -> Casting:
         if role in self._fixed:
             return self._fixed[role]
-        if saved := self._store.setting(role):
+        if saved := stored.get(role):
             return Casting.model_validate_json(saved)
         # On a CPU, a model's judging doubles the wait for each turn.
         return Casting(use="built-in" if self._local and role == "judge" else "narrator")
@@ -214,9 +230,9 @@ class Storytellers:
 
     async def _saved(self, first: Role) -> list[Connection]:
         """The connections that were given on the page, whose keys a form may keep."""
-        texts = {role: await asyncio.to_thread(self._store.setting, role) for role in SIDE_ROLES}
-        found = {role: Casting.model_validate_json(text).connection for role, text in texts.items() if text}
-        narrator = await asyncio.to_thread(self._store.setting, _NARRATOR)
+        stored = await self._stored()
+        found = {role: Casting.model_validate_json(stored[role]).connection for role in SIDE_ROLES if role in stored}
+        narrator = stored.get(_NARRATOR)
         saved = {"narrator": Connection.model_validate_json(narrator) if narrator else None, **found}
         return [each for each in (saved.get(first), *saved.values()) if each]
 
@@ -226,9 +242,9 @@ class Storytellers:
             return connection
         return connection.model_copy(update={"api_key": self._environment.api_key})
 
-    def _view(self) -> StorytellerView:
-        narrator = self._connection("narrator")
-        castings = {role: self._casting(role) for role in SIDE_ROLES}
+    def _view(self, stored: Stored) -> StorytellerView:
+        narrator = self._connection("narrator", stored)
+        castings = {role: self._casting(role, stored) for role in SIDE_ROLES}
         cast = {role: casting.resolved(narrator) for role, casting in castings.items()}
         roles = {
             role: RoleView(

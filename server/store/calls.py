@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
-from sqlalchemy import String, delete, update
+from sqlalchemy import String, bindparam, delete, insert, update
 from sqlalchemy.orm import defer
 from sqlmodel import Field, Session, SQLModel, col, select
 
-from .database import Part, upsert
+from .database import TABLE, Part, upsert
 
 KEPT_CALLS = 300
 KEPT_DAYS = 31
@@ -56,6 +56,18 @@ class UseRow(SQLModel, table=True):
     calls: int = 0
 
 
+_USE = select(UseRow).where(UseRow.day == bindparam("on")).order_by(col(UseRow.table_id), col(UseRow.seat))
+_TABLES_USE = _USE.where(UseRow.table_id == TABLE)
+_COUNT = (
+    update(UseRow)
+    .where(col(UseRow.day) == bindparam("on"), col(UseRow.table_id) == TABLE, col(UseRow.seat) == bindparam("by"))
+    .values(tokens=col(UseRow.tokens) + bindparam("more"), calls=col(UseRow.calls) + bindparam("times"))
+)
+_BEGIN = insert(CallRow).returning(col(CallRow.id))
+_END = update(CallRow).where(col(CallRow.id) == bindparam("call"))
+_FORGET = delete(CallRow).where(col(CallRow.id) <= bindparam("call"))
+
+
 def day_of(moment: float) -> int:
     """Days since 1970, in UTC."""
     return int(moment // 86_400)
@@ -72,14 +84,13 @@ class Calls(Part):
                 _count(session, call, call.prompt_tokens, calls=1)
                 session.exec(delete(UseRow).where(col(UseRow.day) < call.day - KEPT_DAYS))
             allow(_use(session, call.day, call.table_id or NO_TABLE))
-            session.add(call)
-            session.flush()
-            session.exec(delete(CallRow).where(col(CallRow.id) <= (call.id or 0) - KEPT_CALLS))
+            call.id = session.connection().scalar(_BEGIN, call.model_dump(exclude={"id"}))
+            session.connection().execute(_FORGET, {"call": (call.id or 0) - KEPT_CALLS})
 
     def end(self, call: CallRow, changes: dict[str, Any]) -> None:
         with self._session() as session:
             _count(session, call, changes["prompt_tokens"] + changes["reply_tokens"] - call.prompt_tokens, calls=0)
-            session.exec(update(CallRow).where(col(CallRow.id) == call.id).values(changes))
+            session.connection().execute(_END, {"call": call.id, **changes})
 
     def use(self, day: int, table_id: str | None = None) -> Sequence[UseRow]:
         with self._session() as session:
@@ -99,15 +110,9 @@ class Calls(Part):
 
 
 def _use(session: Session, day: int, table_id: str | None) -> Sequence[UseRow]:
-    query = select(UseRow).where(UseRow.day == day).order_by(col(UseRow.table_id), col(UseRow.seat))
-    return session.exec(query if table_id is None else query.where(UseRow.table_id == table_id)).all()
+    return session.scalars(_USE if table_id is None else _TABLES_USE, {"on": day, "table": table_id}).all()
 
 
 def _count(session: Session, call: CallRow, tokens: int, calls: int) -> bool:
-    theirs = (
-        col(UseRow.day) == call.day,
-        col(UseRow.table_id) == (call.table_id or NO_TABLE),
-        col(UseRow.seat) == (call.seat or NO_SEAT),
-    )
-    more = {"tokens": UseRow.tokens + tokens, "calls": UseRow.calls + calls}
-    return session.exec(update(UseRow).where(*theirs).values(more)).rowcount > 0
+    theirs = {"on": call.day, "table": call.table_id or NO_TABLE, "by": call.seat or NO_SEAT}
+    return session.connection().execute(_COUNT, theirs | {"more": tokens, "times": calls}).rowcount > 0

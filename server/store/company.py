@@ -1,25 +1,34 @@
 """Seats, invites and what people say to each other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import case, delete, update
+from sqlalchemy import bindparam, case, delete, tuple_, update
 from sqlmodel import col, select
 
-from .database import Part, Stale
+from .database import TABLE, Part, Stale
 from .reads import open_declarations
 from .rows import InviteRow, MessageRow, SeatRow
 from .turns import Busy
+
+_THEIRS = col(SeatRow.table_id) == TABLE, col(SeatRow.number) == bindparam("seat")
+_SEAT = select(SeatRow).where(*_THEIRS)
+_HOLDER = select(SeatRow).where(SeatRow.token == bindparam("token"))
+_FURTHER = case((col(SeatRow.read_to) < bindparam("turn"), bindparam("turn")), else_=SeatRow.read_to)
+_SEE = update(SeatRow).where(*_THEIRS).values(read_to=_FURTHER)
+# It passes over a seat that is being written, as many are locked at once and waiting could deadlock.
+_FREE = select(SeatRow.table_id, SeatRow.number).where(*_THEIRS).with_for_update(skip_locked=True).correlate(None)
+_STAY = update(SeatRow).where(tuple_(col(SeatRow.table_id), col(SeatRow.number)).in_(_FREE)).values(read_to=_FURTHER)
 
 
 class Company(Part):
     def seat(self, table_id: str, number: int) -> SeatRow | None:
         with self._session() as session:
-            return session.get(SeatRow, (table_id, number))
+            return session.scalar(_SEAT, {"table": table_id, "seat": number})
 
     def holder(self, token: str) -> SeatRow | None:
         with self._session() as session:
-            return session.exec(select(SeatRow).where(SeatRow.token == token)).first()
+            return session.scalar(_HOLDER, {"token": token})
 
     def rearrange(
         self,
@@ -48,11 +57,15 @@ class Company(Part):
 
     def see(self, seat: SeatRow, read_to: int, here_until: float | None = None) -> None:
         """This is no change to the game, so the revision stays."""
-        further = case((col(SeatRow.read_to) < read_to, read_to), else_=SeatRow.read_to)
-        changes: dict[str, Any] = {"read_to": further} | ({} if here_until is None else {"here_until": here_until})
-        mine = col(SeatRow.table_id) == seat.table_id, col(SeatRow.number) == seat.number
+        changes: dict[str, Any] = {"table": seat.table_id, "seat": seat.number, "turn": read_to}
         with self._session() as session:
-            session.exec(update(SeatRow).where(*mine).values(changes))
+            session.connection().execute(_SEE, changes | ({} if here_until is None else {"here_until": here_until}))
+
+    def stay(self, read_to: Mapping[tuple[str, int], int], here_until: float) -> None:
+        """As `see`, for many seats by their tables and numbers."""
+        rows = [{"table": t, "seat": s, "turn": turn, "here_until": here_until} for (t, s), turn in read_to.items()]
+        with self._session() as session:
+            session.connection().execute(_STAY, rows)
 
     def post(self, message: MessageRow) -> None:
         same = MessageRow.table_id == message.table_id, MessageRow.request_id == message.request_id

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import Connection, Engine, create_engine, event, make_url, update
+from sqlalchemy import BindParameter, Connection, Engine, bindparam, create_engine, event, make_url, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -17,6 +17,16 @@ WAIT_SECONDS = 5  # for a lock, or for a connection
 CONNECTIONS = 24  # at most, for each process
 _POOL = {"pool_size": 8, "max_overflow": CONNECTIONS - 8, "pool_timeout": WAIT_SECONDS}
 _PATIENCE = {"connect_timeout": str(WAIT_SECONDS), "tcp_user_timeout": "15000", "keepalives_idle": "15"}
+
+# What each turn runs is built once, with parameters: building a statement takes longer than running it.
+TABLE: BindParameter[str] = bindparam("table")
+_RAISE = (
+    update(TableRow)
+    .where(col(TableRow.id) == TABLE)
+    .values(revision=TableRow.revision + 1, played_at=bindparam("now"))
+    .returning(TableRow)
+    .execution_options(synchronize_session=False)
+)
 
 
 class StoreError(Exception):
@@ -42,10 +52,8 @@ class Part:
     @contextmanager
     def _changing(self, table_id: str, event: MessageRow | None = None) -> Generator[tuple[Session, TableRow]]:
         """Raises the revision. Coming first in a transaction, that also makes a table's writers take turns."""
-        raised = update(TableRow).where(col(TableRow.id) == table_id)
-        raised = raised.values(revision=TableRow.revision + 1, played_at=time.time()).returning(TableRow)
         with self._session() as session:
-            table = session.scalars(raised).first()
+            table = session.scalars(_RAISE, {"table": table_id, "now": time.time()}).first()
             if table is None:
                 raise Stale
             yield session, table

@@ -3,21 +3,21 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import false, func, or_, true, update
+from sqlalchemy import bindparam, false, func, or_, true, update
 from sqlmodel import Session, col, select
 
-from .database import Part, Stale
+from .database import TABLE, Part, Stale
 from .memory_rows import NoteRow
 from .rows import TableRow, TurnRow
 
 STORY, NARRATOR, SCRIBE, HOST = "story", "narrator", "scribe", "host"  # who wrote a note
+_CHANGED = select(NoteRow).where(NoteRow.table_id == TABLE, col(NoteRow.revision) > bindparam("after"))
 
 
 class Notes(Part):
     def changed(self, table_id: str, after: int) -> Sequence[NoteRow]:
-        query = select(NoteRow).where(NoteRow.table_id == table_id, NoteRow.revision > after)
         with self._session() as session:
-            return sorted(session.exec(query), key=lambda row: row.number)
+            return sorted(session.scalars(_CHANGED, {"table": table_id, "after": after}), key=lambda row: row.number)
 
     def latest(
         self,

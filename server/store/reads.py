@@ -1,17 +1,47 @@
 """A table as it is at one revision."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, false, or_
+from sqlalchemy import ColumnElement, bindparam, false, or_
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from .database import Part, StoreError
+from .database import TABLE, Part, StoreError
 from .rows import OPEN, DeclarationRow, EntryRow, MessageRow, SeatRow, TableRow, TurnRow
 
 PAGE_MESSAGES = 200
+_NO_END = 2**31 - 1
+
+_TABLE = select(TableRow).where(TableRow.id == TABLE)
+_TURNS = select(TurnRow).where(TurnRow.table_id == TABLE)
+STANDING = _TURNS.where(col(TurnRow.undone) == false()).order_by(col(TurnRow.number).desc())
+_BETWEEN = STANDING.where(col(TurnRow.number) > bindparam("after"), col(TurnRow.number) < bindparam("before"))
+_LATEST = _BETWEEN.limit(bindparam("last"))
+_CHANGED = _TURNS.where(col(TurnRow.revision) > bindparam("after"))
+_NUMBERED = _TURNS.where(col(TurnRow.number) == bindparam("number"))
+_SEATS = select(SeatRow).where(SeatRow.table_id == TABLE).order_by(col(SeatRow.number))
+_DECLARED = select(DeclarationRow).where(col(DeclarationRow.status).in_(OPEN), DeclarationRow.table_id == TABLE)
+_STATE = (
+    select(EntryRow.state)
+    .join(TableRow)
+    .where(TableRow.id == TABLE, EntryRow.revision == bindparam("head"), TableRow.revision == bindparam("revision"))
+)
+_RULINGS = select(EntryRow.turn, EntryRow.revision, EntryRow.rulings).where(
+    EntryRow.table_id == TABLE, col(EntryRow.turn).in_(bindparam("turns", expanding=True))
+)
+_PULSE = select(TableRow.revision, SeatRow.number, SeatRow.here_until).join(SeatRow).where(TableRow.id == TABLE)
+_SAID = (
+    select(MessageRow)
+    .where(MessageRow.table_id == TABLE, col(MessageRow.revision) > bindparam("after"))
+    .where(col(MessageRow.revision) <= bindparam("to"))
+    .order_by(col(MessageRow.revision))
+)
+MADE_BY = {
+    kind: select(kind).where(kind.table_id == TABLE, kind.request_id == bindparam("request"))
+    for kind in (TurnRow, DeclarationRow, MessageRow)
+}
 
 
 @dataclass(frozen=True)
@@ -27,26 +57,27 @@ class Snapshot:
 class Reads(Part):
     def snapshot(self, table_id: str, *, last: int, before: int | None = None, after: int = 0) -> Snapshot | None:
         """With the `last` turns that stand, of those between two turns."""
-        query = select(TurnRow).where(TurnRow.table_id == table_id, col(TurnRow.undone) == false())
-        query = query.where(TurnRow.number > after)
-        if before is not None:
-            query = query.where(TurnRow.number < before)
-        return self._read(table_id, query.order_by(col(TurnRow.number).desc()).limit(last))
+        return self._read(table_id, _LATEST, after=after, before=_NO_END if before is None else before, last=last)
 
     def changes(self, table_id: str, after: int) -> Snapshot | None:
         """With the turns written since a revision, undone ones too."""
-        return self._read(table_id, select(TurnRow).where(TurnRow.table_id == table_id, TurnRow.revision > after))
+        return self._read(table_id, _CHANGED, after=after)
 
     def one_turn(self, table_id: str, number: int) -> Snapshot | None:
-        return self._read(table_id, select(TurnRow).where(TurnRow.table_id == table_id, TurnRow.number == number))
+        return self._read(table_id, _NUMBERED, number=number)
 
     def made_by(self, table_id: str, request_id: str) -> TurnRow | DeclarationRow | MessageRow | None:
         with self._session() as session:
-            for kind in (TurnRow, DeclarationRow, MessageRow):
-                query = select(kind).where(kind.table_id == table_id, kind.request_id == request_id)
-                if (row := session.exec(query).first()) is not None:
+            for query in MADE_BY.values():
+                if (row := session.scalar(query, {"table": table_id, "request": request_id})) is not None:
                     return row
             return None
+
+    def revisions(self, table_ids: Collection[str]) -> dict[str, int]:
+        with self._session() as session:
+            return dict(
+                session.exec(select(TableRow.id, TableRow.revision).where(col(TableRow.id).in_(table_ids))).all()
+            )
 
     def state_before(self, turn: TurnRow) -> str:
         with self._session() as session:
@@ -54,9 +85,8 @@ class Reads(Part):
 
     def pulse(self, table_id: str, now: float) -> tuple[int, frozenset[int]] | None:
         """The revision and the seats that are present: all that a listener needs to know whether to look."""
-        query = select(TableRow.revision, SeatRow.number, SeatRow.here_until).join(SeatRow)
         with self._session() as session:
-            rows = session.exec(query.where(TableRow.id == table_id)).all()
+            rows = session.exec(_PULSE, params={"table": table_id}).all()
         return (rows[0][0], frozenset(seat for _, seat, until in rows if until > now)) if rows else None
 
     def messages_among(self, seat: SeatRow, first: int, before: int | None, revision: int) -> list[MessageRow]:
@@ -67,42 +97,36 @@ class Reads(Part):
         with self._session() as session:
             return list(session.exec(_seen_by(seat, *limits).order_by(*latest).limit(PAGE_MESSAGES)))[::-1]
 
-    def messages_since(self, seat: SeatRow, after: int, revision: int) -> Sequence[MessageRow]:
-        query = _seen_by(seat, col(MessageRow.revision) > after, col(MessageRow.revision) <= revision)
+    def messages_since(self, table_id: str, after: int, revision: int) -> Sequence[MessageRow]:
+        """Whispers too."""
         with self._session() as session:
-            return session.exec(query.order_by(col(MessageRow.revision))).all()
+            return session.scalars(_SAID, {"table": table_id, "after": after, "to": revision}).all()
 
-    def _read(self, table_id: str, turns_query: SelectOfScalar[TurnRow]) -> Snapshot | None:
+    def _read(self, table_id: str, turns_query: SelectOfScalar[TurnRow], **limits: int) -> Snapshot | None:
         with self._session() as session:
             # These reads share no snapshot, so a write that lands between them means reading again.
-            seen = None
-            while (table := session.get(TableRow, table_id)) is not None:
+            seen, here = None, {"table": table_id}
+            while (table := session.scalar(_TABLE, here)) is not None:
                 if table.revision == seen:
                     raise StoreError(f"the game {table_id} is damaged: its state is missing")
                 seen = table.revision
-                turns: list[TurnRow] = sorted(session.exec(turns_query), key=lambda turn: turn.number)
-                rulings = _rulings(session, table_id, turns)
-                seats = session.exec(select(SeatRow).where(SeatRow.table_id == table_id).order_by(col(SeatRow.number)))
-                seats = seats.all()
+                turns = sorted(session.scalars(turns_query, here | limits), key=lambda turn: turn.number)
+                rulings, seats = _rulings(session, table_id, turns), session.scalars(_SEATS, here).all()
                 declared = open_declarations(session, table_id)
-                current = select(EntryRow.state).join(TableRow).where(TableRow.id == table_id)
-                current = current.where(EntryRow.revision == table.head, TableRow.revision == table.revision)
-                if (state := session.exec(current).first()) is not None:
+                if (state := session.scalar(_STATE, here | {"head": table.head, "revision": seen})) is not None:
                     return Snapshot(table, state, turns, rulings, seats, declared)
                 session.expunge_all()
             return None
 
 
 def open_declarations(session: Session, table_id: str) -> list[DeclarationRow]:
-    query = select(DeclarationRow).where(col(DeclarationRow.status).in_(OPEN), DeclarationRow.table_id == table_id)
-    return sorted(session.exec(query), key=lambda row: row.number)
+    return sorted(session.scalars(_DECLARED, {"table": table_id}), key=lambda row: row.number)
 
 
 def _rulings(session: Session, table_id: str, turns: Sequence[TurnRow]) -> dict[int, list[str]]:
     rulings: defaultdict[int, list[str]] = defaultdict(list)
-    entries = select(EntryRow.turn, EntryRow.revision, EntryRow.rulings).where(EntryRow.table_id == table_id)
-    entries = entries.where(col(EntryRow.turn).in_([turn.number for turn in turns]))
-    for number, _, text in sorted(session.exec(entries)) if turns else ():
+    theirs = {"table": table_id, "turns": [turn.number for turn in turns]}
+    for number, _, text in sorted(session.exec(_RULINGS, params=theirs)) if turns else ():
         rulings[number].append(text)
     return rulings
 

@@ -125,6 +125,9 @@ class MessageRow(SQLModel, table=True):
     ruling: str | None = None
     at: float = 0
 
+    def is_for(self, seat: SeatRow) -> bool:
+        return not self.audience or f" {seat.number} " in self.audience
+
 
 class TurnRow(SQLModel, table=True):
     __tablename__ = "turns"  # pyright: ignore[reportAssignmentType]

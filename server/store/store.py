@@ -11,7 +11,7 @@ from .backups import bring_up_to_date
 from .calls import Calls
 from .company import Company
 from .counsel import Counsel
-from .database import Part, connect, upsert
+from .database import TABLE, Part, connect, explained, upsert
 from .declarations import Declarations
 from .memory import Notes, add_notes
 from .memory_rows import NoteRow
@@ -21,6 +21,9 @@ from .rows import CatalogRow, EntryRow, MessageRow, SeatRow, SettingRow, TableRo
 from .transfer import Transfer
 from .turns import Entry, Turns
 from .worlds import Worlds
+
+_SETTINGS = select(SettingRow.key, SettingRow.value)
+_OPTIONS = select(TableRow.options).where(TableRow.id == TABLE)
 
 
 class Store(Part):
@@ -47,9 +50,11 @@ class Store(Part):
         self.engine.dispose()
 
     def setting(self, key: str) -> str | None:
-        with self._session() as session:
-            row = session.get(SettingRow, key)
-            return row.value if row else None
+        return self.settings().get(key)
+
+    def settings(self) -> dict[str, str]:
+        with explained(self.engine), self.engine.connect() as connection:
+            return dict(connection.execute(_SETTINGS).all())
 
     def put_setting(self, key: str, value: str | None) -> None:
         with self._session() as session:
@@ -99,8 +104,8 @@ class Store(Part):
             return session.exec(delete(TableRow).where(col(TableRow.id) == table_id)).rowcount > 0
 
     def options(self, table_id: str) -> str | None:
-        with self._session() as session:
-            return session.exec(select(TableRow.options).where(TableRow.id == table_id)).first()
+        with explained(self.engine), self.engine.connect() as connection:
+            return connection.scalar(_OPTIONS, {"table": table_id})
 
     def set_options(self, table_id: str, options: str, event: MessageRow | None, *, new_timer: bool) -> None:
         with self._changing(table_id, event) as (_, table):

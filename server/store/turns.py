@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import false, update
-from sqlmodel import Session, col, select
+from sqlalchemy import update
+from sqlmodel import Session, col
 
 from .adoptions import Pin, repin
 from .database import Part, Stale
 from .declarations import add_declaration
 from .memory import add_notes, take_back
 from .memory_rows import NoteRow
-from .reads import open_declarations
+from .reads import MADE_BY, STANDING, open_declarations
 from .rows import DeclarationRow, EntryRow, MessageRow, TableRow, TurnRow
+
+_LAST = STANDING.limit(1)
 
 
 class Busy(Exception):
@@ -128,8 +130,8 @@ class Turns(Part):
 
 def open_turn(session: Session, table: TableRow, turn: TurnRow) -> None:
     last = _last_standing(session, table.id)
-    again = select(TurnRow).where(TurnRow.table_id == table.id, TurnRow.request_id == turn.request_id)
-    if session.exec(again).first() or not (last.status == "done" or last.asking):
+    again = session.scalar(MADE_BY[TurnRow], {"table": table.id, "request": turn.request_id})
+    if again or not (last.status == "done" or last.asking):
         raise Busy
     if last.asking:  # a new line withdraws one that was never understood
         dropped = {"status": "done", "asking": None, "notice": "This line was dropped, and nothing came of it."}
@@ -141,5 +143,4 @@ def open_turn(session: Session, table: TableRow, turn: TurnRow) -> None:
 
 
 def _last_standing(session: Session, table_id: str) -> TurnRow:
-    standing = select(TurnRow).where(TurnRow.table_id == table_id, col(TurnRow.undone) == false())
-    return session.exec(standing.order_by(col(TurnRow.number).desc()).limit(1)).one()
+    return session.scalars(_LAST, {"table": table_id}).one()

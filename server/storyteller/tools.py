@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from ...engine import commands
-from ...engine.field.muster import budget, worth
+from ...engine.field.muster import budget, crowding
 from ...engine.rules.adventure import Exit
 from ...engine.rulings import Arrived, Hurt, TimePassed
 from ...engine.story.options import open_options
@@ -237,12 +237,10 @@ class _Kit:
 def _likely_foes(moment: Moment, most: int) -> list[str]:
     """A whole bestiary would crowd the prompt: a spread of it, and those that the story has lately named."""
     situation, worth_of = moment.situation, moment.situation.system.fights.worth or ""
-    costs = {
-        value: worth(situation, [each])
-        for value, each in {c.stats.get(worth_of): c for c in situation.world.bestiary}.items()
-    }
-    fitting = [each for each in situation.world.bestiary if 0 < costs[each.stats.get(worth_of)] <= most]
-    by_worth = sorted(fitting, key=lambda each: -costs[each.stats.get(worth_of)])
+    alone, bestiary = crowding(situation, 1), situation.world.bestiary
+    costs = {value: round(alone * value) for value in {each.stats.get(worth_of, 0) for each in bestiary}}
+    fitting = [each for each in bestiary if 0 < costs[each.stats.get(worth_of, 0)] <= most]
+    by_worth = sorted(fitting, key=lambda each: -costs[each.stats.get(worth_of, 0)])
     spread = (each.id for each in by_worth[:: math.ceil(len(fitting) / MAX_KINDS) or 1])
     # These leave with the history that named them, when the cache is broken anyway.
     since = (moment.before[-1].number // HISTORY_STEP - 1) * HISTORY_STEP if moment.before else 0

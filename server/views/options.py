@@ -31,7 +31,7 @@ from ..actions import (
     UseAction,
     WaitAction,
 )
-from .sheet import best_stat, cost_of, friends_of, is_pooled, rating, view_tracks, why_not
+from .sheet import best_stat, cost_of, friends_of, is_pooled, rating, why_not
 
 
 class OptionView(Record):
@@ -230,7 +230,9 @@ def _rests(situation: Situation, who: str) -> Iterator[OptionView]:
 
 def _is_worn(sheet: Sheet) -> bool:
     return bool(sheet.actor.spent) or any(
-        track.value != (track.max if sheet.system.track[track.id].starts == "full" else 0)
-        for track in view_tracks(sheet)
-        if track.max and track.id not in (sheet.system.goods.money, sheet.system.growth.track)
+        value != (most if track.starts == "full" else 0)
+        for track in sheet.system.tracks
+        if track.id not in (sheet.system.goods.money, sheet.system.growth.track)
+        if (value := sheet.actor.tracks.get(track.id, 0)) or (track.starts == "full" and not track.quiet)
+        if (most := sheet.maximum(track.id))
     )

@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, Field, Json
 
-from ..access import TheHouse, TheSeat
+from ..access import Listener, TheHouse, TheSeat
 from ..actions import MAX_ASPECTS, MAX_INTENT, Action, UseAction, Word
 from ..house import House
 from ..parameters import MAX_NUMBER, Faces, Number, RequestId, ResumeAfter
@@ -132,7 +132,7 @@ async def resolve(request: Request, house: TheHouse, seat: TheSeat) -> Response:
 
 
 @router.get("/stream", response_class=EventSourceResponse)
-async def stream(house: TheHouse, seat: TheSeat, after: ResumeAfter) -> AsyncIterable[ServerSentEvent]:
+async def stream(house: TheHouse, seat: Listener, after: ResumeAfter) -> AsyncIterable[ServerSentEvent]:
     async for update in house.following.follow(seat, after):
         yield ServerSentEvent(data=_as_html(seat, update), id=str(update.revision))
 

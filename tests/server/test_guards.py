@@ -88,3 +88,12 @@ def test_the_json_log_has_each_request_and_fault_and_no_secret_or_story(server, 
     assert {"route": "api.table.take_turn", "table": game.id}.items() <= next(
         e for e in log() if "turn" in e.get("route", "")
     ).items()
+
+
+def test_a_seat_has_only_so_many_streams(party, monkeypatch):
+    monkeypatch.setattr("rulebard.server.play.following.MAX_STREAMS", 1)
+    house, run = party.client.app.state.house, party.client.portal.call
+    updates = house.following.follow(run(house.seats.holder, party.ann.token), 0)
+    run(updates.asend, None)
+    assert party.ann.get("events", 409)["code"] == "too_many_streams"
+    run(updates.aclose)

@@ -139,3 +139,24 @@ def test_an_evening_of_random_play_on_postgres(on_postgres, client, caplog):
 def test_a_url_that_cannot_be_used_is_named(url, tmp_path):
     with pytest.raises(StoreError, match="RULEBARD_DATABASE_URL cannot be used"):
         Store(url, tmp_path)
+
+
+def test_listeners_are_marked_present_all_at_once(database, client):
+    store, games = client.app.state.house.store, [Game(client).id for _ in range(3)]
+    store.company.see(store.company.seat(games[0], 1), 7)
+    store.company.stay({(games[0], 1): 3, (games[1], 1): 3}, 99)
+    seats = [store.company.seat(game, 1) for game in games]
+    assert [(seat.read_to, seat.here_until) for seat in seats] == [(7, 99), (3, 99), (1, 0)]
+
+
+def test_a_listener_hears_of_a_write_that_rang_no_bell(serve, monkeypatch):
+    monkeypatch.setattr("rulebard.server.play.following.POLL_SECONDS", 0.05)
+    monkeypatch.setattr("rulebard.server.play.following.IDLE_SECONDS", 3600)
+    with serve() as one, serve() as other:
+        game, house = Game(other), one.app.state.house
+        updates = house.following.follow(one.portal.call(house.seats.host, game.id), 0)
+        one.portal.call(updates.asend, None)
+        for text in ("Hello?", "Anyone?"):
+            game.post("messages", expect=201, text=text)
+            assert one.portal.start_task_soon(updates.asend, None).result(60).messages[0].text == text
+        one.portal.call(updates.aclose)
