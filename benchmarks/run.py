@@ -9,7 +9,7 @@ import serving
 import turns
 from measuring import Row
 
-from rulebard.server.serving import collect_seldom
+from rulebard.server.collector import collect_seldom
 
 PARTS: dict[str, Callable[[], Iterable[Row]]] = {
     "rules": rules.rows,

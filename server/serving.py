@@ -1,7 +1,6 @@
 """Running the web application."""
 
 import asyncio
-import gc
 import socket
 import time
 
@@ -9,12 +8,6 @@ import uvicorn
 
 from .app import create_app
 from .house import House
-
-
-def collect_seldom() -> None:
-    """Worlds are large and last, and by default the collector spends a tenth of the time walking them."""
-    gc.freeze()
-    gc.set_threshold(50_000, 10, 20)
 
 
 class HouseServer(uvicorn.Server):

@@ -10,8 +10,8 @@ from postgres import Postgres
 
 from rulebard.engine.rehearsal.run import LoadedDice
 from rulebard.server.app import create_app
+from rulebard.server.collector import collect_seldom
 from rulebard.server.house import House
-from rulebard.server.serving import collect_seldom
 from rulebard.server.settings import Settings
 from rulebard.server.storyteller.builtin.encoder import Encoder
 from support import MODEL_URL, TOKEN, Game, Model, connect_model

@@ -17,8 +17,9 @@ from itertools import count
 import httpx2
 from postgres import sql
 
+from rulebard.server.collector import collect_seldom
 from rulebard.server.house import House
-from rulebard.server.serving import HouseServer, collect_seldom
+from rulebard.server.serving import HouseServer
 from rulebard.server.settings import Settings
 from rulebard.server.storyteller.builtin.encoder import Encoder
 

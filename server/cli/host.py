@@ -9,10 +9,12 @@ from typing import Annotated
 
 import typer
 
+from ..collector import collect_seldom
 from ..providers.local import DEFAULT_MODEL
 from .output import fail, open_house, say
 
 DEFAULT_PORT = 8020
+FIRST_PAGE_SECONDS = 2  # loading the judge any sooner would hold that page up
 
 
 def serve(
@@ -24,10 +26,11 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the table in the browser, and the JSON API."""
+    collect_seldom()
     # Imported here, so that the other commands start at once.
     from ..logs import keep_log
     from ..play import PlayError
-    from ..serving import HouseServer, collect_seldom
+    from ..serving import HouseServer
     from .local import local_model
 
     if model is not None and not local:
@@ -55,7 +58,9 @@ def serve(
             say("Rulebard is ready. This link makes whoever opens it the host:")
             say(f"\n  {origin}/host?token={house.host_token}\n", "bold")
             say("Ctrl+C stops the server. Every turn is saved as it is played.", "dim")
-        threading.Thread(target=house.storytellers.built_in.load, daemon=True).start()
+        warming = threading.Timer(FIRST_PAGE_SECONDS, house.storytellers.built_in.load)
+        warming.daemon = True
+        warming.start()
         collect_seldom()
         HouseServer(house).run([listener])
 

@@ -18,7 +18,7 @@ _TRUST_SECONDS = 5
 
 class Address:
     def __init__(self, store: Store, fixed: HttpUrl | None = None) -> None:
-        self._store, self.fixed = store, fixed and _origin(fixed)
+        self._store, self.fixed = store, _origin(fixed) if fixed else None
         self._last_seen = "", 0.0  # the saved address's host, and until when that is taken on trust
         self.listening_on: str | None = None
 

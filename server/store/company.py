@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, case, delete, tuple_, update
+from sqlalchemy import BindParameter, bindparam, case, delete, tuple_, update
 from sqlmodel import col, select
 
 from .database import TABLE, Part, Stale
@@ -14,7 +14,8 @@ from .turns import Busy
 _THEIRS = col(SeatRow.table_id) == TABLE, col(SeatRow.number) == bindparam("seat")
 _SEAT = select(SeatRow).where(*_THEIRS)
 _HOLDER = select(SeatRow).where(SeatRow.token == bindparam("token"))
-_FURTHER = case((col(SeatRow.read_to) < bindparam("turn"), bindparam("turn")), else_=SeatRow.read_to)
+_TURN: BindParameter[int] = bindparam("turn")
+_FURTHER = case((col(SeatRow.read_to) < _TURN, _TURN), else_=SeatRow.read_to)
 _SEE = update(SeatRow).where(*_THEIRS).values(read_to=_FURTHER)
 # It passes over a seat that is being written, as many are locked at once and waiting could deadlock.
 _FREE = select(SeatRow.table_id, SeatRow.number).where(*_THEIRS).with_for_update(skip_locked=True).correlate(None)
