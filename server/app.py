@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.encoders import jsonable_encoder
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse
@@ -28,11 +28,6 @@ from .studio.editions import Flawed
 from .studio.studio import SHOWN_FLAWS
 
 log = logging.getLogger(__name__)
-
-# FastAPI prepares a router's routes afresh for each that includes it, so they are included once.
-_DOORS = APIRouter()
-_DOORS.include_router(api.router)
-_DOORS.include_router(web.router)
 
 
 def create_app(house: House) -> FastAPI:
@@ -56,7 +51,8 @@ def create_app(house: House) -> FastAPI:
         dependencies=[Depends(require_host)],
         response_class=PlainTextResponse,
     )
-    app.router.routes += _DOORS.routes
+    # Including the two routers would have FastAPI prepare each of their routes twice more, at every start.
+    app.router.routes += (*web.router.routes, *api.router.routes)
     app.mount("/static", StaticFiles(directory=Path(web.__file__).parent / "static"))
     for kind in (PlayError, Denied, StoreError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
