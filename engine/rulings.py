@@ -36,6 +36,7 @@ class Roll(Record):
     outcome: Outcome | None = None
     word: str = ""
     pooled: bool = False  # its modifiers are dice, and are not added to the total
+    counted: bool = False  # its total is a count of successes, and the dice that missed are the dropped ones
     terms: tuple[str, ...] = ()
     real: bool = False  # thrown with real dice, and typed in
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..apply import Cause, Hit, blow_at, edges, facing, halves_of, land, roll_amount
-from ..checks.roll import Trial, difficulty, net_edge, roll, roll_of
+from ..checks.roll import Trial, difficulty, net_edge, opposed_by, roll, roll_of
 from ..commands import Use
 from ..effects.conditions import happen
 from ..field import ground
@@ -67,8 +67,8 @@ def resolve(
         # A check is rolled once for all that it touches; an attack, once for each.
         if mode == "attack" or ability.use.opposed or not rolls:
             trial = own_trial(referee, command, ability, cause, check, target, not rolls)
-            if opposing := opposing_trial(referee, ability, cause.who, target):  # a tie leaves things as they are
-                trial = replace(trial, against=roll(referee, opposing, opposing=True).total + 1)
+            if opposing := opposing_trial(referee, ability, cause.who, target):
+                trial = opposed_by(referee.system, trial, roll(referee, opposing, opposing=True).total)
             if mode == "attack" and ability.use.against is None:
                 trial = replace(trial, answer=partial(guard, target))
             rolls.append(roll(referee, trial))

@@ -4,6 +4,7 @@ from ..rules.effects import ROLL_GROUPS
 from ..sheet.sheet import PASSING
 from .findings import AFTER_A_ROLL, BUILT_IN_NAMES, IN_A_ROLL, Findings, Place
 from .parts import check_clocks, check_effects, check_mods, check_ways
+from .trees import check_trees
 
 _AT: Place = ("system",)
 _AT_STAKE = AFTER_A_ROLL | {"target"}
@@ -23,6 +24,7 @@ def check_system(found: Findings) -> None:
         found.distinct((*_AT, key), getattr(system, key))
     _check_sheet(found)
     _check_rolls(found)
+    check_trees(found)
     _check_powers(found)
     _check_fights(found)
     for index, rest in enumerate(system.rests):
@@ -64,6 +66,10 @@ def _check_rolls(found: Findings) -> None:
     for index, roll in enumerate(system.rolls):
         if roll.method == "sum":
             found.formula((*_AT, "rolls", index, "dice"), roll.dice, IN_A_ROLL, dice=True)
+        if roll.method == "count":
+            found.formula((*_AT, "rolls", index, "sides"), roll.sides, IN_A_ROLL)
+            if checking.usual is None:
+                found.add((*_AT, "checking", "usual"), "successes are counted against a difficulty: name the usual one")
         for place, band in enumerate(roll.bands):
             at = (*_AT, "rolls", index, "bands", place, "needs")
             found.formula(at, band.needs, {*IN_A_ROLL, "natural", "total", "matches", "against"} - {"stat"})

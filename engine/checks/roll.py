@@ -1,13 +1,13 @@
 """One check, save or attack roll, with all that bears on it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..effects.conditions import happen
 from ..formula import Draw, Formula
 from ..referee import THROW, Event, Referee
-from ..rules.base import Outcome
+from ..rules.base import PASSED, Outcome
 from ..rules.checking import Check, Method
 from ..rules.system import System
 from ..rulings import Modifier, Refused, Roll
@@ -16,7 +16,7 @@ from ..sheet.sheet import GROUP_OF, Applied, Given, Sheet
 from ..sheet.situation import Situation
 from ..words.formulas import written
 from ..words.plain import listed, signed
-from . import highest
+from . import count, highest
 from . import sum as summing
 from .throw import Throw
 
@@ -39,6 +39,8 @@ class Trial:
     disadvantage: int = 0
     terms: tuple[str, ...] = ()  # their words; their values are in `given`
     by_hand: bool = False
+    dice: int | None = None  # where successes are counted: how many of their rank they roll, if not all
+    beat: int = 0  # and how many of them an opponent takes away
     answer: Callable[[int], int | None] | None = None  # told a total that would hit, it may raise what must be met
 
 
@@ -80,29 +82,54 @@ def difficulty(system: System, against: int | str | None) -> int | None:
     return system.difficulty[word].value if word else None
 
 
+def with_a_stat(sheet: Sheet, trial: Trial) -> Trial:
+    """Where the stat is the size of the dice and none is named, they roll their best of the check's."""
+    if trial.stat is not None or roll_of(sheet.system, trial.check).method != "count":
+        return trial
+    return replace(trial, stat=trial.check.stat or max(trial.check.stats, key=sheet.read, default=None))
+
+
+def opposed_by(system: System, trial: Trial, total: int) -> Trial:
+    """A tie leaves things as they are."""
+    counts = roll_of(system, trial.check).method == "count"
+    return replace(trial, beat=total) if counts else replace(trial, against=total + 1)
+
+
+def closed_to(sheet: Sheet, check: Check) -> str | None:
+    """Why they cannot roll it or buy ranks in it, if they cannot."""
+    for each in map(sheet.system.check.get, sheet.system.forest.line(check.id)):
+        if each is not None and each.who is not None and sheet.creature is None and not sheet.holds(each.who):
+            return f"{each.name} needs: {written(sheet.world, each.who)}"
+    return None
+
+
 def odds(situation: Situation, trial: Trial) -> Odds:
     if max(trial.advantage, trial.disadvantage) > MAX_EDGE:
         raise Refused("over_limit", f"a roll can have advantage or disadvantage at most {MAX_EDGE} times")
     sheet, check = situation.sheet(trial.who), trial.check
+    trial, own = with_a_stat(sheet, trial), situation.system.forest.line(check.id)
     target = situation.sheet(trial.target) if trial.target else None
     if trial.bonus is None:
         parts = sheet.check_parts(check, trial.stat, trial.given)
     else:
         parts = [Modifier(source=check.name, value=sheet.whole(trial.bonus, trial.given, target))]
-    found = Odds(parts, [], ["the situation"] * trial.advantage, ["the situation"] * trial.disadvantage, [])
+    found = Odds([*parts], [], ["the situation"] * trial.advantage, ["the situation"] * trial.disadvantage, [])
     given = {**trial.given, **sheet.check_names(check, trial.stat)}
-    for applied in sheet.in_force(check.id, GROUP_OF[check.kind], given=given, target=target):
+    for applied in sheet.in_force(*own, GROUP_OF[check.kind], given=given, target=target):
         _weigh(found, sheet, applied, target)
     if target is not None and check.kind == "attack":
         for mod, source, names in target.in_force("attacked", given=given, target=sheet):
             _weigh(found, target, Applied(mod, f"{target.actor.name}: {source}", names), sheet)
+    if (method := roll_of(situation.system, check)).method == "count":
+        lost, found.advantage = count.over_the_cap(method, found.modifiers[len(parts) :], found.advantage)
+        found.modifiers += lost
     found.modifiers += operate(found.bonus, found.on_bonus, sheet.rounded)
     return found
 
 
 def _weigh(found: Odds, owner: Sheet, applied: Applied, other: Sheet | None) -> None:
     mod, source, given = applied
-    if mod.add is not None and mod.add.has_dice:
+    if mod.adds_after:
         found.dice_bonuses.append(applied)
     elif mod.add is not None:
         found.modifiers.append(Modifier(source=source, value=owner.whole(mod.add, given, other)))
@@ -117,6 +144,7 @@ class Cast:
     """A trial made ready: the dice are in the hand, and not yet thrown."""
 
     def __init__(self, situation: Situation, trial: Trial) -> None:
+        trial = with_a_stat(situation.sheet(trial.who), trial)
         self.trial, self.sheet, check = trial, situation.sheet(trial.who), trial.check
         self.target = situation.sheet(trial.target) if trial.target else None
         self.method, self.odds = roll_of(situation.system, check), odds(situation, trial)
@@ -125,7 +153,12 @@ class Cast:
         self.label = check.name
         if trial.stat is not None and trial.stat != check.stat and check.kind in ("skill", "check"):
             self.label = f"{check.name} ({situation.system.stat[trial.stat].name})"
-        if self.method.method == "highest":
+        if self.method.method == "count":
+            against = difficulty(situation.system, trial.against) or 1
+            sides, self.trial = self.sheet.rounded(self.method.sides.value(self.read)), replace(trial, against=against)
+            self.hand = count.handful(self.odds.bonus, trial.dice, self.edge, sides, against)
+            self.formula = self.hand.written
+        elif self.method.method == "highest":
             self.formula = highest.written(self.method, self.odds.bonus + self.edge)
         else:
             dice = self.method.dice
@@ -146,7 +179,9 @@ class Cast:
 
     def throw(self, draw: Draw) -> tuple[Throw, list[Modifier]]:
         sheet, method, bonus = self.sheet, self.method, self.odds.bonus
-        if method.method == "highest":
+        if method.method == "count":
+            thrown = count.throw(self.hand, draw)
+        elif method.method == "highest":
             thrown = highest.throw(method, bonus + self.edge, draw)
         else:
             thrown = summing.throw(method, bonus, self.edge, self.read, draw)
@@ -160,7 +195,8 @@ class Cast:
         return Throw(thrown.dice, names), [*self.odds.modifiers, *extra]
 
     def outcome(self, thrown: Throw, against: int | None) -> Outcome:
-        read = self.sheet.reader({**self.trial.given, **thrown.names, "against": against or 0}, self.target)
+        names = {**thrown.names, "total": thrown.names["total"] - self.trial.beat, "against": against or 0}
+        read = self.sheet.reader({**self.trial.given, **names}, self.target)
         for band in () if self.odds.fails else self.method.bands:
             if band.needs.value(read):
                 return band.outcome
@@ -177,6 +213,9 @@ def roll(referee: Referee, trial: Trial, *, opposing: bool = False) -> Roll:
 def roll_or_answer(referee: Referee, trial: Trial, offers: Mapping[str, str], *, opposing: bool = False) -> Roll | str:
     """With `offers`, the player may take one of them instead of throwing, and then nothing is rolled."""
     cast, check = Cast(referee, trial), trial.check
+    trial = cast.trial
+    if closed := closed_to(cast.sheet, check):
+        raise Refused("gate", closed)
     kind: Literal["check", "attack", "save"] = "check" if check.kind == "skill" else check.kind
     purpose, asks = f"{kind} {trial.purpose}", trial.by_hand or bool(offers)
     draw = referee.peek(trial.who, purpose)
@@ -192,6 +231,8 @@ def roll_or_answer(referee: Referee, trial: Trial, offers: Mapping[str, str], *,
         against, outcome = raised, cast.outcome(thrown, raised)
     outcome = "critical" if outcome == "success" and found.criticals else outcome
     word = cast.method.words.get(outcome, outcome.capitalize())
+    if cast.method.method == "count" and outcome in PASSED and cast.method.degrees:
+        word = cast.method.degrees[min(max(result - trial.beat, 1), len(cast.method.degrees)) - 1]
     made = Roll(
         kind=kind,
         who=cast.sheet.who,
@@ -206,14 +247,15 @@ def roll_or_answer(referee: Referee, trial: Trial, offers: Mapping[str, str], *,
         against=against,
         outcome=outcome,
         word=f"{word} ({found.fails[0]})" if found.fails else word,
-        pooled=cast.method.method == "highest",
+        pooled=cast.method.method != "sum",
+        counted=cast.method.method == "count",
         terms=trial.terms,
         real=asks and trial.who in referee.real_dice,
     )
     referee.note(made.but(outcome=None, word="") if opposing else made)
     if opposing:
         return made
-    subjects = (check.id, trial.purpose)
+    subjects = (*referee.system.forest.line(check.id), trial.purpose)
     happen(
         referee,
         Event(kind, trial.who, subjects, (trial.target,) if trial.target else (), outcome, result, given=trial.given),

@@ -56,6 +56,10 @@ def _at(place: Number, *table: Number) -> Number:
     return table[min(max(math.floor(place), 1), len(table)) - 1]
 
 
+def _best(count: Number, *values: Number) -> Number:
+    return sum(sorted(values, reverse=True)[: max(math.floor(count), 0)])
+
+
 def _root(square: Number) -> Number:
     """Exact if it can be, and else so near that rounding it, or a multiple of it, comes out right."""
     if square < 0:
@@ -81,6 +85,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "sqrt": _root,
     "at": _at,
+    "best": _best,
 }
 
 

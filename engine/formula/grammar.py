@@ -34,7 +34,7 @@ EXPLODE: /!(?!=)/
 KEEP: /k[hl]?[0-9]*/i
 NUMBER: /[0-9]+(\.[0-9]+)?/
 NAME: /@[a-z_][a-z0-9_]*(\.[a-z0-9_]+)*/i
-FUNCTION: /(min|max|floor|ceil|abs|sqrt|if|at)\b/i
+FUNCTION: /(min|max|floor|ceil|abs|sqrt|if|at|best)\b/i
 %ignore /\s+/
 """
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import operator
 from collections import defaultdict
@@ -181,6 +182,11 @@ class _Counter:
             places = first.map(lambda place: min(max(math.floor(place), 1), len(rest)))
             return self._mixed((ways, self.count(rest[int(place) - 1])) for place, ways in places.ways.items())
         function = OPERATIONS[operation]
+        if operation == "best":  # it cannot be worked out a pair at a time
+            each = [odds.ways.items() for odds in (first, *map(self.count, rest))]
+            self.effort.spend(math.prod(map(len, each)) * len(each))
+            falls = (tuple(zip(*fall, strict=True)) for fall in itertools.product(*each))
+            return self._mixed((math.prod(ways), Odds.certain(function(*values))) for values, ways in falls)
         if not rest:
             return first.map(function)
         for argument in rest:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple, get_args
 
 from ..abilities.stakes import faced, with_terms
+from ..checks import count
 from ..checks.highest import MAX_POOL
 from ..checks.roll import Cast, Trial
 from ..checks.throw import Throw
@@ -85,6 +86,9 @@ def falls(cast: Cast) -> list[Fall]:
 
 def _throws(cast: Cast) -> Iterator[tuple[dict[str, int], int]]:
     method, bonus, edge = cast.method, cast.odds.bonus, cast.edge
+    if method.method == "count":
+        yield from count.throws(cast.hand)
+        return
     if method.method == "highest":
         for face, matches, ways in _pool(method, bonus + edge):
             yield {"natural": face, "total": face, "matches": matches}, ways

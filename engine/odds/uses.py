@@ -12,7 +12,7 @@ from ..abilities.resolve import against_of, check_of, opposing_trial, own_trial
 from ..abilities.stakes import with_terms
 from ..abilities.targets import pick_targets, reach, side_aimed_at
 from ..apply import Cause, Hit, blow_at, edges, facing, halves_of
-from ..checks.roll import Cast, Trial
+from ..checks.roll import Cast, Trial, opposed_by
 from ..commands import Use
 from ..dice import SecretDice
 from ..effects.damage import taken_of
@@ -140,7 +140,7 @@ class _Use:
             return falls(cast)
         found: defaultdict[tuple[Outcome, int], Fraction] = defaultdict(Fraction)
         for theirs in falls_of(self.referee, opposing):
-            for own in falls_of(self.referee, replace(cast.trial, against=theirs.total + 1)):
+            for own in falls_of(self.referee, opposed_by(self.referee.system, cast.trial, theirs.total)):
                 found[own.outcome, own.total] += theirs.chance * own.chance
         return [Fall(outcome, total, chance) for (outcome, total), chance in found.items()]
 

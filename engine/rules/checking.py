@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from ..formula import Formula
-from .base import ONE, Definition, Duration, Id, Named, Outcome, Prose, Score, Title
+from .base import ONE, Count, Definition, Duration, Id, Named, Outcome, Prose, Score, Title
 from .effects import Effects
 
 
@@ -40,11 +40,21 @@ class HighestRoll(BaseRoll):
     with_none: Annotated[int, Field(ge=1, le=10)] = 2  # with no dice, the lowest of this many
 
 
+class CountRoll(BaseRoll):
+    """As many dice as the check's number, each a success at or over `against`. Each advantage is a bonus die."""
+
+    method: Literal["count"]
+    bands: tuple[Band, ...] = (Band(outcome="success", needs=Formula.of("@total >= 1")),)
+    sides: Formula = Formula.of("@stat")
+    most_bonus: Count | None = None  # bonus dice and bonus ranks together
+    degrees: tuple[Title, ...] = ()  # the words for one success, two and so on
+
+
 def _sum_unless_said(roll: Any) -> Any:
     return {"method": "sum"} | roll if isinstance(roll, dict) else roll  # pyright: ignore[reportUnknownVariableType]
 
 
-Method = Annotated[SumRoll | HighestRoll, Field(discriminator="method"), BeforeValidator(_sum_unless_said)]
+Method = Annotated[SumRoll | HighestRoll | CountRoll, Field(discriminator="method"), BeforeValidator(_sum_unless_said)]
 
 
 class Check(Named):
@@ -57,6 +67,10 @@ class Check(Named):
     stats: Mapping[Id, Prose] = {}  # those that it can be rolled with, each with its own `when`
     value: Formula | None = None
     roll: Id | None = None
+    parent: Id | None = None  # in a skill tree
+    variant_of: Id | None = None  # it stands beside that skill, as a sibling
+    grain: Id | None = None  # of a tree's root: the one that a table plays it at unless it says otherwise
+    who: Formula | None = None  # who can roll it, and those below it
     target: Literal["foe", "ally"] = "foe"  # whom its effects on a target land on
     risk: Id | None = None
     costly: tuple[Outcome, ...] | None = None  # these three take the place of the system's

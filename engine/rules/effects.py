@@ -269,10 +269,15 @@ class Mod(Definition):
     least: Formula | None = None
     most: Formula | None = None
     fixed: Formula | None = None  # it is this, whatever else bears on it
-    stage: Stage = "dice"  # what of a roll the five above work on
+    stage: Stage = "dice"  # what of a roll the five above work on. An `add` heeds only `result`
     trains: Literal[1, 2] | None = None  # in a check: training, or expertise. Only the highest counts
     stack: Id | None = None  # of those with one such name, only the strongest counts
     needs: Formula | None = None
+
+    @property
+    def adds_after(self) -> bool:
+        """Whether its `add` goes on a roll's total, and is no part of the check's number."""
+        return self.add is not None and (self.add.has_dice or self.stage == "result")
 
 
 class Permit(Definition):

@@ -8,12 +8,13 @@ from pydantic import Field
 
 from ..formula import Formula
 from .ability import Ability, Size
-from .base import ZERO, Definition, Duration, Id, Named, Prose, Score, Title, by_id, seconds
+from .base import ZERO, Count, Definition, Duration, Id, Named, Prose, Score, Title, by_id, seconds
 from .checking import Check, Checking, Difficulty, Method, Risk, Term
 from .effects import Effects, Mod, ProgressClock
 from .fighting import Fighting
 from .growth import Goods, Growth
 from .telling import Telling
+from .trees import Forest, Trees
 from .weaving import Weaving
 
 
@@ -22,6 +23,7 @@ class Stat(Named):
 
     value: Formula = ZERO
     least: Score | None = None
+    most: Score | None = None
     fixed: bool = False  # it never goes up in play
     short: str = ""
     shown: bool = True
@@ -33,6 +35,7 @@ class Track(Named):
     slot: Annotated[int, Field(ge=1, le=20)] | None = None
     stacks: bool = True  # when false, a gain replaces what is there if it is larger
     grows: bool = True  # what a lasting change adds to its maximum, it adds to the track
+    most_bonus: Count | None = None  # what modifiers can add to its maximum, in all
     quiet: bool = False  # left off the sheet while it is empty
     mods: tuple[Mod, ...] = ()  # in force while it is above 0
     when_full: Effects = ()
@@ -150,6 +153,7 @@ class System(Definition):
     rolls: Annotated[tuple[Method, ...], Field(min_length=1)]
     checks: tuple[Check, ...] = ()
     checking: Checking = Checking()
+    trees: Trees | None = None
     powers: Powers = Powers()
     weapons: Weapons | None = None
     actions: tuple[Action, ...] = ()
@@ -191,6 +195,10 @@ class System(Definition):
     @cached_property
     def check(self) -> Mapping[str, Check]:
         return by_id(self.checks)
+
+    @cached_property
+    def forest(self) -> Forest:
+        return Forest(self.checks)
 
     @cached_property
     def save_for(self) -> Mapping[str | None, Check]:

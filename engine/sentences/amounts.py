@@ -34,7 +34,7 @@ class AmountWriter:
     def __init__(self, world: World, grant: Grant, sheet: Sheet | None) -> None:
         self.world, self.system, self.sheet = world, world.system, sheet
         self.grant, self.ability = grant, grant.ability
-        self.pooled = world.system.rolls[0].method == "highest"
+        self.pooled = world.system.rolls[0].method != "sum"
         self.slot = int(grant.given.get("slot", self.ability.base_slot or 0))
         self.within: list[str] = []  # the conditions being spelled out
         self.told: set[str] = set()  # and those that have been, which are then only named

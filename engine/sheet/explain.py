@@ -14,14 +14,15 @@ def explain(sheet: Sheet, name: str) -> list[Modifier]:
     """Parts that add up to a stat, a value, a check or a `max.TRACK`."""
     check, subject = sheet.system.check.get(name), name.removeprefix("max.")
     names = sheet.check_names(check, check.stat) if check else NOTHING
-    applied = list(sheet.in_force(subject, *([GROUP_OF[check.kind]] if check else []), given=names))
+    subjects = (*sheet.system.forest.line(name), GROUP_OF[check.kind]) if check else (subject,)
+    applied = list(sheet.in_force(*subjects, given=names))
     bases = [(sheet.whole(mod.base, given), source, mod.base, given) for mod, source, given in applied if mod.base]
     if bases:
         _, source, formula, given = max(bases, key=lambda base: base[0])
         parts = _terms(sheet, formula, given, source)
     else:
         parts = _own_parts(sheet, name)
-    added = ((source, mod.add, given) for mod, source, given in applied if mod.add and not mod.add.has_dice)
+    added = ((source, mod.add, given) for mod, source, given in applied if mod.add and not mod.adds_after)
     parts += (Modifier(source=source, value=sheet.whole(add, given)) for source, add, given in added)
     operations = [operation for each in applied for operation in sheet.operations(each, "bonus" if check else None)]
     named = [each._replace(source=f"{each.source} ({_DONE[each.kind]} {each.by})") for each in operations]
@@ -37,7 +38,7 @@ def _own_parts(sheet: Sheet, name: str) -> list[Modifier]:
         outright = sheet.base_maximum(track) if is_written else None
     else:
         outright = sheet.written_number(name)
-    if outright is None:
+    if outright is None or name in sheet.system.forest.root:
         formula = sheet.formula_for(name)
         if check is not None:
             return sheet.check_parts(check, check.stat)

@@ -20,6 +20,7 @@ from ..state import Actor, Affliction
 from ..words.formulas import label
 from .accounts import Account, account_of, carried_by, load_of
 from .operations import Operation, operate, total
+from .ranks import rank_in
 
 Given = Mapping[str, Number]
 """Names that hold only for the moment, such as `slot` or `mod.stat`."""
@@ -106,7 +107,12 @@ class Sheet:
 
     def maximum(self, track: str) -> int | None:
         base = self.base_maximum(track)
-        return None if base is None else max(self._modified(base, track), 0)
+        return None if base is None else max(self._modified(base, track) - self._over_the_cap(track), 0)
+
+    def _over_the_cap(self, track: str) -> int:
+        most = self.system.track[track].most_bonus
+        added = () if most is None else self.in_force(track)
+        return max(sum(max(self.whole(mod.add, names), 0) for mod, _, names in added if mod.add) - (most or 0), 0)
 
     def base_maximum(self, track: str) -> int | None:
         base = self.actor.max.get(track, self.creature.max.get(track) if self.creature else None)
@@ -150,6 +156,9 @@ class Sheet:
 
     def check_parts(self, check: Check, stat: str | None, given: Given = NOTHING) -> list[Modifier]:
         """A check's number before any modifiers in force, split by source."""
+        if (trees := self.system.trees) and (tree := self.system.forest.root.get(check.id)):
+            ranks = self.ranks(tree)
+            return [rank_in(self.system, check.id, ranks, lambda n: self.whole(trees.defaulting, {"amount": n}))]
         fixed = self.written_number(check.id)
         if fixed is not None:
             return [Modifier(source=check.name, value=fixed)]
@@ -163,10 +172,16 @@ class Sheet:
         # Halves that round together cannot be shown apart.
         return parts if total(parts) == whole else [Modifier(source=check.name, value=whole)]
 
+    def ranks(self, tree: str) -> dict[str, int]:
+        """Those that they have bought in a skill tree."""
+        written = ((each.id, self.written_number(each.id)) for each in self.system.forest.skills[tree])
+        return {skill: rank for skill, rank in written if rank and rank > 0}
+
     def check_value(self, check: Check, stat: str | None, given: Given = NOTHING) -> int:
         """A check's number with the fixed modifiers in force."""
         base = sum(part.value for part in self.check_parts(check, stat, given))
-        return self._modified(base, check.id, GROUP_OF[check.kind], given={**given, **self.check_names(check, stat)})
+        subjects = (*self.system.forest.line(check.id), GROUP_OF[check.kind])
+        return self._modified(base, *subjects, given={**given, **self.check_names(check, stat)})
 
     def degree(self, term: Term, word: Degree, given: Given = NOTHING, target: "Sheet | None" = None) -> Degree:
         """The word that holds for them, once their modifiers have shifted it."""
@@ -335,7 +350,7 @@ class Sheet:
             return base
         applied = list(self.in_force(*subjects, given=given))
         bases = [self.whole(mod.base, names) for mod, _, names in applied if mod.base]
-        added = (self.whole(mod.add, names) for mod, _, names in applied if mod.add and not mod.add.has_dice)
+        added = (self.whole(mod.add, names) for mod, _, names in applied if mod.add and not mod.adds_after)
         value, stage = max(bases, default=base) + sum(added), None if len(subjects) == 1 else "bonus"
         if operations := [operation for each in applied for operation in self.operations(each, stage)]:
             value += total(operate(value, operations, self.rounded))
@@ -351,6 +366,7 @@ class Sheet:
             return actor.tracks.get(name, 0)
         if name in system.number:
             value, least = self._modified(self.base(name), name), system.number[name].least
+            value = value if (most := system.number[name].most) is None else min(value, most)
             return value if least is None else max(value, least)
         if name in system.check:
             return self.check_value(system.check[name], system.check[name].stat)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..abilities.stakes import Stakes, faced, follow_through, roll_at_stake
 from ..abilities.use import use
-from ..checks.roll import Trial, difficulty, odds, roll
+from ..checks.roll import Trial, difficulty, odds, roll, roll_of
 from ..commands import Attempt
 from ..field.actions import spend_main_action
 from ..field.muster import provoke
@@ -29,10 +29,14 @@ def trial_for(system: System, command: Attempt) -> Trial:
         raise Refused("no_such_check", f"there is no check called “{command.check}”")
     if stat is not None and stat not in system.stat:
         raise Refused("no_such_stat", f"there is no stat called “{stat}”")
+    counts = roll_of(system, check).method == "count"
+    if counts and stat is not None and check.stats and stat not in check.stats and not command.waived:
+        either = listed([system.stat[name].name for name in check.stats], "or")
+        raise Refused("wrong_stat", f"{check.name} is rolled with {either}")
     return Trial(
         who=command.who,
         check=check,
-        stat=stat or check.stat or next(iter(check.stats), None),
+        stat=stat or check.stat or (None if counts else next(iter(check.stats), None)),
         against=difficulty(system, command.against),
         purpose=check.id,
         advantage=command.advantage,

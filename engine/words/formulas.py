@@ -207,6 +207,8 @@ def _write(world: World, node: Node, around: int) -> str:
             shared -= right[shared - 1] in ("a", "an") and shared > 0
             text = " ".join((*left, operation, *right[shared:]))
             return f"({text})" if around > _BINDING[operation] + 1 else text
+        case Apply("best", (count, *among)):
+            return f"the highest {_write(world, count, _ATOM)} of {listed([_write(world, each, 0) for each in among])}"
         case Apply(operation, arguments):
             binding = _BINDING.get(operation)
             if binding is None:

@@ -176,6 +176,7 @@ def _roll_text(roll: Roll) -> str:
     text += f" [{dice_text(roll.dice)}]" if dice_text(roll.dice) else ""
     text += "" if roll.pooled else "".join(f" {signed(mod.value)} {mod.source}" for mod in roll.modifiers)
     text += f" = {roll.total}" if roll.formula else f" {roll.total}"
+    text += f" success{'es' * (roll.total != 1)}" * roll.counted
     text += "" if roll.against is None else f" against {roll.against}"
     text += f", {roll.word}" if roll.word else ""
     notes = "; ".join(filter(None, (", ".join(roll.terms), edges(roll), "real dice" * roll.real)))

@@ -8,7 +8,7 @@ from ...engine.field.encounters import creature_account
 from ...engine.rehearsal import Scenario
 from ...engine.rules.adventure import Adventure, Scene
 from ...engine.rules.cast import Character, Creature, Gear
-from ...engine.rules.checking import Check, HighestRoll, SumRoll
+from ...engine.rules.checking import Check, CountRoll, HighestRoll, SumRoll
 from ...engine.rules.system import Rest, Stat, Tier, Track
 from ...engine.rules.telling import Lore
 from ...engine.words.formulas import written
@@ -32,8 +32,11 @@ def _facts(world: World, entry: Any) -> list[str | None]:
             return [f"{entry.dice.text} plus the check's number"]
         case HighestRoll():
             return [f"a pool of d{entry.sides}, of which the highest counts"]
+        case CountRoll():
+            return ["a pool, in which each die that meets the difficulty is a success"]
         case Check():
-            return [entry.stat and system.stat[entry.stat].name]
+            above = [system.check[name].name for name in reversed(system.forest.above.get(entry.id, ()))]
+            return [" › ".join(above), entry.stat and system.stat[entry.stat].name]
         case Rest():
             return [entry.time]
         case Tier():

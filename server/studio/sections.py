@@ -57,6 +57,7 @@ _SECTIONS = (
         "Rules", "checks", "Checks", "What can be rolled, and how the dice are read.",
         "system.checks system.rolls",
         _settings("Difficulties and stakes", "system.checking"),
+        _settings("Skill trees", "system", "trees"),
     ),
     _section("Rules", "conditions", "Conditions", "States that last, and what each does while it does.", "conditions"),
     _section("Rules", "cards", "Rule cards", "Rules of the form “when this happens, do that”.", "cards"),

@@ -110,6 +110,9 @@ def _restores(rest: Rest, track: Track) -> bool:
 def _method_line(world: World, method: Method) -> str:
     if method.method == "sum":
         how = f"Roll {written(world, method.dice)} and add the check's number."
+    elif method.method == "count":
+        size = "the stat's size" if method.sides.names == ("stat",) else f"{written(world, method.sides)} sides"
+        how = f"Roll as many dice of {size} as the check's number. The total is how many meet the difficulty."
     else:
         how = f"Roll as many d{method.sides} as the check's number, and the total is the highest."
         how += f" With no dice, roll {method.with_none} and take the lowest."
@@ -170,8 +173,10 @@ def _rolling(world: World) -> Iterator[str]:
 
 def _advantage(world: World) -> Iterator[str]:
     method = world.system.rolls[0]
-    if method.method == "highest":
+    if method.method != "sum":
         yield "Each advantage is one die more, and each disadvantage one die less."
+        if method.method == "count" and method.most_bonus is not None:
+            yield f"Bonus dice and bonus ranks add at most {method.most_bonus} to one roll, together."
     else:
         yield "With advantage the dice are thrown again and the best counts; with disadvantage, the worst."
         yield "Several add up." if method.advantage == "stacks" else "Several count as one, and the two cancel out."

@@ -43,7 +43,7 @@ def test_every_fixed_value_has_a_word():
 
 def test_every_id_that_names_something_is_picked_or_offered():
     made_up_here = {"Goods.places", "Health.types"}
-    made_up_here |= {"Health.sources", "Powers.lists", "Telling.spans", "SumRoll.id", "HighestRoll.id"}
+    made_up_here |= {"Health.sources", "Powers.lists", "Telling.spans", "SumRoll.id", "HighestRoll.id", "CountRoll.id"}
     typed = {
         f"{name.partition('.')[2]}.{field.key}"
         for name, field in FIELDS

@@ -31,6 +31,7 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
         "tracks": _named(system.tracks, "Track"),
         "slots": [(level, f"Level {level}", "") for level in system.slots],
         "checks": _named(system.checks, "Check"),
+        "grains": _named(system.trees.grains if system.trees else ()),
         "rolls": _words(system.roll),
         "difficulties": _named(system.checking.difficulties),
         "terms": _named(system.checking.terms, "Term"),

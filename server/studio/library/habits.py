@@ -108,6 +108,8 @@ class Habits:
     @cached_property
     def dice(self) -> str:
         roll = self.system.rolls[0]
+        if roll.method == "count":
+            return "pool of successes"
         return str(roll.dice).removeprefix("1") if roll.method == "sum" else f"pool of d{roll.sides}"
 
     def rolling(self, stat: str | None = None) -> Json | None:
