@@ -16,7 +16,8 @@ def check_system(found: Findings) -> None:
     # These four lists share the names that a formula reads.
     taken = list(RESERVED_NAMES)
     for key in ("stats", "values", "tracks", "checks"):
-        found.distinct((*_AT, key), getattr(system, key), taken)
+        # A skill may well be called Melee. In an attack, `@melee` still says how that is made.
+        found.distinct((*_AT, key), getattr(system, key), [n for n in taken if (key, n) != ("checks", "melee")])
         taken += [definition.id for definition in getattr(system, key)]
     found.distinct((*_AT, "checking", "terms"), system.checking.terms, taken)
     check_clocks(found, (*_AT, "clocks"), system.clocks, ())
