@@ -7,7 +7,7 @@ from .checks.roll import Trial, roll
 from .effects import clock, conditions, damage, scenes, tracks
 from .field import actions, muster
 from .formula import Draw, Formula, Thrown
-from .growth import learning, levels, transforming
+from .growth import learning, levels, spirits, transforming
 from .referee import Referee, Threat
 from .rules import effects as kinds
 from .rules.ability import Resolution
@@ -95,7 +95,9 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
         case kinds.MoveTrack():
             label = referee.system.track[effect.track].name
             amount = _amount(referee, effect, effect.amount, label, cause, Hit(hit.target))
-            if effect.draws_on is None:
+            if effect.op == "+" and referee.system.spirits and effect.track == referee.system.spirits.shared:
+                spirits.earn(referee, on, effect.track, amount)
+            elif effect.draws_on is None:
                 tracks.move(referee, on, effect.track, effect.op, amount)
             else:
                 tracks.pour(referee, on, effect.draws_on, effect.track, amount)

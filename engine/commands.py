@@ -13,6 +13,7 @@ from .rules.invention import Draft
 
 Habit = Literal["ask", "always", "never"]
 Scope = Literal["once", "scene"]
+Leaning = Literal["helps", "hinders", "neither"]
 
 TYPICAL = "typical"
 """As a target: someone who has no sheet, for whom a typical foe of the actor's tier stands in."""
@@ -24,6 +25,7 @@ class Rolled(Record):
     who: str
     by_hand: bool = False  # wait for the player to throw the dice
     hasty: bool = False  # offer nothing before the roll
+    traits: Mapping[str, Leaning] = {}  # how each bears on it, where that is not as usual
 
 
 class Use(Rolled):
@@ -235,6 +237,7 @@ class Learn(Record):
     source: Literal["pick", "teacher", "story", "gm"] = "pick"
     pool: str | None = None  # of a pick; the narrowest that takes it, if left out
     teacher: Annotated[str, Field(max_length=120)] = ""
+    spirit: str | None = None  # the one that pays first, where they do
     mirrored: bool = False  # take its reverse, as a drawback
     waived: bool = False  # the host lifts the storyteller's limits or allows an overflow, and no gate
 
@@ -305,6 +308,44 @@ class Improve(Record):
     who: str
     pool: str
     subject: str
+
+
+class Advance(Record):
+    """Spend Spirit on a stat or a skill."""
+
+    do: Literal["advance"] = "advance"
+    who: str
+    subject: str
+    spirit: str | None = None  # the one that pays first
+
+
+class Invoke(Record):
+    do: Literal["invoke"] = "invoke"
+    who: str
+    spirit: str
+
+
+class WriteSpirits(Record):
+    do: Literal["spirits"] = "spirits"
+    who: str
+    words: Mapping[str, Title]  # by track
+
+
+class Regrain(Record):
+    """The table plays these skill trees at other grains."""
+
+    do: Literal["regrain"] = "regrain"
+    who: str
+    grains: Mapping[str, str]
+
+
+class Respend(Record):
+    """Spend a tree's refund on these ranks, in place of all that they have in it."""
+
+    do: Literal["respend"] = "respend"
+    who: str
+    tree: str
+    ranks: Mapping[str, Count]
 
 
 class LevelUp(Record):
@@ -414,6 +455,11 @@ Command = Annotated[
     | DropDraft
     | Share
     | Improve
+    | Advance
+    | Invoke
+    | WriteSpirits
+    | Regrain
+    | Respend
     | LevelUp
     | Equip
     | Trade

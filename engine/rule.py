@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from . import commands
+from .abilities.invoking import invoke, take_leanings
 from .abilities.reactions import set_habit
 from .abilities.use import use
 from .abilities.workings import give_leave
@@ -14,7 +15,7 @@ from .field import muster
 from .fights import consequences, ending, initiative
 from .formula import FormulaError, split_comment
 from .goods import gifts, trade
-from .growth import inventing, keeping, learning, levels
+from .growth import inventing, keeping, learning, levels, skills, spirits
 from .referee import Referee, Waiting
 from .rules.world import World
 from .rulings import Refusal, Refused, Roll, Ruling
@@ -91,6 +92,8 @@ def _run(referee: Referee, command: Command) -> None:
     if isinstance(command, commands.Use | commands.Attempt):
         fight = referee.fight_of(command.who)
         referee.taking = 0 if fight and fight.acting else referee.system.clock.round_seconds
+    if isinstance(command, commands.Rolled) and command.traits:
+        take_leanings(referee, command.who, command.traits)
     match command:
         case commands.Use():
             open_before = options.open_options(referee, command.who)
@@ -160,6 +163,16 @@ def _run(referee: Referee, command: Command) -> None:
             inventing.share(referee, command)
         case commands.Improve():
             levels.improve(referee, command)
+        case commands.Advance():
+            skills.advance(referee, command)
+        case commands.Regrain():
+            skills.regrain(referee, command)
+        case commands.Respend():
+            skills.respend(referee, command)
+        case commands.Invoke():
+            invoke(referee, command)
+        case commands.WriteSpirits():
+            spirits.write(referee, command)
         case commands.LevelUp():
             levels.level_up(referee, command)
         case commands.Equip():

@@ -111,6 +111,11 @@ class Actor(Record):
     follows: str | None = None
     leaves_at: int | None = None
     held_by: str | None = None  # whose concentration keeps a summons here
+    spirits: Mapping[str, str] = {}  # the words of each of their own, by its track
+    risked: int = 0  # the Spirit points that they have earned since they rested
+    spare: Mapping[str, int] = {}  # starting skill points that they have yet to spend, by grain
+    refunds: Mapping[str, int] = {}  # by skill tree: the points that they can still spend another way
+    in_the_making: bool = False
     hand_run: bool = False  # a creature whose turns code does not play
 
     @property
@@ -205,6 +210,8 @@ class State(Record):
     declared: tuple[Declaration, ...] = ()
     benched: Mapping[str, Actor] = {}  # heroes whom nobody plays for now
     heirs: Mapping[str, str] = {}  # who is played now, by the hero that a player began with
+    grains: Mapping[str, str] = {}  # by skill tree, where the table has chosen one
+    motto: str = ""  # the words of the party's Spirit
     by_milestones: bool = False  # experience buys no level
     inventions: tuple[Invention, ...] = ()  # the table's overlay on its world
     drafts: Mapping[str, Draft] = {}  # by hero

@@ -8,13 +8,18 @@ from pydantic import Field
 
 from ..engine import commands
 from ..engine.record import Record
-from ..engine.rules.base import Duration
+from ..engine.rules.base import Count, Duration, Title
 from ..engine.rulings import Refusal
 
 MAX_ASPECTS, MAX_INTENT = 16, 300
 Word = Annotated[str, Field(max_length=120)]
 Terms = Annotated[Mapping[Word, Word], Field(max_length=8, description="For a judge or the GM to set.")]
 Words = Annotated[Mapping[Word, Word], Field(max_length=MAX_ASPECTS, description="The id of a word, by its aspect's.")]
+Traits = Annotated[
+    Mapping[Word, commands.Leaning], Field(max_length=40, description="How each bears on it, if not as usual.")
+]
+Grains = Annotated[Mapping[Word, Word], Field(max_length=100, description="The id of a grain, by a skill tree's.")]
+Paying = Annotated[Word | None, Field(description="The Spirit that pays first; else the fullest.", exclude_if=not_)]
 
 
 class UseAction(Record):
@@ -31,6 +36,7 @@ class UseAction(Record):
     terms: Terms = Field(default={})
     words: Words = Field(default={}, exclude_if=not_)
     intent: Annotated[str, Field(max_length=MAX_INTENT)] = Field(default="", exclude_if=not_)
+    traits: Traits = Field(default={}, exclude_if=not_)
     agreed: bool = Field(default=False, exclude_if=not_)
 
 
@@ -57,11 +63,13 @@ class CheckAction(Record):
     terms: Terms = Field(default={})
     target: Word | None = None
     aim: Annotated[str, Field(max_length=200)] = ""
+    traits: Traits = Field(default={}, exclude_if=not_)
 
 
 class ChooseAction(Record):
     do: Literal["choose"] = "choose"
     option: Word
+    traits: Traits = Field(default={}, exclude_if=not_)
 
 
 class RestAction(Record):
@@ -102,6 +110,7 @@ class LearnAction(Record):
     do: Literal["learn"] = "learn"
     ability: Word
     pool: Word | None = None
+    spirit: Paying = None
     mirrored: Annotated[bool, Field(description="Take its reverse, as a drawback.")] = False
 
 
@@ -109,6 +118,41 @@ class ImproveAction(Record):
     do: Literal["improve"] = "improve"
     pool: Word
     subject: Word
+
+
+class AdvanceAction(Record):
+    """Spends Spirit on a stat or a skill."""
+
+    do: Literal["advance"] = "advance"
+    subject: Word
+    spirit: Paying = None
+
+
+class InvokeAction(Record):
+    """Adds a Spirit's points for the rest of a conflict, or else to the next check."""
+
+    do: Literal["invoke"] = "invoke"
+    spirit: Word
+
+
+class SpiritsAction(Record):
+    do: Literal["spirits"] = "spirits"
+    words: Annotated[Mapping[Word, Title], Field(max_length=9)]
+
+
+class RegrainAction(Record):
+    """For the host or the GM."""
+
+    do: Literal["regrain"] = "regrain"
+    grains: Grains
+
+
+class RespendAction(Record):
+    """Spends a tree's refund on these ranks, in place of all that the hero has in it."""
+
+    do: Literal["respend"] = "respend"
+    tree: Word
+    ranks: Annotated[Mapping[Word, Count], Field(max_length=400)]
 
 
 class LevelUpAction(Record):
@@ -137,10 +181,16 @@ class HandAction(Record):
     money: Annotated[int, Field(ge=0, le=1_000_000_000, description="In the smallest coin.")] = 0
 
 
-SheetAction = LearnAction | ImproveAction | LevelUpAction | EquipAction | TradeAction | HandAction
+TreeAction = AdvanceAction | InvokeAction | SpiritsAction | RegrainAction | RespendAction
+SheetAction = TreeAction | LearnAction | ImproveAction | LevelUpAction | EquipAction | TradeAction | HandAction
 _SHEET_COMMANDS = {
     "learn": commands.Learn,
     "improve": commands.Improve,
+    "advance": commands.Advance,
+    "invoke": commands.Invoke,
+    "spirits": commands.WriteSpirits,
+    "regrain": commands.Regrain,
+    "respend": commands.Respend,
     "level_up": commands.LevelUp,
     "equip": commands.Equip,
     "trade": commands.Trade,
@@ -255,10 +305,10 @@ def _command_for(action: Action, who: str) -> commands.Command | None:
         case CheckAction():
             return commands.Attempt(
                 who=who, check=action.check, stat=action.stat, against=action.difficulty, risk=action.risk,
-                aim=action.aim, terms=action.terms, target=action.target,
+                aim=action.aim, terms=action.terms, target=action.target, traits=action.traits,
             )  # fmt: skip
         case ChooseAction():
-            return commands.Choose(who=who, option=action.option)
+            return commands.Choose(who=who, option=action.option, traits=action.traits)
         case RestAction():
             return commands.TakeRest(who=who, rest=action.rest)
         case WaitAction():

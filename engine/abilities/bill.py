@@ -48,7 +48,9 @@ def draw_up(
         and sheet.read("fighting")
     ):
         raise Refused("not_now", f"in a fight, {ability.name} is offered when its moment comes")
-    if ability.trigger == "risk" and "severity" not in given:
+    if (ability.trigger == "risk" and "severity" not in given) or (
+        ability.trigger == "failure" and "total" not in given
+    ):
         raise Refused("not_now", f"{ability.name} is offered when there is something to use it against")
     size = _size(grant, scale)
     given = {**given, **grant.given, **sheet.stat_names(ability.use.stat), "rank": grant.rank}

@@ -28,7 +28,7 @@ def foresee(referee: Referee, who: str, grant: Grant) -> Situation | None:
 
 def changes(before: Cast, after: Cast) -> list[str]:
     """The parts of a roll that differ: its dice, and each term."""
-    pairs = zip(before.sum_up.split(" · "), after.sum_up.split(" · "), strict=True)
+    pairs = zip(before.sum_up.split(" · "), after.sum_up.split(" · "), strict=False)
     return [new for old, new in pairs if new != old]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from ..apply import Cause, Hit, blow_at, land, roll_amount
-from ..checks.roll import Cast, Trial, roll_or_answer
+from ..checks.roll import Cast, Trial, roll, roll_or_answer
 from ..commands import Use
 from ..referee import Referee, Threat
 from ..rules.base import ONE, PASSED, ZERO
@@ -12,8 +12,10 @@ from ..rules.checking import Risk
 from ..rulings import Refused, Roll, Told
 from ..sheet.sheet import Given
 from ..sheet.situation import Situation
+from ..state import Affliction
 from ..words.plain import listed, mid_sentence
 from .access import Grant
+from .invoking import own_offers, take_own_offer
 from .offers import changes, foresee, offer_label, severity_word, what_is_left
 from .reactions import User, habit_of, on_offer
 
@@ -59,13 +61,34 @@ def roll_at_stake(use: User, referee: Referee, trial: Trial, stakes: Stakes) -> 
         ready, sheet = with_terms(referee, trial, stakes.terms), referee.sheet(trial.who)
         offers = _before_roll(referee, trial, ready, stakes, taken)
         habitual = next((name for name in offers if habit_of(sheet, name) == "always"), None)
-        made = habitual or roll_or_answer(referee, ready, {} if stakes.hasty else offers)
+        own = own_offers(referee, trial.who)
+        made = habitual or roll_or_answer(referee, ready, {} if stakes.hasty else own | offers)
         if isinstance(made, Roll):
+            made = _second_chance(use, referee, ready, made, sheet.actor.conditions)
             return made, {**ready.given, **outcome_names(made)}
+        if made in own:
+            take_own_offer(referee, trial, made)
+            continue
         taken.append(made)
         with referee.aside():
             use(referee, Use(who=trial.who, ability=made), given=ready.given)
         referee.fresh.clear()  # what it gave is for this very roll
+
+
+def _second_chance(use: User, referee: Referee, trial: Trial, made: Roll, held: tuple[Affliction, ...]) -> Roll:
+    """The roll that stands. One that is made again has the conditions that were `held` for the first."""
+    who, given = trial.who, {**trial.given, **outcome_names(made)}
+    offers = {} if made.outcome in PASSED else on_offer(referee.sheet(who), "failure", given)
+    name = next((name for name in offers if habit_of(referee.sheet(who), name) == "always"), None)
+    if offers and name is None:
+        labels = {name: offer_label(referee, who, grant, ["roll again"]) for name, grant in offers.items()}
+        name = referee.ask(who, "reaction", f"{made.label} fails.", {"no": "Let it stand", **labels})
+    if name is None or name not in offers:
+        return made
+    referee.change_actor(who, conditions=held)
+    with referee.aside():
+        use(referee, Use(who=who, ability=name), given=given)
+    return roll(referee, replace(trial, by_hand=who in referee.real_dice))
 
 
 def _before_roll(referee: Referee, trial: Trial, ready: Trial, stakes: Stakes, taken: list[str]) -> dict[str, str]:

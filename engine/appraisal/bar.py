@@ -114,7 +114,8 @@ def rivals(scales: Scales, library: Sequence[Ability], casting: Casting) -> Iter
     stands = [role.startswith(ALWAYS) for role, amount in casting.worth.roles.items() if amount > 0] or [False]
     lowest = min(scales.slot_levels, default=0)
     rung = max((each.level for each in library if each.level <= draft.level), default=0)
-    for ability in library:
+    priced = any(picks.priced for picks in scales.system.growth.picks)  # then a level is a price
+    for ability in (each for each in library if not priced or each.level <= draft.level):
         base = ability.base_slot
         if not ((any(stands) and has_traits(ability)) or (not all(stands) and ability.use.mode != "passive")):
             continue

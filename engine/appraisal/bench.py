@@ -5,7 +5,7 @@ from functools import cached_property
 from statistics import median_low
 from typing import NamedTuple
 
-from ..checks.roll import Cast, Trial, difficulty
+from ..checks.roll import Cast, Trial, difficulty, roll_of
 from ..formula import Formula, Number, Read
 from ..odds.checks import falls
 from ..rules.base import Outcome
@@ -22,6 +22,7 @@ from .tracks import Tracks
 
 HERO, FOE = "hero", "foe"
 _SCORES: dict[Outcome, float] = {"partial": 0.5, "success": 1, "critical": 1}
+_MANY = 4  # successes, which count as a whole hit
 _FAR = 40  # a bonus past this moves no odds further
 
 
@@ -72,7 +73,7 @@ class Bench:
     def plain(self) -> Sheet:
         """Of no class, with the best of each stat, so that all else follows from those."""
         rated = (check.id for check in self.system.checks if not (check.stat or check.stats or check.value))
-        stats = {name: int(self.span(name)[1]) for name in (*self.system.stat, *rated)}
+        stats = {name: int(self.span(name)[1]) for name in (*self.system.stat, *rated, *self.system.forest.skills)}
         return self._sheet(Character(level=self.level, stats=stats))
 
     @cached_property
@@ -145,6 +146,8 @@ class Bench:
         return self._ways[roll, by_total]
 
     def score(self, roll: Roll) -> float:
+        if roll_of(self.system, self.system.check[roll.check]).method == "count":  # a big pool seldom fails
+            return sum(way.chance * way.total for way in self.ways(roll, by_total=True)) / _MANY
         return sum(way.chance * _SCORES.get(way.outcome, 0) for way in self.ways(roll))
 
     @cached_property

@@ -164,6 +164,10 @@ class _Judge:
             for role in standing.unmatched:
                 yield f"its {role_words(self.world.system, role)}, as nothing of its level and price here gives any"
         yield from (f"how often its rule “{card.name}” would come into play" for card in draft.cards)
+        if draft.trigger == "failure":
+            yield "a second try at a failed check"
+        if draft.twofold and draft.twofold.helps:
+            yield "how often it would be said to help"
         if draft.opens:
             yield f"opening {listed(draft.opens)} to its owner's picks"
 

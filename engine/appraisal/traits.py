@@ -8,6 +8,7 @@ from .moments import Moments, family, holds, loosened
 from .worth import FIGHTS, NUMBER, ROUNDS, TURN, Worth
 
 _ROLES = {"attacks": "aim", "attacked": "defence", "saves": "saves", "checks": "skill"}
+_DICE_A_SUCCESS = 2
 _NARROW = ("rolling", "using", "facing")  # a modifier that needs one of these serves only some rolls
 
 
@@ -60,6 +61,7 @@ def _in_force(bench: Bench, mod: Mod, given: Given) -> Worth:
     if subject == "damage":
         return Worth.of("force", added * _lands(bench) / bench.foe_vitality - TURN / 2 * (mod.edge == "half"))
     if subject in ROLL_GROUPS or subject in system.check:
+        added *= _DICE_A_SUCCESS if mod.adds_after and system.rolls[0].method == "count" else 1
         return _roll(bench, subject, added, mod.edge, None if least is None else int(least))
     if subject in system.term:
         words = [word.value for word in system.term[subject].words]
@@ -99,6 +101,8 @@ def _roll(bench: Bench, subject: str, added: float, edge: str | None = None, lea
     share = 1 if group.startswith("attack") or (group == "checks" and system.fights.rhythm == "consequences") else 0.5
     if check is not None:
         kin = sum(GROUP_OF[each.kind] == group for each in system.checks)
+        if subject in (forest := system.forest).root:  # it bears on all below it
+            kin /= sum(subject in forest.line(skill) for skill in forest.root)
         share *= 0.8 if group == "attacks" else min(2 / kin, 0.5) * (1.25 if subject in system.fights.rolls else 1)
     return Worth.of(_ROLES[group], TURN * share * moved * (-1 if group == "attacked" else 1))
 

@@ -70,6 +70,7 @@ class Findings:
             "clock": {*self.clocks, *(name for adventure in world.adventures for name in adventure.clock)},
             "ledger": Account.model_fields if system.growth.ledger else (),
             "burden": Carried.model_fields if system.goods.burden else (),
+            "picked": [each.id for each in system.growth.picks],
             "access": words,
             "rolling": system.check,
             "risk": system.risk,

@@ -20,12 +20,29 @@ def check_growth(found: Findings) -> None:
         found.add((*at, "stats", "array"), f"it needs one number for each of the {len(system.stats)} stats")
     if growth.stats and (growth.stats.points is None) != (not growth.stats.costs):
         found.add((*at, "stats"), "`points` and `costs` go together")
+    if growth.stats and any(len(each) != len(system.stats) for each in growth.stats.others):
+        found.add((*at, "stats", "others"), f"each needs one number for each of the {len(system.stats)} stats")
     _check_pools(found, at, growth)
+    _check_spirits(found)
     found.distinct(("peoples",), [each for each in world.peoples if each.id in world.hero_class], world.hero_class)
     for key, callings in (("classes", world.classes), ("peoples", world.peoples)):
         for index, calling in enumerate(callings):
             _check_calling(found, (key, index), calling)
     _check_goods(found)
+
+
+def _check_spirits(found: Findings) -> None:
+    system, at = found.world.system, ("system", "spirits")
+    if (spirits := system.spirits) is None:
+        return
+    found.all_of((*at, "own"), spirits.own, system.track, "track")
+    found.one_of((*at, "shared"), spirits.shared, system.track, "track")
+    if len(set(spirits.tracks)) < len(spirits.tracks):
+        found.add((*at, "own"), f"each {spirits.name} needs a track of its own")
+    found.one_of((*at, "condition"), spirits.condition, found.world.condition, "condition")
+    found.one_of((*at, "per"), spirits.per, system.rest, "rest")
+    found.formula((*at, "skillCost"), spirits.skill_cost, {"amount"})
+    found.formula((*at, "statCost"), spirits.stat_cost, {"amount"})
 
 
 def _check_pools(found: Findings, place: Place, holder: Growth | Calling) -> None:

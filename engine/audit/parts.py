@@ -235,6 +235,9 @@ def check_ability(found: Findings, place: Place, ability: Ability, given: Collec
     check_costs(found, (*place, "upkeep"), ability.upkeep or (), own, dice=False)
     if ability.refers or ability.words or ability.price is not None or ability.credit is not None:
         _check_construction(found, place, ability)
+    if ability.twofold is not None:
+        found.all_of((*place, "twofold", "helpsWith"), ability.twofold.helps_with, system.check, "check")
+        found.all_of((*place, "twofold", "hindersWith"), ability.twofold.hinders_with, system.check, "check")
     found.one_of((*place, "use", "opposed"), use.opposed, system.check, "check")
     if ability.uses is not None:
         found.one_of((*place, "uses", "per"), ability.uses.per, {*PERIODS, *system.rest}, "period or rest")
@@ -287,6 +290,7 @@ def check_character(found: Findings, place: Place, character: Character) -> None
     check_belongings(found, place, character)
     found.all_of((*place, "max"), character.max, world.system.track, "track")
     found.all_of((*place, "tracks"), character.tracks, world.system.track, "track")
+    found.all_of((*place, "spirits"), character.spirits, world.system.track, "track")
     check_nature(found, place, character)
 
 

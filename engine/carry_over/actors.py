@@ -10,6 +10,7 @@ from ..referee import Referee
 from ..rules.ability import Cost
 from ..rules.cast import Character
 from ..rules.system import Track
+from ..sheet.grains import refitted
 from ..sheet.pools import highest_for, is_within, pick_pools
 from ..sheet.sheet import Sheet
 from ..state import Actor, Raise
@@ -52,6 +53,9 @@ def translated(ids: Ids, actor: Actor) -> Actor:
         gear=rekeyed(actor.gear, ids.item),
         max=rekeyed(actor.max, ids.track),
         tracks=rekeyed(actor.tracks, ids.track),
+        spirits=rekeyed(actor.spirits, ids.track),
+        spare=rekeyed(actor.spare, ids.grain),
+        refunds=rekeyed(actor.refunds, ids.tree),
         conditions=conditions,
         spent=rekeyed(actor.spent, lambda name: ids.usable(actor, name)),
         habits=rekeyed(actor.habits, lambda name: ids.usable(actor, name)),
@@ -67,13 +71,15 @@ def rewritten(actor: Actor, was: Actor, now: Actor) -> Actor:
     """What has been changed in how they are written is changed in them, beside all that play has done."""
     changes: dict[str, Any] = {
         field: getattr(now, field)
-        for field in ("creature", "people", "choices", "resists", "fears", "immune")
+        for field in ("creature", "people", "choices", "spirits", "resists", "fears", "immune")
         if getattr(actor, field) == getattr(was, field)
     }
     if (actor.classes, actor.level) == (was.classes, was.level):
         changes |= {"classes": now.classes, "level": now.level, "earned": max(actor.earned - was.earned, 0)}
     stats = {name: value for name, value in actor.stats.items() if name in now.stats or value != was.stats.get(name)}
     for name, value in now.stats.items():
+        if name in was.stats and name not in actor.stats:  # a rank that was refunded
+            continue
         raised = sum(each.amount for each in actor.raises if each.subject == name)
         stats[name] = value + (stats[name] - was.stats[name] if name in stats and name in was.stats else raised)
     counts = _shifted(*({name: item.count for name, item in each.gear.items()} for each in (actor, was, now)))
@@ -98,6 +104,8 @@ def fit(referee: Referee, ids: Ids, before: Sheet, who: str, written: Character 
     if actor.is_hero:
         _follow_features(referee, ids, before, who, written)
         _give_back_picks(referee, ids, before, who)
+        hero = refitted(referee.system, referee.state, referee.state.actors[who])
+        referee.change(actors={**referee.state.actors, who: hero})
     _fit_gear(referee, ids, before, who)
     sheet = referee.sheet(who)
     referee.change_actor(who, spent={name: count for name, count in actor.spent.items() if sheet.ability(name)})
@@ -143,7 +151,7 @@ def _give_back_picks(referee: Referee, ids: Ids, before: Sheet, who: str) -> Non
         for pool in pick_pools(before):
             key, highest = ids.pool(pool.key) or "", highest_for(before, pool, ability)
             if picked.get(key) and is_within(before, pool, ability) and (highest is None or ability.level <= highest):
-                picked[key] -= 1
+                picked[key] -= ability.level if pool.picks.priced else 1
                 break
     referee.change_actor(who, picked=picked)
 

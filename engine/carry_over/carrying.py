@@ -79,6 +79,7 @@ class _Carrying:
                 actors={new: self._actor(state.actors[who], new) for who, new in self.cast.items() if new},
                 conflicts=tuple(map(self._fight, state.conflicts)),
                 story=story,
+                grains={tree: new for tree, was in rekeyed(state.grains, ids.tree).items() if (new := ids.grain(was))},
                 inventions=tuple(ids.new.invention.values()),
             ),
         )

@@ -71,6 +71,13 @@ class Ids:
     def check(self, name: str) -> str | None:
         return self.among(self.new.system.check, "system", "checks", name)
 
+    def tree(self, name: str) -> str | None:
+        return self.among(self.new.system.forest.skills, "system", "checks", name)
+
+    def grain(self, name: str) -> str | None:
+        trees = self.new.system.trees
+        return self.among([each.id for each in trees.grains] if trees else (), "system", "trees", "grains", name)
+
     def number(self, name: str) -> str | None:
         """A stat, a derived value or a check."""
         if name in self.old.system.check:

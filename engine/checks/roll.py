@@ -14,6 +14,7 @@ from ..rulings import Modifier, Refused, Roll
 from ..sheet.operations import Operation, operate, total
 from ..sheet.sheet import GROUP_OF, Applied, Given, Sheet
 from ..sheet.situation import Situation
+from ..sheet.twofold import trait_modifiers
 from ..words.formulas import written
 from ..words.plain import listed, signed
 from . import count, highest
@@ -54,6 +55,7 @@ class Odds:
     disadvantage: list[str]
     fails: list[str]
     criticals: list[str] = field(default_factory=list[str])  # any hit is one
+    traits: list[Modifier] = field(default_factory=list[Modifier])  # among the modifiers
     on_bonus: list[Operation] = field(default_factory=list[Operation])
     on_dice: list[Operation] = field(default_factory=list[Operation])
     on_result: list[Operation] = field(default_factory=list[Operation])
@@ -120,6 +122,8 @@ def odds(situation: Situation, trial: Trial) -> Odds:
     if target is not None and check.kind == "attack":
         for mod, source, names in target.in_force("attacked", given=given, target=sheet):
             _weigh(found, target, Applied(mod, f"{target.actor.name}: {source}", names), sheet)
+    found.traits = trait_modifiers(sheet, check.id, situation.leanings.get(trial.who, {}))
+    found.modifiers += found.traits
     if (method := roll_of(situation.system, check)).method == "count":
         lost, found.advantage = count.over_the_cap(method, found.modifiers[len(parts) :], found.advantage)
         found.modifiers += lost
@@ -154,15 +158,19 @@ class Cast:
         if trial.stat is not None and trial.stat != check.stat and check.kind in ("skill", "check"):
             self.label = f"{check.name} ({situation.system.stat[trial.stat].name})"
         if self.method.method == "count":
-            against = difficulty(situation.system, trial.against) or 1
-            sides, self.trial = self.sheet.rounded(self.method.sides.value(self.read)), replace(trial, against=against)
-            self.hand = count.handful(self.odds.bonus, trial.dice, self.edge, sides, against)
+            self.trial = replace(trial, against=difficulty(situation.system, trial.against))
             self.formula = self.hand.written
         elif self.method.method == "highest":
             self.formula = highest.written(self.method, self.odds.bonus + self.edge)
         else:
             dice = self.method.dice
             self.formula = written(situation.world, dice, self.read) if dice.names else dice.text
+
+    @property
+    def hand(self) -> count.Handful:
+        assert self.method.method == "count"
+        sides = self.sheet.rounded(self.method.sides.value(self.read))
+        return count.handful(self.odds.bonus, self.trial.dice, self.edge, sides, self.trial.against or 1)
 
     @property
     def sum_up(self) -> str:
@@ -175,7 +183,8 @@ class Cast:
         target = self.target.actor if self.target else None
         secret = target is not None and target.side != "party" and not target.typical
         text += "" if self.trial.against is None or secret else f" against {self.trial.against}"
-        return " · ".join((text, *self.trial.terms))
+        text += "".join(f", at least {each.by}" for each in self.odds.on_result if each.kind == "least")
+        return " · ".join((text, *self.trial.terms, *(each.source for each in self.odds.traits)))
 
     def throw(self, draw: Draw) -> tuple[Throw, list[Modifier]]:
         sheet, method, bonus = self.sheet, self.method, self.odds.bonus

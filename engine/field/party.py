@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..rules.world import World
 from ..sheet.build import build_actor
+from ..sheet.grains import refitted
 from ..state import Fight, State
 from .travel import Traveller, arrived
 
@@ -54,6 +55,7 @@ def with_party(world: World, state: State, members: Sequence[Member]) -> State:
             actors = dict(state.actors)
         else:
             actors[who] = build_actor(world, who, member.name, "party", world.hero[member.ready])
+        actors[who] = refitted(world.system, state, actors[who], is_new=who not in state.benched and not member.made)
         fights = (_joined(fights[0], who), *fights[1:]) if fights else ()
     benched = {who: actor for who, actor in {**state.benched, **leaving}.items() if who not in actors}
     return state.but(actors=actors, benched=benched, conflicts=fights)

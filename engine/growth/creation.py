@@ -24,7 +24,7 @@ from ..sheet.sheet import Sheet
 from ..state import Actor, Raise, State
 from ..words.money import money_text
 from ..words.plain import listed
-from . import gates, learning, ledger, levels
+from . import gates, learning, ledger, levels, skills, spirits
 
 _NEW = "hero"
 Word = Annotated[str, Field(max_length=120)]
@@ -41,6 +41,11 @@ class Written(Record):
     tracks: Annotated[Mapping[Word, Count], Field(max_length=40)] = Field(default={})
 
 
+class Spirit(Record):
+    words: Word = ""
+    points: Count = 0
+
+
 class Plan(Record):
     """Whatever is left out takes its default, and picks and improvements can wait until play."""
 
@@ -51,6 +56,8 @@ class Plan(Record):
     stats: Annotated[Mapping[Word, Score], Field(max_length=100)] = Field(default={})
     improvements: Annotated[Mapping[Word, Words], Field(max_length=40)] = Field(default={})  # by pool
     choices: Annotated[Mapping[Word, Word], Field(max_length=40)] = Field(default={})
+    ranks: Annotated[Mapping[Word, Count], Field(max_length=400)] = Field(default={})  # in skill trees
+    spirits: Annotated[Mapping[Word, Spirit], Field(max_length=8)] = Field(default={})  # their own, by track
     picks: Words = ()  # given twice, it is a second rank. With a ledger, these are what they buy
     mirrored: Words = ()
     overflow: bool = False  # the host allows spending past the budget, up to the ledger's ceiling
@@ -71,7 +78,7 @@ class Draft:
 
 def create(world: World, plan: Plan) -> Actor | Refusal:
     made = draft(world, plan)
-    return made.problems[0][1] if made.problems else made.sheet.actor
+    return made.problems[0][1] if made.problems else made.sheet.actor.but(in_the_making=False)
 
 
 def draft(world: World, plan: Plan) -> Draft:
@@ -124,7 +131,7 @@ class _Maker:
     def __init__(self, world: World, plan: Plan) -> None:
         self.world, self.plan, self.growth = world, plan, world.system.growth
         actor = Actor(id=_NEW, name=plan.name or "The hero", side="party", made=True, description=plan.description)
-        state = State(actors={_NEW: actor}, inventions=tuple(world.invention.values()))
+        state = State(actors={_NEW: actor.but(in_the_making=True)}, inventions=tuple(world.invention.values()))
         # Nothing is rolled in the making: an improvement that takes a roll waits for play.
         self.referee = Referee(world, state, SecretDice(b""))
         self.referee.open("growth", "A new hero", _NEW)
@@ -159,7 +166,9 @@ class _Maker:
         self.problems += (("picks", Refusal(code="unfounded", sentence=text)) for text in ledger.unmet(self.sheet))
         if plan.written is not None:
             self.referee.change_actor(_NEW, picked=taken_as_written(self.sheet))
+        self.rank()
         self.equip(hero_class)
+        self.believe()
         return Draft(self.sheet, tuple(self.problems))
 
     @contextmanager
@@ -178,8 +187,8 @@ class _Maker:
             if name not in allowed:
                 raise Refused("no_such_stat", f"“{name}” is not a stat that a new hero sets")
         stats = {**self.sheet.actor.stats, **given}
-        if rule and not self.plan.written and sorted(stats.values()) != sorted(rule.array):
-            array = listed([str(value) for value in rule.array])
+        if rule and not self.plan.written and sorted(stats.values()) not in map(sorted, (rule.array, *rule.others)):
+            array = ", or else ".join(listed([str(value) for value in each]) for each in (rule.array, *rule.others))
             if rule.total is not None:
                 _check_total(rule, list(stats.values()))
             elif rule.points is None:
@@ -272,6 +281,40 @@ class _Maker:
                     learning.gain(self.referee, _NEW, each)
             return True
         return False
+
+    def rank(self) -> None:
+        """After their picks, as one of those may open a tree."""
+        system, trees, left = self.world.system, self.world.system.trees, skills.starting_points(self.world.system)
+        for skill, rank in ((skill, rank) for skill, rank in self.plan.ranks.items() if rank):
+            with self.part("ranks"):
+                most = 0 if trees is None else trees.most if self.plan.written else trees.most_at_first
+                skills.check_rank(self.sheet, {}, skill, rank, most)
+                self.referee.change_actor(_NEW, stats={**self.sheet.actor.stats, skill: rank})
+                left[skills.grain_for(system, {}, system.forest.root[skill]).id] -= rank
+        for grain in trees.grains if trees and not self.plan.written else ():
+            with self.part("ranks"):
+                if left[grain.id] < 0:
+                    raise Refused("cannot_pay", f"those {grain.name.lower()} ranks are {-left[grain.id]} too many")
+        self.referee.change_actor(_NEW, spare={} if self.plan.written else dict(+left))
+
+    def believe(self) -> None:
+        """With none given, their points are shared out evenly."""
+        system, given = self.world.system, self.plan.spirits
+        if system.spirits is None and not given:
+            return
+        with self.part("spirits"):
+            rules = spirits.rules_for(system, *given)
+            if rules.shared in given:
+                raise Refused("no_such_spirit", f"the party writes its {rules.name} together, once play has begun")
+            even = {track: len(range(n, rules.points, len(rules.own))) for n, track in enumerate(rules.own)}
+            points = {track: each.points for track, each in given.items()} or even
+            for track, value in points.items():
+                if (most := self.sheet.maximum(track)) is not None and value > most:
+                    raise Refused("at_most", f"a {rules.name} holds at most {most} points")
+            if sum(points.values()) > rules.points and not self.plan.written:
+                raise Refused("cannot_pay", f"that is {sum(points.values())} {rules.name} points, of {rules.points}")
+            words = {track: text for track, each in given.items() if (text := " ".join(each.words.split()))}
+            self.referee.change_actor(_NEW, spirits=words, tracks={**self.sheet.actor.tracks, **+Counter(points)})
 
     def equip(self, hero_class: HeroClass | None) -> None:
         written, system = self.plan.written, self.world.system

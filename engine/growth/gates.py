@@ -8,7 +8,7 @@ from ..formula.tree import Apply
 from ..rules.ability import Ability
 from ..rules.cast import Calling, HeroClass
 from ..rulings import Refused
-from ..sheet.pools import PickPool, highest_for, is_within, pick_pools
+from ..sheet.pools import PickPool, cost_in, highest_for, pick_pools, takes
 from ..sheet.sheet import NOTHING, Sheet
 from ..words.formulas import written
 
@@ -56,10 +56,13 @@ def check_own(sheet: Sheet, ability: Ability) -> None:
 def pool_for(sheet: Sheet, ability: Ability, key: str | None = None) -> PickPool:
     """The pick that pays for it."""
     pools = [pool for pool in pick_pools(sheet) if key in (None, pool.key)]
-    fitting = [pool for pool in pools if is_within(sheet, pool, ability)]
+    fitting = [pool for pool in pools if takes(sheet, pool, ability)]
     if pools and not fitting:
         raise Refused("not_on_list", f"{ability.name} is not among what their picks can take")
-    waiting = [pool for pool in fitting if pool.left > 0]
+    waiting = [pool for pool in fitting if pool.left >= cost_in(sheet, pool, ability)]
+    for pool in (pool for pool in fitting if pool.picks.priced and not waiting):
+        cost = cost_in(sheet, pool, ability)
+        raise Refused("cannot_pay", f"{ability.name} takes {cost} point{'s' * (cost != 1)}, and they have {pool.left}")
     if not waiting:
         raise Refused("no_pick", f"{sheet.actor.name} has no pick left for {ability.name}")
     limits = [highest_for(sheet, pool, ability) for pool in waiting]

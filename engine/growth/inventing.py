@@ -43,18 +43,20 @@ def openings(sheet: Sheet) -> list[Opening]:
     """Of spent picks too, which a host can waive. The usual one comes first. `sheet` must be `bare`."""
     if not sheet.system.growth.invention:
         return []
-    found = [opening for pool in pick_pools(sheet) for opening in _openings(sheet, pool)]
+    found = [opening for pool in pick_pools(sheet) if not pool.picks.at_first for opening in _openings(sheet, pool)]
     return sorted(found, key=lambda opening: opening.pool.left <= 0)
 
 
 def _openings(sheet: Sheet, pool: PickPool) -> list[Opening]:
     world, usual = sheet.world.catalog, sheet.system.growth.highest
     given = {name for each in (*world.classes, *world.peoples) for names in each.features.values() for name in names}
+    given = set[str]() if pool.picks.priced else given  # what has a price can be bought, whoever else is born to it
     given |= set(sheet.system.powers.common)
     models: dict[tuple[str, int], list[Ability]] = {}
-    for ability in world.abilities if pool.left > 0 or sheet.actor.picked.get(pool.key) else ():
+    for ability in world.abilities if pool.left > 0 or pool.picks.priced or sheet.actor.picked.get(pool.key) else ():
         if ability.id not in given and is_within(sheet, pool, ability):
             limits = highest_for(sheet, pool, ability), usual and sheet.whole(usual)
+            limits += (pool.left,) if pool.picks.priced and pool.left > 0 else ()
             if all(limit is None or ability.level <= limit for limit in limits):
                 models.setdefault((ability.kind, ability.level), []).append(ability)
     # A class's own kinds go before those that are open to all.
@@ -84,6 +86,7 @@ def fitted(sheet: Sheet, opening: Opening, ability: Ability) -> Ability:
             "excludes": None,
             "opens": (),
             "scales_with": None,
+            "twofold": None,
         }
     )
 
@@ -138,9 +141,9 @@ def invent(referee: Referee, command: Invent) -> None:
     referee.change(inventions=(*referee.state.inventions, made), drafts=drafts)
     sheet = gates.bare(referee.sheet(who))
     gates.check_ability(sheet, ability, "gm" if command.waived else "pick")
+    referee.open("growth", f"Invents {ability.name}", who, subject=ability.id)
     if not command.waived:
         spend_pick(referee, sheet, ability, command.pool)
-    referee.open("growth", f"Invents {ability.name}", who, subject=ability.id)
     with growing(referee, who):
         gain(referee, who, ability)
     if command.waived:

@@ -9,9 +9,10 @@ from ..effects.tracks import is_slotted
 from ..referee import Referee
 from ..rules.ability import Ability
 from ..rulings import Refused, Told
+from ..sheet.pools import cost_in
 from ..sheet.sheet import Sheet
 from ..words.plain import sentence
-from . import allowance, gates, ledger
+from . import allowance, gates, ledger, spirits
 
 
 @contextmanager
@@ -51,13 +52,12 @@ def learn(referee: Referee, command: Learn) -> None:
         _acquire(referee, command, sheet, ability, source)
         return
     gates.check_ability(sheet, ability, source)
-    if command.source == "pick":
-        check_at_leisure(referee, who)
-        spend_pick(referee, sheet, ability, command.pool)
-    elif command.source == "story" and not command.waived:
+    if command.source == "story" and not command.waived:
         allowance.draw_on(referee, who, "lessons", 1, f"teaching {ability.name}")
     teacher = f"Taught by {command.teacher}." if command.teacher else ""
     referee.open("growth", f"Learns {ability.name}", who, subject=ability.id, description=teacher)
+    if command.source == "pick":
+        spend_pick(referee, sheet, ability, command.pool, command.spirit)
     with growing(referee, who):
         gain(referee, who, ability)
 
@@ -92,9 +92,18 @@ def _acquire(referee: Referee, command: Learn, sheet: Sheet, ability: Ability, s
     referee.note(Told(voice="note", text=", ".join((f"{now.spent} of {now.budget} {short} spent", *more)) + "."))
 
 
-def spend_pick(referee: Referee, sheet: Sheet, ability: Ability, pool: str | None) -> None:
-    key, picked = gates.pool_for(sheet, ability, pool).key, sheet.actor.picked
-    referee.change_actor(sheet.actor.id, picked={**picked, key: picked.get(key, 0) + 1})
+def spend_pick(referee: Referee, sheet: Sheet, ability: Ability, key: str | None, spirit: str | None = None) -> None:
+    """What Spirit buys can be bought in a fight. A ruling must be open."""
+    who, picked = sheet.actor.id, sheet.actor.picked
+    if sheet.is_gone or not sheet.system.spirits:
+        check_at_leisure(referee, who)
+    pool = gates.pool_for(sheet, ability, key)
+    cost = cost_in(sheet, pool, ability)
+    own = min(cost, pool.left - pool.bought)
+    referee.change_actor(who, picked={**picked, pool.key: picked.get(pool.key, 0) + own})
+    if cost > own:
+        spirits.check_can_pay(referee, who, cost - own, ability.name)
+        spirits.pay(referee, who, cost - own, spirit)
 
 
 def offer(referee: Referee, who: str, name: str) -> None:
@@ -125,4 +134,5 @@ def gain(referee: Referee, who: str, ability: Ability) -> None:
     rank = actor.knows.get(ability.id, 0) + 1
     referee.change_actor(who, knows={**actor.knows, ability.id: rank})
     ranked = f", {referee.system.powers.rank_word} {rank} of {ability.ranks}" if ability.ranks > 1 else ""
+    ranked = ", upgraded" * (rank > 1) if ability.twofold else ranked
     referee.note(Told(voice="note", text=f"{actor.name} gains {ability.name}{ranked}."))

@@ -29,6 +29,10 @@ _VERBS = (
     "undo",
     "learn",
     "improve",
+    "advance",
+    "invoke",
+    "regrain",
+    "respend",
     "level_up",
     "equip",
     "unequip",
@@ -61,6 +65,13 @@ class Step(Definition):
     source: Literal["pick", "teacher", "story", "gm"] = Field(default="pick", alias="from")
     improve: str | None = None
     pool: str | None = None
+    advance: str | None = None
+    invoke: str | None = None
+    spirit: str | None = None  # the one that pays first
+    regrain: Mapping[str, str] | None = None
+    respend: str | None = None  # a tree, whose refund goes to `ranks`
+    ranks: Mapping[str, Count] = {}
+    traits: Mapping[str, Annotated[str, Field(pattern="^(helps|hinders|neither)$")]] = {}
     level_up: bool | str = Field(default=False, alias="level_up")  # or the class to take it in
     equip: str | None = None
     unequip: str | None = None
@@ -102,6 +113,10 @@ class Step(Definition):
         return self
 
     def command(self) -> Command | None:
+        command = self._command()
+        return command.but(traits=self.traits) if isinstance(command, commands.Rolled) else command
+
+    def _command(self) -> Command | None:
         who, up, down = self.who, self.advantage, self.disadvantage
         if self.use is not None or self.work is not None:
             return commands.Use(
@@ -138,11 +153,19 @@ class Step(Definition):
     def _growth(self) -> Command | None:
         who = self.who
         if self.learn is not None:
-            return commands.Learn(who=who, ability=self.learn, source=self.source, pool=self.pool)
+            return commands.Learn(who=who, ability=self.learn, source=self.source, pool=self.pool, spirit=self.spirit)
         if self.mirror is not None:
             return commands.Learn(who=who, ability=self.mirror, mirrored=True)
         if self.improve is not None:
             return commands.Improve(who=who, pool=self.pool or "", subject=self.improve)
+        if self.advance is not None:
+            return commands.Advance(who=who, subject=self.advance, spirit=self.spirit)
+        if self.invoke is not None:
+            return commands.Invoke(who=who, spirit=self.invoke)
+        if self.regrain is not None:
+            return commands.Regrain(who=who, grains=self.regrain)
+        if self.respend is not None:
+            return commands.Respend(who=who, tree=self.respend, ranks=self.ranks)
         if self.level_up:
             return commands.LevelUp(who=who, hero_class=None if self.level_up is True else self.level_up)
         if gear := self.equip or self.unequip:

@@ -70,6 +70,27 @@ class Exclusion(Definition):
         )
 
 
+class Twofold(Definition):
+    """It adds to a roll where it helps, and takes from one where it hinders. A judge or the player can say which."""
+
+    helps: Prose = ""  # when it does
+    hinders: Prose = ""
+    helps_with: tuple[Id, ...] = ()  # the checks on which it does unless someone says otherwise, with those below them
+    hinders_with: tuple[Id, ...] = ()
+    by: Annotated[int, Field(ge=1, le=100)] = 2
+    upgrade: Count | None = None  # the points of its second rank, at which it no longer hinders
+
+    @model_validator(mode="after")
+    def _says_when(self) -> Self:
+        if (
+            not (self.helps or self.hinders)
+            or (self.helps_with and not self.helps)
+            or (self.hinders_with and not self.hinders)
+        ):
+            raise ValueError("say in words when it helps, and when it hinders")
+        return self
+
+
 class Ability(Named, Traits):
     kind: Title = "Ability"
     group: str = ""
@@ -87,6 +108,7 @@ class Ability(Named, Traits):
     credit: Count | None = None  # what its reverse gives, as a drawback. With none, it cannot be mirrored
     refers: tuple[Id, ...] = ()  # its ingredients, which are bought and counted once, however many refer to them
     words: Mapping[Id, Id] = Field(default={})  # it is a working, of these words by their aspects
+    twofold: Twofold | None = None
     needs: Formula | None = None
     cost: tuple[Cost, ...] = ()
     uses: Uses | None = None
@@ -101,7 +123,9 @@ class Ability(Named, Traits):
     range: Count | None = None  # it matters only on a fight's ground
     melee: bool = False  # even if its range is long
     free: bool = False  # it takes none of a turn, and no roll follows it
-    trigger: Literal["hit", "struck", "strike", "power", "roll", "risk"] | None = None  # when it is offered to its user
+    trigger: Literal["hit", "struck", "strike", "power", "roll", "failure", "risk"] | None = (
+        None  # when it is offered to its user
+    )
     offered: Formula | None = None  # narrows when it is offered, but not when it can be used
     softens: Formula | None = None  # what it takes off the severity of a risk
     reach: Formula | None = None
@@ -143,6 +167,8 @@ class Ability(Named, Traits):
             raise ValueError("`offered` goes with a trigger")
         if self.others_only and self.target != "ally":
             raise ValueError("`othersOnly` goes with the target ally")
+        if self.twofold and self.ranks != (1 if self.twofold.upgrade is None else 2):
+            raise ValueError("what helps and hinders has two ranks if it has an upgrade, and else one")
         if self.on_miss and self.use.mode == "auto":
             raise ValueError("an ability that just happens never misses, so it has no onMiss")
         return self

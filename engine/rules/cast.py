@@ -137,6 +137,7 @@ class Character(Nature):
     packed: tuple[Id, ...] = ()  # carried, and not equipped
     max: Mapping[Id, Count] = {}
     tracks: Mapping[Id, Count] = {}
+    spirits: Mapping[Id, Title] = {}  # the words of each, by its track
 
 
 class Hero(Character, Named):

@@ -19,6 +19,8 @@ class Picks(Named):
     unlisted: bool = False  # it also takes abilities that are on no list
     kinds: tuple[Title, ...] = ()
     highest: Formula | None = None
+    priced: bool = False  # `count` is in points, of which an ability takes its level. Spirit can pay the rest
+    at_first: bool = False  # what is not taken while the hero is made is lost
 
 
 class Improvement(Named):
@@ -38,6 +40,7 @@ class StatPlan(Definition):
     """A new hero's stats are `array` in any order, or else cost at most `points`, or else add up to `total`."""
 
     array: tuple[Score, ...]
+    others: tuple[tuple[Score, ...], ...] = ()  # arrays that will do as well
     points: Count | None = None
     costs: Mapping[Score, Count] = Field(default={})
     total: Score | None = None

@@ -13,6 +13,7 @@ from .checking import Check, Checking, Difficulty, Method, Risk, Term
 from .effects import Effects, Mod, ProgressClock
 from .fighting import Fighting
 from .growth import Goods, Growth
+from .spirits import Spirits
 from .telling import Telling
 from .trees import Forest, Trees
 from .weaving import Weaving
@@ -159,6 +160,7 @@ class System(Definition):
     actions: tuple[Action, ...] = ()
     fights: Fighting = Fighting()
     growth: Growth = Growth()
+    spirits: Spirits | None = None
     goods: Goods = Goods()
     telling: Telling = Telling()
     rests: tuple[Rest, ...] = ()

@@ -14,7 +14,7 @@ from .effects import MISS, EffectWriter
 
 _TRIGGERS = {
     "hit": "Offered when it would turn a blow", "roll": "Offered before a roll",
-    "risk": "Offered against a consequence",
+    "risk": "Offered against a consequence", "failure": "Offered after a failed check, which is then rolled again",
     "struck": "Offered when they are hit", "strike": "Offered when they hit", "power": "Offered against a foe's power",
 }  # fmt: skip
 _SOFTENS = {"@severity": "Avoids it altogether", "ceil(@severity / 2)": "Halves it"}
@@ -60,12 +60,24 @@ class AbilityWriter(EffectWriter):
         if ability.on_use:
             parts.append(f"{'Either way' if ability.use.mode != 'auto' else 'Also'}: {self.effects(ability.on_use)}")
         opens = [f"opens the {listed([spaced(name) for name in ability.opens])} picks"] if ability.opens else []
-        if (traits := [*self.traits(ability), *opens]) or ability.use.mode == "passive":
+        parts += self.twofold()
+        if (traits := [*self.traits(ability), *opens]) or (ability.use.mode == "passive" and not ability.twofold):
             unenforced = "left to the table" if ability.price is not None else ""
             parts.append(": ".join(filter(None, ("Always on", "; ".join(traits) or unenforced))))
         if ability.refers:
             parts.append(f"Made of {listed([self.world.ability[name].name for name in ability.refers])}")
         return " ".join(sentence(part) for part in parts if part and (part != "Always on" or not ability.refers))
+
+    def twofold(self) -> list[str]:
+        rule = self.ability.twofold
+        if rule is None:
+            return []
+        hinders = "" if self.grant.rank > 1 else rule.hinders
+        return [
+            f"{sign}{rule.by} for {when[:1].lower()}{when[1:]}"
+            for sign, when in (("+", rule.helps), ("−", hinders))
+            if when
+        ]
 
     def phase(self) -> str:
         rules, ability = self.system.fights, self.ability

@@ -46,7 +46,9 @@ class AmountWriter:
         parts = [f"{subject} is {self.amount(mod.base)}"] if mod.base else []
         if mod.add is not None:
             amount, each = self.step(mod.add)
-            if amount.startswith("−the "):
+            if mod.stage == "result":
+                parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to the result of {subject}{each}")
+            elif amount.startswith("−the "):
                 parts.append(f"{subject} falls by {amount[1:]}")
             else:
                 parts.append(f"{amount if amount.startswith('−') else f'+{amount}'} to {subject}{each}")

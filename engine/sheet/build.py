@@ -32,6 +32,7 @@ def build_actor(world: World, actor_id: str, name: str, side: Side, character: C
             for gear, count in (worn + packed).items()
         },
         max=character.max,
+        spirits=character.spirits,
         resists=character.resists,
         fears=character.fears,
         immune=character.immune,

@@ -15,6 +15,7 @@ class PickPool(NamedTuple):
     giver: Calling | None  # the system, if None
     given: Given
     left: int
+    bought: int = 0  # how much of that is Spirit
 
 
 class StepPool(NamedTuple):
@@ -28,12 +29,41 @@ class StepPool(NamedTuple):
 def pick_pools(sheet: Sheet) -> list[PickPool]:
     """The narrowest first, so that a pick which could take anything is kept for last."""
     pools = [
-        PickPool(key, picks, giver, given, sheet.whole(picks.count, given) - sheet.actor.picked.get(key, 0))
+        _pick_pool(sheet, picks, giver, given)
         for giver, given in _givers(sheet)
         for picks in (giver or sheet.system.growth).picks
-        for key in [_key(giver, picks.id)]
     ]
     return sorted(pools, key=lambda pool: (not pool.picks.lists, not pool.picks.kinds, pool.giver is None))
+
+
+def _pick_pool(sheet: Sheet, picks: Picks, giver: Calling | None, given: Given) -> PickPool:
+    key, is_new = _key(giver, picks.id), sheet.actor.in_the_making
+    left = 0 if picks.at_first and not is_new else sheet.whole(picks.count, given) - sheet.actor.picked.get(key, 0)
+    if not picks.priced:
+        return PickPool(key, picks, giver, given, left)
+    bought = 0 if is_new else purse(sheet)
+    return PickPool(key, picks, giver, given, max(left, 0) + bought, bought)
+
+
+def purse(sheet: Sheet) -> int:
+    """All their Spirit."""
+    spirits = sheet.system.spirits
+    return sum(sheet.actor.tracks.get(track, 0) for track in spirits.tracks) if spirits else 0
+
+
+def upgrade_of(sheet: Sheet, ability: Ability) -> int | None:
+    """Its points, if taking it now would be an upgrade."""
+    return ability.twofold.upgrade if ability.twofold and ability.id in sheet.actor.knows else None
+
+
+def takes(sheet: Sheet, pool: PickPool, ability: Ability) -> bool:
+    """Whether its next rank is the pool's to pay for."""
+    return is_within(sheet, pool, ability) if upgrade_of(sheet, ability) is None else pool.picks.priced
+
+
+def cost_in(sheet: Sheet, pool: PickPool, ability: Ability) -> int:
+    upgrade = upgrade_of(sheet, ability)
+    return 1 if not pool.picks.priced else ability.level if upgrade is None else upgrade
 
 
 def step_pools(sheet: Sheet) -> list[StepPool]:
@@ -85,7 +115,8 @@ def taken_as_written(sheet: Sheet) -> dict[str, int]:
     """Someone set as written has had every improvement of their level, and a pick for each thing that they know."""
     taken = {pool.key: pool.left for pool in step_pools(sheet) if pool.left > 0}
     features = {name for calling, _ in sheet.callings for names in calling.features.values() for name in names}
-    pools = pick_pools(sheet)
+    pools = [pool for pool in pick_pools(sheet) if not pool.picks.priced]
+    taken |= {pool.key: pool.left - pool.bought for pool in pick_pools(sheet) if pool.picks.priced}
     for name, rank in sheet.actor.knows.items():
         for _ in range(0 if name in features else rank):
             room = (pool for pool in pools if taken.get(pool.key, 0) < pool.left)

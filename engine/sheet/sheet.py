@@ -411,6 +411,8 @@ class Sheet:
                 return self.conditions[name][1] if name in self.conditions else 0
             case "immune":
                 return int(self.is_immune_to(name))
+            case "picked":
+                return actor.picked.get(name, 0)
             case "class":
                 return actor.classes.get(name, 0)
             case "people":

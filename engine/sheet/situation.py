@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from ..commands import Leaning
 from ..formula import FormulaError, Number
 from ..rules.adventure import Adventure, Person, Scene
 from ..rules.base import DAY, HOUR
@@ -17,6 +18,7 @@ class Situation:
         self.world = world.with_inventions(state.inventions)
         self.system = world.system
         self.state = state
+        self.leanings: dict[str, dict[str, Leaning]] = {}  # what is said of each one's traits, for the command in hand
         self._sheets: dict[str, Sheet] = {}
 
     def sheet(self, who: str) -> Sheet:

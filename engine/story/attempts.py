@@ -124,4 +124,6 @@ def _edge(situation: Situation, trial: Trial) -> int:
     """Grows with anything that helps, so that a second try can be told from the same try again."""
     found = odds(situation, trial)
     dice = sum(mod.add.terms[0][0] for mod, _, _ in found.dice_bonuses if mod.add)
+    # A trait was as true of them on the first try, whatever was said of it then.
+    dice -= sum(each.value for each in found.traits)
     return found.bonus + dice + len(found.advantage) - len(found.disadvantage)

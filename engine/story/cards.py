@@ -10,6 +10,7 @@ from ..checks.roll import Trial, roll
 from ..effects import upkeep
 from ..effects.conditions import end, lose_focus
 from ..field.ground import distance
+from ..growth.skills import close_refund
 from ..referee import Event, Referee
 from ..rules.ability import Ability
 from ..rules.base import PASSED
@@ -57,6 +58,11 @@ def _reflex(referee: Referee, event: Event) -> str | None:
     if event.happening == "enter":  # outside a fight, a scene stands for a round
         for who in referee.state.actors:
             upkeep.fall_due(referee, who)
+    if event.happening in ("check", "attack", "save") and event.subjects:
+        close_refund(referee, event.who, event.subjects[0])
+    spirits = referee.system.spirits
+    if event.happening == "rest" and spirits and spirits.per in (None, *event.subjects):
+        referee.change_actor(event.who, risked=0)
     if event.happening == "damaged":
         _hold_focus(referee, event)
     if event.happening not in ("filled", "emptied"):

@@ -66,6 +66,8 @@ def label(world: World, name: str) -> str:
         if family == "access":
             return f"they have access to {word}" if word else f"their {aspect.name.lower()} access"
         return f"the {aspect.name.lower()}{f' is {word}' * bool(word)}"
+    if family == "picked":
+        return f"{next((each.name for each in system.growth.picks if each.id == rest), rest)} taken"
     if name == "trained.skill":
         return "their training in it"
     if family == "using" and rest in system.stat:

@@ -8,7 +8,7 @@ from ..actions import Word
 from ..parameters import Number
 from ..play.encounters import EncounterView, Lineup
 from ..play.game import is_in_charge
-from ..play.heroes import Drafted, Drafting
+from ..play.heroes import Drafted, Drafting, DraftingAnew, world_at
 from ..play.metering import JOINING, Charge
 from ..play.party_views import SeatView
 from ..views.desk import CatalogView
@@ -19,9 +19,10 @@ router = APIRouter()
 
 
 @router.post("/worlds/{world}/draft", dependencies=[Depends(require_host)])
-async def draft_for_a_new_game(house: TheHouse, world: Word, drafting: Drafting) -> Drafted:
+async def draft_for_a_new_game(house: TheHouse, world: Word, drafting: DraftingAnew) -> Drafted:
     """The creator's form for a plan: each option, why any is closed, and the sheet so far. Nothing is stored."""
-    return await house.heroes.draft(await house.tables.world(world), drafting, may_write=True)
+    found = world_at(await house.tables.world(world), drafting.grains)
+    return await house.heroes.draft(found, drafting, may_write=True)
 
 
 @router.post("/invites/{token}/draft")

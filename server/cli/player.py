@@ -17,6 +17,7 @@ def play(
     premise: Annotated[str, typer.Option(help="Start from a premise instead. This needs a model.")] = "",
     no_story: Annotated[bool, typer.Option("--no-story", help="Only the sheet, rulings and rolls.")] = False,
     by_hand: Annotated[bool, typer.Option("--by-hand", help="Throw your own checks and attacks.")] = False,
+    grain: Annotated[list[str] | None, typer.Option(help="How finely a skill tree is played: combat=nano.")] = None,
 ) -> None:
     """Play a new game in the terminal. Each line of input is one turn."""
     from pydantic import ValidationError
@@ -32,7 +33,13 @@ def play(
         try:
             found = house.shelf.find(world)
             new = NewGame(
-                world=found.id, hero=hero, adventure=adventure, premise=premise, no_story=no_story, by_hand=by_hand
+                world=found.id,
+                hero=hero,
+                adventure=adventure,
+                premise=premise,
+                no_story=no_story,
+                by_hand=by_hand,
+                grains={each.partition("=")[0]: each.partition("=")[2] for each in grain or ()},
             )
             terminal = runner.run(Terminal.begin(house, new, found))
             while (line := _read_line()) is not None and line.strip().lower() != "/quit":

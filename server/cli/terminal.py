@@ -184,8 +184,14 @@ def _show_end(turn: TurnView) -> None:
 def _show_sheet(sheet: SheetView) -> None:
     say(f"{sheet.name}, {sheet.calling}", "bold")
     say(" · ".join(f"{track.name} {track.value}{f'/{track.max}' if track.max else ''}" for track in sheet.tracks))
-    say(" · ".join(f"{number.short or number.name} {number.value}" for number in (*sheet.stats, *sheet.values)))
+    say(
+        " · ".join(
+            f"{number.short or number.name} {number.rating or number.value}" for number in (*sheet.stats, *sheet.values)
+        )
+    )
     say(" · ".join(f"{skill.name} {skill.rating}" for skill in sheet.skills if skill.trained or skill.value > 0))
+    for number, spirit in enumerate(sheet.spirits.each if sheet.spirits else (), 1):
+        say(f"{number}. {spirit.name} +{spirit.points}{f': {spirit.words}' if spirit.words else ''}")
     for condition in sheet.conditions:
         say(
             f"{condition.name}{f' ({condition.left} left)' if condition.left else ''}: {condition.description}",

@@ -1,6 +1,7 @@
 """Making a hero, and what one can take or trade next."""
 
 import asyncio
+from collections.abc import Mapping
 
 from pydantic import BaseModel, Field
 
@@ -10,8 +11,11 @@ from ...engine.carry_over import Ids, translated
 from ...engine.field.encounters import party_of
 from ...engine.field.travel import Traveller
 from ...engine.growth.creation import needs_the_host
+from ...engine.rulings import Refused
+from ...engine.sheet.grains import at_grains
 from ...engine.state import Actor
 from ...engine.words.plain import sentence
+from ..actions import Grains
 from ..providers import ProviderError
 from ..store import SeatRow
 from ..storyteller.calls import BadCall
@@ -32,6 +36,10 @@ MAX_DESCRIPTION = 1000
 class Drafting(BaseModel, extra="forbid"):
     plan: Plan = Plan()
     describe: str = Field(default="", description="The hero in plain words. The storyteller then fills in the plan.")
+
+
+class DraftingAnew(Drafting):
+    grains: Grains = Field(default={})
 
 
 class Drafted(CreatorView):
@@ -109,7 +117,15 @@ def make_newcomer(game: Game, plan: Plan, *, may_write: bool) -> Actor:
 
 
 def world_for_newcomers(game: Game) -> World:
-    return game.catalog.with_inventions(tuple(each for each in game.stored_state.inventions if each.shared))
+    world = game.catalog.with_inventions(tuple(each for each in game.stored_state.inventions if each.shared))
+    return world_at(world, game.stored_state.grains)
+
+
+def world_at(world: World, grains: Mapping[str, str]) -> World:
+    try:
+        return at_grains(world, grains)
+    except Refused as refused:
+        raise PlayError("invalid", refused.refusal.code, sentence(str(refused))) from None
 
 
 def check_heroes_outlast(game: Game, before: Game) -> None:

@@ -28,6 +28,7 @@ from ..storyteller.errands import read_errand
 from ..storyteller.menu import menu
 from ..storyteller.moment import Moment
 from ..views.growth import view_steps
+from . import tree_commands
 from .errors import PlayError
 from .working_commands import read_working_command
 
@@ -44,6 +45,7 @@ HELP = {
     "/move PLACE, /end, /flee": "in a fight: change zone, end your turn, run",
     "/buy, /sell, /equip, /unequip ITEM": "as in /buy 3 torches",
     "/level [CLASS], /learn NAME, /improve NAME": "take a level that you have earned, or spend a pick",
+    **tree_commands.HELP,
     "/invent NAME: WISH": "have an ability of your own drafted; then answer it with yes or no, as in /invent yes",
     "/ask QUESTION": "ask the GM about a rule, a roll or the odds, or for a change; it takes no turn",
     "/agree, /decline": "answer the card that the GM has offered",
@@ -67,6 +69,8 @@ def read_command(moment: Moment, line: str) -> Read:
             return _use(moment, rest)
         case "/work" | "/keep" | "/letgo":
             return read_working_command(moment, name.lower(), rest)
+        case command if command in tree_commands.COMMANDS:
+            return Read(actions=(tree_commands.read_tree_command(moment, command, rest, _pick),))
         case "/check":
             return _check(moment, rest)
         case "/roll" | "/r":
@@ -143,8 +147,10 @@ def _check(moment: Moment, text: str) -> Read:
     stats = {
         each.id: each.name for each in system.stats if check in system.check and each.id in system.check[check].stats
     }
-    stat, tail = _pick(tail.removeprefix("with "), stats, "stat") if stats else (None, tail)
     difficulties = {each.id: each.name for each in system.checking.difficulties}
+    # In a tree, the better of a skill's stats goes without saying.
+    stats = {} if check in system.forest.root and (not tail or tail in difficulties) else stats
+    stat, tail = _pick(tail.removeprefix("with "), stats, "stat") if stats else (None, tail)
     difficulty = _pick(tail, difficulties, "difficulty")[0] if tail and difficulties else None
     return face(moment, CheckAction(check=check, stat=stat, difficulty=difficulty), tail)
 

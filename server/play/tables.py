@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from textwrap import shorten
 from typing import Annotated, Literal
 
@@ -13,9 +13,11 @@ from ...engine import Plan, Refusal, Ruled, SecretDice, State, World, build_acto
 from ...engine.field.party import new_hero_id
 from ...engine.field.travel import Traveller, arrived, renamed
 from ...engine.rules.base import HOUR
+from ...engine.sheet.grains import refitted
 from ...engine.sheet.situation import Situation
 from ...engine.state import Actor
 from ...engine.words.plain import listed, sentence, span
+from ..actions import Grains
 from ..library import FileProblems, Shelf
 from ..store import Entry, SeatRow, Stale, TableRow, TurnRow
 from ..store.memory import STORY
@@ -31,7 +33,7 @@ from .digest import MAX_TURNS, Digest, digest
 from .errors import PlayError, no_such_table, not_yours, tidy
 from .following import Following
 from .game import Game, is_host, is_in_charge, need_host
-from .heroes import make_hero
+from .heroes import make_hero, world_at
 from .ledger import Ledger, written_out
 from .party_views import view_message
 from .recall import row_for
@@ -56,6 +58,7 @@ class NewGame(BaseModel, extra="forbid"):
     premise: str = ""
     no_story: bool = Field(default=False, description="Sheets, rulings and rolls alone, for a group in one room.")
     by_hand: bool = False
+    grains: Grains = Field(default={})
     plan: Plan | None = Field(default=None, description="A hero of one's own making, in place of a ready one.")
     role: Literal["player", "gm"] = Field(
         default="player", description="For a GM, the hero stands in until players come."
@@ -112,10 +115,10 @@ class Tables:
             raise PlayError("invalid", "needs_model", message)
 
         hero, secret = (
-            await asyncio.to_thread(_first_hero, world, hero_id, brought or new.plan, adventure),
+            await asyncio.to_thread(_first_hero, world_at(world, new.grains), hero_id, brought or new.plan, adventure),
             secrets.token_bytes(32),
         )
-        start = _begin(world, hero, adventure, SecretDice(secret))
+        start = _begin(world, hero, adventure, SecretDice(secret), new.grains)
         digest_of_world, catalog = await asyncio.to_thread(written_out, world)
         own_title = shorten(premise, 60, placeholder="…").strip("…") or world.name
         table = TableRow(
@@ -245,9 +248,11 @@ def _first_hero(world: World, ready: str, plan: Plan | Traveller | None, adventu
     return renamed(made, who) if isinstance(made, Traveller) else made.but(id=who)
 
 
-def _begin(world: World, actor: Actor, adventure: str | None, dice: SecretDice) -> Ruled:
+def _begin(world: World, actor: Actor, adventure: str | None, dice: SecretDice, grains: Mapping[str, str]) -> Ruled:
     story = world.adventure.get(adventure or "")
     hero, state = actor.id, State(clock=(story.start_hour if story else world.system.clock.dawn_hour + 3) * HOUR)
+    state = state.but(grains=dict(grains))
+    actor = refitted(world.system, state, actor, is_new=not isinstance(actor, Traveller))
     state = arrived(state, actor, hero) if isinstance(actor, Traveller) else state.but(actors={hero: actor})
     if adventure is None:
         return Ruled(state, ())

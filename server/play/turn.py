@@ -34,7 +34,20 @@ MAX_MODEL_CALLS = 4
 MAX_DEFAULTS = 200  # a world whose questions never end is left asking one
 LEASE_SECONDS = 9
 SHOW_EVERY_SECONDS = 0.1
-BOOKKEEPING = ("learn", "improve", "level_up", "equip", "trade", "hand", "keep_working")  # as refusals' subjects
+BOOKKEEPING = (
+    "learn",
+    "improve",
+    "level_up",
+    "equip",
+    "trade",
+    "hand",
+    "keep_working",
+    "advance",
+    "invoke",
+    "spirits",
+    "regrain",
+    "respend",
+)  # as refusals' subjects
 NO_RULE = "That calls for no roll, and no story is running here. Name an ability or a check, or ask with /ask."
 ALLOWED = Ruling(kind="gm", title="The GM allows it", subject="waiver")
 

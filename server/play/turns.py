@@ -7,14 +7,14 @@ from ...engine.commands import Answer
 from ...engine.rule import check_faces
 from ...engine.rulings import Refused
 from ...engine.words.plain import sentence
-from ..actions import Action, Asking, KeepAction, LetGoAction, Read, SheetAction
+from ..actions import Action, AdvanceAction, Asking, InvokeAction, KeepAction, LetGoAction, Read, SheetAction
 from ..store import Busy, DeclarationRow, MessageRow, SeatRow, Stale, TurnRow
 from ..storyteller.menu import label_of
 from .conductor import Conductor, new_turn
 from .crew import is_running
 from .declaring import Declaring
 from .errors import PlayError, dropping_late_writes, moved_on, not_yours, still_running, tidy
-from .game import Game, choices_of, said_in
+from .game import Game, choices_of, is_in_charge, said_in
 from .ledger import Ledger
 from .party_views import DeclarationView, MessageView
 from .questions import may_answer, no_such_answer
@@ -72,6 +72,8 @@ class Turns:
         else:
             read, line = Read(actions=(move,)), tidy(label_of(moment, move), "message")
         read = read and read.but(actions=tuple(with_its_words(game, who, action) for action in read.actions))
+        if read and not is_in_charge(seat) and any(action.do == "regrain" for action in read.actions):
+            raise not_yours("The host or the GM changes a tree's grain, once the table has agreed.")
         by = "gm" if seat.role == "gm" else "player"
         said = Said(
             seat=seat.number,
@@ -92,7 +94,11 @@ class Turns:
                 and all(isinstance(each, SheetAction) for each in read.actions)
                 and bool(read.actions)
             )
-            aside = aside or (read and [type(each) for each in read.actions] in ([KeepAction], [LetGoAction]))
+            aside = aside or (
+                read
+                and [type(each) for each in read.actions]
+                in ([KeepAction], [LetGoAction], [InvokeAction], [AdvanceAction])
+            )
             if (
                 game.is_group
                 and not aside

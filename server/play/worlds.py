@@ -2,10 +2,12 @@
 
 from ...engine import State, World, build_actor
 from ...engine.record import Record
+from ...engine.rules.trees import Grain
 from ...engine.sheet.situation import Situation
 from ..library import FileProblems, Shelf
 from ..library.shelf import Label
 from ..views import SheetView, view_sheet
+from ..views.trees import TreeView, view_grains
 
 
 class AdventureView(Record):
@@ -21,6 +23,8 @@ class WorldView(Record):
     credit: str = ""
     heroes: tuple[SheetView, ...] = ()
     adventures: tuple[AdventureView, ...] = ()
+    trees: tuple[TreeView, ...] = ()  # each at its usual grain
+    grains: tuple[Grain, ...] = ()
     problems: tuple[str, ...] = ()  # with any, it cannot be played
 
 
@@ -48,5 +52,7 @@ def _view_world(name: str, world: World) -> WorldView:
         description=world.description,
         credit=world.credit,
         heroes=view_heroes(world),
+        trees=view_grains(world.system, {}),
+        grains=world.system.trees.grains if world.system.trees else (),
         adventures=tuple(AdventureView(id=a.id, name=a.name, description=a.description) for a in world.adventures),
     )

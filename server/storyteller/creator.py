@@ -7,12 +7,14 @@ from itertools import islice
 from typing import Any
 
 from ...engine import Plan, World
-from ...engine.growth import gates, ledger
+from ...engine.checks.roll import closed_to
+from ...engine.growth import gates, ledger, skills
 from ...engine.growth.creation import calling_closed, draft
 from ...engine.rules.ability import Ability
 from ...engine.rules.base import Named
 from ...engine.rules.growth import Requirement
-from ...engine.sheet.pools import step_pools
+from ...engine.sheet.grains import checks_in_play
+from ...engine.sheet.pools import is_within, pick_pools, step_pools
 from ...engine.sheet.sheet import Sheet
 from ..providers import Provider, ProviderError, Request, Tool
 from ..views.growth import refusal_of, view_steps
@@ -53,8 +55,8 @@ async def ask_model(provider: Provider, world: World, text: str) -> Wishes:
             "description": render("creator", block),
         }
 
-    skills = [check.id for check in system.checks if check.kind == "skill" and check.shown]
-    lists = {"stats": list(system.stat), "skills": skills, "picks": [each.id for each in _first_picks(world)]}
+    rated = [check.id for check in checks_in_play(system, {}) if check.kind == "skill" and check.shown]
+    lists = {"stats": list(system.stat), "skills": rated, "picks": [each.id for each in _first_picks(world)]}
     properties = {
         "name": {"type": "string", "maxLength": 40, "description": render("creator", "name")},
         **{
@@ -113,7 +115,9 @@ def guess(encoder: Encoder, world: World, text: str) -> Wishes:
         name=name[1] or name[2] if name else "",
         peoples=peoples,
         classes=ranked(world.classes, lambda each: each.description),
-        skills=ranked([check for check in world.system.checks if check.kind == "skill"], lambda each: each.when),
+        skills=ranked(
+            [check for check in checks_in_play(world.system, {}) if check.kind == "skill"], lambda each: each.when
+        ),
         stats=[each.id for each in world.system.stats if world.system.choices and _is_named(said, each)],
         picks=ranked(_first_picks(world), lambda each: each.when or each.description),
     )
@@ -127,7 +131,9 @@ def plan_from(world: World, text: str, wishes: Wishes, spare: Wishes, agreed: Pl
     open_peoples = (each for each in (*wishes.peoples, *spare.peoples) if not calling_closed(sheet, world.people[each]))
     plan = plan.but(people=next(open_peoples, None))
     favours = world.hero_class[plan.hero_class].favours if plan.hero_class else ()
-    stats = list(dict.fromkeys((*wishes.stats, *favours, *spare.stats, *world.system.stat)))
+    in_trees = [name for name in dict.fromkeys((*wishes.skills, *spare.skills)) if name in world.system.forest.root]
+    rolled = (stat for name in in_trees for stat in list(world.system.check[name].stats)[:1])
+    stats = list(dict.fromkeys((*wishes.stats, *favours, *spare.stats, *rolled, *world.system.stat)))
     if world.system.growth.stats is not None:
         plan = plan.but(stats=dict(zip(stats, sorted(world.system.growth.stats.array, reverse=True), strict=True)))
     plan = plan.but(choices=_choices(world, text, wishes, stats))
@@ -143,10 +149,29 @@ def plan_from(world: World, text: str, wishes: Wishes, spare: Wishes, agreed: Pl
     # So that a caster who was described by their temper still has something to fight with.
     first = [] if any(_is_a_free_attack(world.ability[name]) for name in wishes.picks) else list(islice(attacks, 1))
     for ability in map(world.ability.__getitem__, dict.fromkeys((*wishes.picks, *first, *spare.picks))):
-        if _can_pick(sheet, ability):
+        is_a_burden = ability.id not in wishes.picks and _is_traded_for_points(sheet, ability)
+        if _can_pick(sheet, ability) and not is_a_burden:
             plan = plan.but(picks=(*plan.picks, ability.id))
             sheet = gates.bare(draft(world, plan).sheet)
-    return plan
+    return plan.but(ranks=_ranks(sheet, in_trees))
+
+
+def _is_traded_for_points(sheet: Sheet, ability: Ability) -> bool:
+    """Nobody is handed such a drawback on a guess."""
+    pools = pick_pools(sheet)
+    counted = {name for pool in pools for name in pool.picks.count.names}
+    return any(f"picked.{pool.key}" in counted and is_within(sheet, pool, ability) for pool in pools)
+
+
+def _ranks(sheet: Sheet, liked: Sequence[str]) -> dict[str, int]:
+    """The best liked at the most that a new hero can have, and those after it a little lower."""
+    system, left, ranks = sheet.system, skills.starting_points(sheet.system), dict[str, int]()
+    for name in (name for name in liked if not closed_to(sheet, system.check[name])):
+        assert system.trees is not None
+        grain, most = skills.grain_for(system, {}, system.forest.root[name]).id, system.trees.most_at_first
+        if rank := min(left[grain], max(most - (len(ranks) + 1) // 2, (most + 1) // 2)):
+            ranks[name], left[grain] = rank, left[grain] - rank
+    return ranks
 
 
 def _choices(world: World, text: str, wishes: Wishes, stats: Sequence[str]) -> dict[str, str]:
@@ -219,6 +244,7 @@ def _first_picks(world: World) -> list[Ability]:
     highest = world.system.growth.highest
     most = highest.value(lambda _: 1) if highest else 100
     features = {name for each in (*world.classes, *world.peoples) for names in each.features.values() for name in names}
+    features = set[str]() if any(picks.priced for picks in world.system.growth.picks) else features
     return [
         each for each in world.abilities if each.level <= most and each.learned != "granted" and each.id not in features
     ]

@@ -11,15 +11,20 @@ from ...engine.words.money import money_text
 from ...engine.words.names import counted, described, hinted, telling_words
 from ...engine.words.plain import article, capital, listed
 from ..actions import (
+    AdvanceAction,
     Asking,
     Choice,
     EquipAction,
     HandAction,
     ImproveAction,
+    InvokeAction,
     LearnAction,
     LevelUpAction,
     Read,
+    RegrainAction,
+    RespendAction,
     SheetAction,
+    SpiritsAction,
     TradeAction,
 )
 from .moment import Moment
@@ -75,6 +80,16 @@ def sheet_label(situation: Situation, action: SheetAction) -> str:
             return f"Learn {name(world.ability.get(action.ability), action.ability)}"
         case ImproveAction():
             return f"Improve {label(world, action.subject)}"
+        case AdvanceAction():
+            return f"Advance {label(world, action.subject)}"
+        case InvokeAction():
+            return f"Invoke the {label(world, action.spirit)}"
+        case SpiritsAction():
+            return f"Write a {world.system.spirits.name if world.system.spirits else 'Spirit'}"
+        case RegrainAction():
+            return "Change the grain"
+        case RespendAction():
+            return f"Spend the refund in {label(world, action.tree)}"
         case LevelUpAction():
             chosen = name(world.hero_class.get(action.hero_class or ""), action.hero_class)
             level = situation.system.growth.level_word.lower()

@@ -5,8 +5,9 @@ from typing import Any, Literal
 
 from ...engine.commands import TYPICAL
 from ...engine.rules.weaving import WORKING
+from ...engine.sheet.twofold import traits_of
 from ...engine.words.plain import ordinal
-from ..actions import CheckAction, Read, UseAction
+from ..actions import CheckAction, ChooseAction, Read, UseAction
 from ..providers import Provider, ProviderError, Reply, Request, Tool
 from .aiming import aim, face, one_after_another, reach_for
 from .builtin import wording
@@ -108,6 +109,8 @@ class ModelJudge:
         properties = {name: choice(each, render("judge", name, system=system)) for name, each in words.items() if each}
         for term in system.checking.terms:
             properties[f"term_{term.id}"] = choice([word.id for word in term.words], render("judge", "term", term=term))
+        for trait in traits_of(moment.sheet):
+            properties[f"trait_{trait.ability.id}"] = choice(trait.leanings, render("judge", "trait", trait=trait))
         for aspect in self.weaving.aspects if self.weaving else ():
             properties[f"word_{aspect.id}"] = choice(aspect.word, render("judge", "aspect", aspect=aspect))
         for name in ("targets", "then_targets"):
@@ -117,6 +120,16 @@ class ModelJudge:
 
     def _understand(self, reply: Reply) -> Read | None:
         found, complaints = only_call(reply, self.tool)
+        read = self._read_of(found, complaints)
+        traits = {key.removeprefix("trait_"): word for key, word in found.items() if key.startswith("trait_")}
+        if read is None or not traits:
+            return read
+        rolled = UseAction | CheckAction | ChooseAction
+        return read.but(
+            actions=tuple(each.but(traits=traits) if isinstance(each, rolled) else each for each in read.actions)
+        )
+
+    def _read_of(self, found: Mapping[str, Any], complaints: Mapping[str, str]) -> Read | None:
         key = found["action"]
         if key in (NONE, UNCLEAR):
             return Read() if key == NONE else None

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...engine.abilities.access import grants
+from ...engine.checks.roll import closed_to
 from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Challenge, Exit, Topic
+from ...engine.sheet.grains import checks_in_play
 from ...engine.story.options import open_options
 from ...engine.words.plain import listed, mid_sentence, ordinal, slug
 from ..actions import (
@@ -30,7 +32,7 @@ from .errands import sheet_label
 from .moment import Moment
 
 MAX_AIM = 200
-ASKED_FOR = ("roll", "risk")  # such an ability goes with a roll, which stops to offer it
+ASKED_FOR = ("roll", "failure", "risk")  # such an ability goes with a roll, which stops to offer it
 _MANOEUVRES = {
     "end_turn": ("End the turn", "I pass", "I do nothing and wait for an opening", "That is all for my turn"),
     "flee": ("Flee", "I run away from the fight", "We retreat", "Run for it"),
@@ -60,12 +62,14 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
             costly = bool(ability.cost or ability.uses or grant.is_paid_by_gear)
             kind = "weapon" if grant.is_weapon else "ability"
             entries.append(Entry(name, kind, grant.name, when, UseAction(ability=name), ability, costly))
-    for check in (c for c in system.checks if c.shown and not (alone and c.target == "ally")):
+    checks = (c for c in checks_in_play(system, situation.state.grains) if c.shown and not closed_to(moment.sheet, c))
+    for check in (c for c in checks if not (alone and c.target == "ally")):
         action = CheckAction(check=check.id, aim=line[:MAX_AIM])
-        for stat, when in check.stats.items():
+        told_apart = check.stats if any(check.stats.values()) else {}
+        for stat, when in told_apart.items():
             name = f"{check.name} ({system.stat[stat].name})"
             entries.append(Entry(f"check_{check.id}_{stat}", "check", name, (when,), action.but(stat=stat)))
-        if not check.stats and (check.kind == "skill" or (check.kind == "check" and check.when)):
+        if not told_apart and (check.kind == "skill" or (check.kind == "check" and check.when)):
             entries.append(Entry(f"check_{check.id}", "check", check.name, (check.when or check.name,), action))
     for rest in system.rests:
         when = (rest.when or rest.name,)

@@ -79,6 +79,7 @@ _SECTIONS = (
             "New heroes and levels", "system.growth",
             "top track cost improvements stats gear tracks severalClasses classWord peopleWord levelWord",
         ),
+        _settings("Spirits", "system", "spirits"),
     ),
     _section("Cast", "peoples", "Peoples", "What a hero is born as.", "peoples"),
     _section(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from ...engine import Plan, State, World
-from ...engine.growth import gates
+from ...engine.growth import gates, skills
 from ...engine.growth.creation import calling_closed, draft, usual_stats
 from ...engine.record import Record
 from ...engine.rules.cast import Calling
@@ -27,6 +27,7 @@ from .growth import (
 from .ledger import Offer, view_offers
 from .pack import about_gear
 from .sheet import SheetView, gear_facts, view_sheet
+from .trees import TreeView, stat_text, view_trees
 
 _MOST_VALUES = 200
 
@@ -73,6 +74,10 @@ class CreatorView(Record):
     choices: tuple[Choosing, ...] = ()
     offers: tuple[Offer, ...] = ()  # for the plan's `picks`, and the drawbacks for its `mirrored`
     gear: tuple[GearOption, ...] = ()
+    stat_words: Mapping[int, str] = {}  # how each of `stat_values` is written
+    arrays: tuple[tuple[int, ...], ...] = ()  # `array`, and any that will do as well
+    trees: tuple[TreeView, ...] = ()  # for the plan's `ranks`
+    rank_points: Mapping[str, int] = {}  # those left, by grain
 
 
 def view_creator(world: World, plan: Plan) -> CreatorView:
@@ -91,6 +96,11 @@ def view_creator(world: World, plan: Plan) -> CreatorView:
         closed = calling_closed(sheet, calling)
         return view_calling(sheet, calling, 0, closed and capital(closed))
 
+    state = State(actors={sheet.actor.id: made.sheet.actor}, inventions=tuple(world.invention.values()))
+    situation, points = Situation(world, state), skills.starting_points(world.system)
+    trees = view_trees(situation, sheet.actor.id)
+    for tree in trees:
+        points[tree.grain.id] -= sum(skill.bought for skill in tree.skills)
     return CreatorView(
         plan=plan,
         problems=tuple(
@@ -119,18 +129,17 @@ def view_creator(world: World, plan: Plan) -> CreatorView:
             sheet, taken, Counter(plan.mirrored), allowed=plan.overflow, written=plan.written is not None
         ),
         gear=_gear(sheet, plan) if growth.ledger else (),
-        sheet=view_sheet(
-            Situation(
-                world, State(actors={sheet.actor.id: made.sheet.actor}, inventions=tuple(world.invention.values()))
-            ),
-            sheet.actor.id,
-        ),
+        sheet=view_sheet(situation, sheet.actor.id),
+        stat_words={value: stat_text(world.system, value) for value in (_stat_values(rule) if rule else ())},
+        arrays=(rule.array, *rule.others) if rule else (),
+        trees=trees,
+        rank_points={} if plan.written else points,
     )
 
 
 def _stat_values(rule: StatPlan) -> tuple[int, ...]:
     if rule.total is None:
-        return tuple(sorted({*rule.array, *rule.costs}, reverse=True))
+        return tuple(sorted({*rule.array, *rule.costs}.union(*rule.others), reverse=True))
     least = min(0, *rule.array) if rule.least is None else rule.least
     most = rule.total - least * (len(rule.array) - 1) if rule.most is None else rule.most
     return tuple(range(min(most, least + _MOST_VALUES), least - 1, -1))

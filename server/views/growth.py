@@ -8,16 +8,18 @@ from ...engine.growth import gates, inventing, levels
 from ...engine.record import Record
 from ...engine.rules.ability import Ability
 from ...engine.rules.cast import Calling
+from ...engine.rules.trees import Grain
 from ...engine.rulings import Refusal, Refused
 from ...engine.sentences import own_sentence
-from ...engine.sheet.pools import is_within, pick_pools, step_pools
+from ...engine.sheet.pools import pick_pools, step_pools, takes, upgrade_of
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.formulas import label
 from ...engine.words.plain import capital, listed
 from .ledger import LedgerView, Offer, is_on_ledger, view_ledger, view_offers
 from .progress import ProgressView, view_progress
-from .sheet import calling_of
+from .sheet import calling_of, rank_text
+from .trees import RankView, SpiritsView, TreeView, view_spirits, view_stat_advances, view_trees
 
 
 class CallingOption(Record):
@@ -59,6 +61,7 @@ class PickOption(Record):
     group: str
     maker: str | None = None  # who invented it
     level: int
+    shelf: str = ""  # the heading that it is listed under, where that is not its level
     description: str
     sentence: str
     rank: str | None  # where they stand, in one that has ranks
@@ -80,6 +83,12 @@ class GrowthView(Record):
     ledger: LedgerView | None = None
     offers: tuple[Offer, ...] = ()
     can_propose: bool = False
+    spirits: SpiritsView | None = None
+    pays_first: str | None = None  # the fullest of them
+    stats: tuple[RankView, ...] = ()
+    trees: tuple[TreeView, ...] = ()
+    grains: tuple[Grain, ...] = ()
+    most_rank: int = 0
 
 
 def view_growth(situation: Situation, who: str) -> GrowthView:
@@ -87,6 +96,7 @@ def view_growth(situation: Situation, who: str) -> GrowthView:
     own = sheet.actor.classes
     others = (each for each in sheet.world.classes if each.id not in own and sheet.system.growth.several_classes)
     classes = (*map(sheet.world.hero_class.__getitem__, own), *others)
+    spirits, trees = view_spirits(situation, who), sheet.system.trees
     return GrowthView(
         hero=who,
         name=sheet.actor.name,
@@ -103,6 +113,12 @@ def view_growth(situation: Situation, who: str) -> GrowthView:
         ledger=view_ledger(situation.sheet(who)),
         offers=view_offers(sheet),
         can_propose=sheet.system.growth.invention and sheet.system.growth.ledger is not None,
+        spirits=spirits,
+        pays_first=spirits and max(spirits.each, key=lambda each: each.points).id,
+        stats=view_stat_advances(situation, who),
+        trees=view_trees(situation, who),
+        grains=trees.grains if trees else (),
+        most_rank=trees.most if trees else 0,
     )
 
 
@@ -153,11 +169,11 @@ def view_picks(sheet: Sheet, taken: Mapping[str, int] | None = None, *, written:
     options: list[PickOption] = []
     for ability in (each for each in sheet.world.abilities if not is_on_ledger(sheet, each)):
         times = (taken or {}).get(ability.id, 0)
-        fits = ability.learned != "granted" if written else any(is_within(sheet, pool, ability) for pool in pools)
-        if times or (fits and ability.id not in coming):
+        fits = ability.learned != "granted" if written else any(takes(sheet, pool, ability) for pool in pools)
+        if times or (fits and (ability.id not in coming or upgrade_of(sheet, ability) is not None)):
             option = _view_pick(sheet, ability, times, written)
             options += [option] if option else []
-    return sorted(options, key=lambda option: (option.level, option.name))
+    return sorted(options, key=lambda option: (option.level, option.shelf, option.name))
 
 
 def _view_pick(sheet: Sheet, ability: Ability, taken: int, written: bool) -> PickOption | None:
@@ -169,17 +185,20 @@ def _view_pick(sheet: Sheet, ability: Ability, taken: int, written: bool) -> Pic
         closed = refused.refusal.but(sentence=capital(refused.refusal.sentence))
     if closed and closed.code in ("too_high", "known") and not taken:
         return None
-    shown = min(rank + 1, ability.ranks)
+    shown = max(rank, 1) if taken and ability.twofold else min(rank + 1, ability.ranks)
+    price = ability.level if sheet.actor.in_the_making or (upgrade := upgrade_of(sheet, ability)) is None else upgrade
+    is_priced = any(each.picks.priced for each in pick_pools(sheet))
     return PickOption(
         id=ability.id,
         name=ability.name,
         kind=ability.kind,
         group=ability.group,
         maker=made.maker if (made := sheet.world.invention.get(ability.id)) else None,
-        level=ability.level,
+        level=price,
+        shelf="" if not is_priced else f"{price} point{'s' * (price != 1)}" if price else f"{ability.kind}s",
         description=ability.description,
         sentence=own_sentence(sheet, Grant(ability, shown, given=sheet.ability_names(ability, shown))),
-        rank=f"{sheet.system.powers.rank_word} {rank} of {ability.ranks}" if ability.ranks > 1 else None,
+        rank=rank_text(sheet, ability, shown if ability.twofold else rank),
         taken=taken,
         pool=pool,
         closed=closed,

@@ -141,6 +141,8 @@ def _fight_rolls(situation: Situation, who: str, foes: list[str]) -> Iterator[Op
 def _prospects(situation: Situation, trial: Trial, terms: Mapping[str, str]) -> tuple[str, ...]:
     """The number and the terms that a roll would have now, with wounds, boons and the foe counted in."""
     cast = Cast(situation, with_terms(situation, trial, terms))
+    if cast.method.method == "count":
+        return f"{cast.hand.dice}d{cast.hand.sides}", *cast.trial.terms
     pool = max(cast.odds.bonus + cast.edge, 0)
     return f"{pool}d" if is_pooled(cast.sheet, trial.check) else signed(cast.odds.bonus), *cast.trial.terms
 

@@ -9,11 +9,12 @@ from ...engine.abilities.access import Grant, grants, working
 from ...engine.abilities.bill import draw_up, payable_slots, uses_left
 from ...engine.abilities.reactions import habit_of
 from ...engine.abilities.targets import reach
-from ...engine.checks.roll import roll_of
+from ...engine.checks.roll import Cast, Trial, closed_to, roll_of
 from ...engine.commands import Habit
 from ...engine.effects.tracks import is_slotted
 from ...engine.formula import FormulaError
 from ...engine.record import Record
+from ...engine.rules.ability import Ability
 from ...engine.rules.cast import Gear
 from ...engine.rules.checking import Check
 from ...engine.rules.system import Loose
@@ -21,6 +22,7 @@ from ...engine.rulings import Modifier, Refused
 from ...engine.sentences import effects_sentence, own_sentence, traits_sentence
 from ...engine.sheet.accounts import price_of
 from ...engine.sheet.explain import explain
+from ...engine.sheet.grains import checks_in_play
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.money import money_text
@@ -28,6 +30,7 @@ from ...engine.words.plain import capital, listed, signed, span
 from .ledger import BurdenView, LedgerView, is_on_ledger, view_burden, view_ledger
 from .progress import ProgressView, view_progress
 from .terms import cost_in_brief
+from .trees import SpiritsView, stat_text, view_spirits
 
 
 class NumberView(Record):
@@ -40,6 +43,7 @@ class NumberView(Record):
     rating: str = ""  # a check's number as it is written: “+3”, or “2d” for a pool
     description: str = ""
     stats: Mapping[str, str] = {}  # of a check that takes any of several: each name and rating, the best first
+    group: str = ""  # the skill tree that it is a branch of
     on_ally: bool = False  # a check that is rolled for a friend, who is its target
     parts: tuple[Modifier, ...] = ()  # where it comes from
 
@@ -117,6 +121,7 @@ class SheetView(Record):
     choices: Mapping[str, str] = {}  # by their names
     ledger: LedgerView | None = None
     burden: BurdenView | None = None
+    spirits: SpiritsView | None = None
 
 
 def view_sheet(situation: Situation, who: str) -> SheetView:
@@ -127,8 +132,13 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
         return sheet.rounded(sheet.read(name))
 
     def checks(kind: str) -> tuple[NumberView, ...]:
-        shown = (c for c in system.checks if c.kind == kind and c.shown and not (alone and c.target == "ally"))
-        return tuple(_view_check(sheet, check) for check in shown)
+        theirs = (
+            c for c in checks_in_play(system, situation.state.grains) if c.kind == kind and not closed_to(sheet, c)
+        )
+        shown = (c for c in theirs if c.shown and not (alone and c.target == "ally"))
+        return tuple(
+            _view_skill(situation, who, c) if c.id in system.forest.root else _view_check(sheet, c) for c in shown
+        )
 
     abilities: defaultdict[str, list[AbilityView]] = defaultdict(list)
     usable, alone = grants(sheet), not friends_of(situation, who)
@@ -138,6 +148,7 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
     if system.powers.loose is not None:
         abilities[system.powers.loose.name].append(_view_working(sheet, system.powers.loose))
     money, counted = system.goods.money, (system.growth.track, system.goods.money if system.goods.coins else None)
+    counted += system.spirits.tracks if system.spirits else ()
     return SheetView(
         id=who,
         name=actor.name,
@@ -150,6 +161,7 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
                 short=s.short,
                 value=number(s.id),
                 modifier=number(f"mod.{s.id}"),
+                rating=text if (text := stat_text(system, number(s.id))).startswith("d") else "",
                 parts=tuple(explain(sheet, s.id)),
             )
             for s in system.stats
@@ -186,7 +198,14 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
         choices={c.name: each.name for c in system.choices for each in c.options if each.id == sheet.choice(c.id)},
         ledger=view_ledger(sheet),
         burden=view_burden(sheet),
+        spirits=view_spirits(situation, who),
     )
+
+
+def rank_text(sheet: Sheet, ability: Ability, rank: int) -> str | None:
+    if ability.twofold is not None:
+        return "Upgraded" if rank > 1 else None
+    return f"{sheet.system.powers.rank_word} {rank} of {ability.ranks}" if ability.ranks > 1 else None
 
 
 def _is_a_mainstay(view: AbilityView) -> bool:
@@ -201,7 +220,8 @@ def calling_of(sheet: Sheet) -> str:
     several = len(actor.classes) > 1
     classes = " / ".join(world.hero_class[name].name + f" {level}" * several for name, level in actor.classes.items())
     people = world.people[actor.people].name if actor.people else ""
-    return " ".join(filter(None, (f"{sheet.system.growth.level_word} {actor.level}", people, classes)))
+    has_levels = sheet.system.growth.top > 1 or not (sheet.system.spirits and (people or classes))
+    return " ".join(filter(None, (f"{sheet.system.growth.level_word} {actor.level}" * has_levels, people, classes)))
 
 
 def view_gear(sheet: Sheet, name: str) -> GearView:
@@ -240,7 +260,9 @@ def friends_of(situation: Situation, who: str) -> list[str]:
 
 
 def best_stat(sheet: Sheet, check: Check) -> str | None:
-    return check.stat or max(check.stats, key=lambda stat: sheet.check_value(check, stat), default=None)
+    return check.stat or max(
+        check.stats, key=lambda stat: (sheet.check_value(check, stat), sheet.read(stat)), default=None
+    )
 
 
 def is_pooled(sheet: Sheet, check: Check) -> bool:
@@ -309,6 +331,26 @@ def _view_check(sheet: Sheet, check: Check) -> NumberView:
     )
 
 
+def _view_skill(situation: Situation, who: str, check: Check) -> NumberView:
+    """One in a tree, with the dice that they would roll now."""
+    sheet, above = situation.sheet(who), situation.system.forest.above[check.id]
+    cast = Cast(situation, Trial(who, check, None, None, check.id))
+    if cast.method.method != "count":
+        return _view_check(sheet, check)
+    more = [Modifier(source=name, value=1) for name in cast.odds.advantage]
+    more += (Modifier(source=name, value=-1) for name in cast.odds.disadvantage)
+    return NumberView(
+        id=check.id,
+        name=check.name,
+        value=cast.odds.bonus,
+        trained=bool(sheet.written_number(check.id)),
+        rating=f"{cast.hand.dice}d{cast.hand.sides}",
+        description=check.description or check.when,
+        group=situation.system.check[above[-1]].name if above else "",
+        parts=(*cast.odds.modifiers, *more),
+    )
+
+
 def _view_working(sheet: Sheet, loose: Loose) -> AbilityView:
     view = _view_ability(sheet, None, Grant(working(loose, aimed="foe" if loose.on_target else "party")))
     if not (loose.on_target and loose.on_ally):
@@ -319,7 +361,10 @@ def _view_working(sheet: Sheet, loose: Loose) -> AbilityView:
 
 def _view_ability(sheet: Sheet, name: str | None, grant: Grant) -> AbilityView:
     ability, slots = grant.ability, payable_slots(sheet, grant)
-    passive, offered = ability.use.mode == "passive", ability.trigger in ("roll", "risk", "struck", "strike", "power")
+    passive, offered = (
+        ability.use.mode == "passive",
+        ability.trigger in ("roll", "failure", "risk", "struck", "strike", "power"),
+    )
     largest = {
         "slot": max(slots, default=0),
         "rank": grant.rank,
@@ -340,7 +385,7 @@ def _view_ability(sheet: Sheet, name: str | None, grant: Grant) -> AbilityView:
         sizes={size.id: size.name for size in ability.scale},
         uses=view_gear(sheet, grant.gear.id).charges if grant.gear and grant.charges else uses_left(sheet, grant),
         count=sheet.actor.gear[grant.consumes.id].count if grant.consumes else None,
-        rank=f"{sheet.system.powers.rank_word} {grant.rank} of {ability.ranks}" if ability.ranks > 1 else None,
+        rank=rank_text(sheet, ability, grant.rank),
         habit=habit_of(sheet, name) if name and ability.trigger else None,
         offered=offered,
         on_ledger=passive and is_on_ledger(sheet, ability),

@@ -99,6 +99,11 @@ def _plan(world: World, fields: Fields, may_write: bool) -> Plan:
                 "picks": [*fields.get("pick", ()), *fields.get("again", []) * 2] if same_class else (),
                 "mirrored": fields.get("mirror", ()) if same_class else (),
                 "choices": {name: values[0] for name, values in under("choice").items()},
+                "ranks": {name: values[0] for name, values in under("rank").items() if values[0] != "0"},
+                "spirits": {
+                    track: {"words": _one(fields, f"words.{track}"), "points": values[0]}
+                    for track, values in under("spirit").items()
+                },
                 "gear": fields.get("item", ()),
                 "overflow": may_write and "overflow" in fields,
                 **{key: _one(fields, f"agreed_{key}") or None for key in ("level", "budget") if may_write},

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
-from pydantic import BaseModel, Field, Json
+from pydantic import BaseModel, Field, Json, TypeAdapter, ValidationError
 
 from ...engine import Plan
 from ...engine.growth.ledger import OVER_BUDGET
@@ -23,7 +23,7 @@ from ..play.views import TurnView
 from ..store import SeatRow
 from ..views import RulingView
 from .creator import ask_for_plan
-from .render import STATUS, page, see
+from .render import STATUS, fields_under, page, see
 
 router = APIRouter(prefix="/tables/{table}")
 
@@ -33,6 +33,8 @@ class SheetForm(BaseModel):
     to: Word = ""  # with no action, money is handed over
     amount: Annotated[int, Field(ge=0, le=1_000_000)] = 0
     coin: Annotated[int, Field(ge=1, le=1000)] = 1
+    form: Word = ""  # or the part of the page whose fields make the action
+    spirit: Word | None = None  # the one that pays first
     allow: bool = False  # the overflow that has just been refused
     request_id: RequestId | None = None
 
@@ -78,8 +80,8 @@ async def enter_hero(request: Request, house: TheHouse, seat: TheSeat, number: N
 async def _act(
     request: Request, house: House, seat: SeatRow, which: Literal["growth", "pack"], who: str | None, form: SheetForm
 ) -> Response:
-    action = form.action or HandAction(to=form.to or None, money=form.amount * form.coin)
     try:
+        action = await _action(request, house, seat, form)
         if form.allow:
             made = await house.gm.order(seat, Plain(do="allow"), form.request_id)
         else:
@@ -97,6 +99,31 @@ async def _act(
     is_over = refusal.code == OVER_BUDGET
     news = sentence(refusal.sentence) + " They can do so until the next turn." * (is_over and not is_in_charge(seat))
     return await _show(request, house, seat, which, who, news, 409, to_allow=is_over and is_in_charge(seat))
+
+
+async def _action(request: Request, house: House, seat: SeatRow, form: SheetForm) -> Action:
+    if form.action is not None:
+        return (
+            form.action.but(spirit=form.spirit)
+            if form.action.do in ("advance", "learn") and form.spirit
+            else form.action
+        )
+    if not form.form:
+        return HandAction(to=form.to or None, money=form.amount * form.coin)
+    do, _, tree = form.form.partition(".")
+    fields: dict[str, object] = {"grains": await fields_under(request, "grain")}
+    if do == "spirits":
+        fields = {"words": await fields_under(request, "words")}
+    elif do == "respend":
+        root, ranks = (
+            (await house.heroes.world_in_play(seat.table_id)).system.forest.root,
+            await fields_under(request, "rank"),
+        )
+        fields = {"tree": tree, "ranks": {skill: rank for skill, rank in ranks.items() if root.get(skill) == tree}}
+    try:
+        return TypeAdapter[Action](Action).validate_python({"do": do, **fields})
+    except ValidationError as error:
+        raise PlayError("invalid", "bad_request", f"{error.errors()[0]['msg']}.") from None
 
 
 def _news(ruling: RulingView) -> str:
@@ -123,5 +150,11 @@ async def _show(
     to_allow: bool = False,
 ) -> Response:
     view = await (house.heroes.growth if which == "growth" else house.heroes.pack)(seat, who)
-    values = {"view": view, "news": news, "refused": status != 200, "to_allow": to_allow}
+    values = {
+        "view": view,
+        "news": news,
+        "refused": status != 200,
+        "to_allow": to_allow,
+        "in_charge": is_in_charge(seat),
+    }
     return page(request, f"{which}.html", status, table_id=seat.table_id, **values)

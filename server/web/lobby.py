@@ -10,10 +10,11 @@ from ...engine import Plan
 from ..access import IsHost, TheHouse, TheSeat, guest_seats, not_host, require_host
 from ..house import House
 from ..play import PlayError
+from ..play.heroes import world_at
 from ..play.tables import Name, NewGame
 from ..play.worlds import view_world
 from .creator import OWN_HERO, ask_for_plan
-from .render import STATUS, page, see
+from .render import STATUS, fields_under, page, see
 
 router = APIRouter()
 _HOST = [Depends(require_host)]
@@ -42,12 +43,17 @@ async def lobby(request: Request, house: TheHouse, is_host: IsHost, world: Name 
 
 @router.post("/tables", dependencies=_HOST)
 async def start_game(request: Request, house: TheHouse, form: Annotated[GameForm, Form()]) -> Response:
-    own, plan = form.story == OWN_STORY, None
+    own, plan, grains = form.story == OWN_STORY, None, await fields_under(request, "grain")
+
+    async def ask(error: PlayError | None = None) -> Plan | Response:
+        world = world_at(await house.tables.world(form.world), grains)
+        return await ask_for_plan(request, house, world, may_write=True, error=error)
+
     try:
         if own and not form.premise.strip():
             raise PlayError("invalid", "empty", "Write a line or two of premise, or pick a written adventure.")
         if form.hero == OWN_HERO:
-            plan = await ask_for_plan(request, house, await house.tables.world(form.world), may_write=True)
+            plan = await ask()
             if not isinstance(plan, Plan):
                 return plan
         new = NewGame(
@@ -58,6 +64,7 @@ async def start_game(request: Request, house: TheHouse, form: Annotated[GameForm
             no_story=form.story == NO_STORY,
             premise=form.premise if own else "",
             by_hand=form.by_hand,
+            grains=grains,
             role="gm" if form.company == "gm" else "player",
         )
         seat = await house.tables.create(new)
@@ -67,7 +74,7 @@ async def start_game(request: Request, house: TheHouse, form: Annotated[GameForm
         return see(f"/tables/{seat.table_id}/party")
     except PlayError as error:
         if isinstance(plan, Plan):
-            plan = await ask_for_plan(request, house, await house.tables.world(form.world), may_write=True, error=error)
+            plan = await ask(error)
         return plan if isinstance(plan, Response) else await _lobby(request, house, form, error)
 
 

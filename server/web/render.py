@@ -92,3 +92,9 @@ def wants_page(request: Request) -> bool:
 
 def see(url: str) -> RedirectResponse:
     return RedirectResponse(url, 303)
+
+
+async def fields_under(request: Request, family: str) -> dict[str, str]:
+    """Those of a form that are named “FAMILY.KEY” and are filled in, by their keys."""
+    fields = ((name.partition("."), " ".join(str(value).split())) for name, value in (await request.form()).items())
+    return {key[:120]: value for (head, _, key), value in list(fields)[:500] if head == family and value}

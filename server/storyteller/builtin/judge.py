@@ -10,6 +10,7 @@ from ..aiming import AT_WHOM, one_after_another
 from ..moment import Moment
 from . import wording
 from .encoder import Encoder
+from .leanings import with_leanings
 from .learned import learned
 from .reading import ENOUGH, LIKELY, Reading
 from .sense import Senses
@@ -39,6 +40,7 @@ class BuiltInJudge:
     def read(self, moment: Moment, line: str) -> Read:
         whole = self.reading(moment, line)
         read = read_with_workings(whole, self._in_two(whole) or whole.read())
+        read = with_leanings(self.encoder, moment, line, read)
         if self.encoder.trouble and not read.actions:
             return read.but(notice=f"The built-in judge knows only exact names for now: {self.encoder.trouble}.")
         return read

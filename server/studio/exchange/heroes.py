@@ -63,7 +63,7 @@ def fitted(source: Source, world: World) -> Traveller:
     if not hero.is_hero or any(each.follows != hero.id or each.side != "party" for each in hero.companions):
         raise FileProblems(source.problem(("hero",), "they and their companions should be of the party"))
     name = " ".join(tidy(hero.name, "hero's name", 120).split()) or "Hero"
-    hero = hero.but(name=name, made=True, ready=hero.ready if hero.ready in world.hero else None)
+    hero = hero.but(name=name, made=True, in_the_making=False, ready=hero.ready if hero.ready in world.hero else None)
     invented = tuple(each.ability for each in hero.inventions)
     whole = world.catalog.with_abilities(invented)
     lacks = [f"{ability.name}: {p.cause}" for ability in invented for p in audit_additions(whole, [ability], {})]
@@ -137,7 +137,9 @@ def _as_written(source: Source, world: World, actor: Actor) -> Character:
             raise FileProblems(source.problem(("hero", part), "a count is from 0 to 10,000"))
     first = next(iter(actor.classes), None)
     fields = {
-        **actor.model_dump(include={"creature", "people", "stats", "choices", "max", "resists", "fears", "immune"}),
+        **actor.model_dump(
+            include={"creature", "people", "stats", "choices", "max", "resists", "fears", "immune", "spirits"}
+        ),
         **{part: tuple(Counter(each).elements()) for part, each in counts.items()},
         "class": first,
         "level": actor.classes[first] if first else actor.level,

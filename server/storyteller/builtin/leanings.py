@@ -1,0 +1,53 @@
+"""Whether each of a hero's traits helps or hinders what a line does."""
+
+from ....engine.commands import Leaning
+from ....engine.rules.adventure import Challenge
+from ....engine.sheet.twofold import Trait, traits_of
+from ...actions import Action, CheckAction, ChooseAction, Read
+from ..moment import Moment
+from .encoder import Encoder
+
+LIKE = 0.42  # the cosine similarity of a line to one clause of a trait's own words, from which on it is that
+LEAD = 0.1  # over its other side
+
+
+def with_leanings(encoder: Encoder, moment: Moment, line: str, read: Read) -> Read:
+    """Only what differs from the usual is said."""
+    traits = traits_of(moment.sheet)
+
+    def judged(action: Action) -> Action:
+        check = _check_of(moment, action)
+        if check is None:
+            return action
+        system, technique = moment.situation.system, _technique(encoder, moment, line, check)
+        said = {each.ability.id: _by_words(encoder, line, each) or each.usually(system, technique) for each in traits}
+        usual = {each.ability.id: each.usually(system, check) for each in traits}
+        return action.but(traits={name: leaning for name, leaning in said.items() if leaning != usual[name]})
+
+    return read.but(actions=tuple(map(judged, read.actions))) if traits and not encoder.trouble else read
+
+
+def _check_of(moment: Moment, action: Action) -> str | None:
+    scene = moment.situation.scene
+    if isinstance(action, ChooseAction) and scene and isinstance(option := scene.option.get(action.option), Challenge):
+        return option.check
+    return action.check if isinstance(action, CheckAction) else None
+
+
+def _technique(encoder: Encoder, moment: Moment, line: str, check: str) -> str:
+    """The finest skill below a check that the line is most like. A trait may name that, and not the whole."""
+    forest = moment.situation.system.forest
+    tree = forest.root.get(check)
+    finest = [each for each in forest.at(tree, forest.deepest(tree)) if check in forest.line(each.id)] if tree else []
+    scores = encoder.similarities(line, [each.when or each.name for each in finest])
+    return max(zip(scores, (each.id for each in finest), strict=True), default=(0, check))[1]
+
+
+def _by_words(encoder: Encoder, line: str, trait: Trait) -> Leaning | None:
+    helps, hinders = (
+        max(encoder.similarities(line, [clause for part in when.split(",") if (clause := part.strip())]), default=0)
+        for when in (trait.rule.helps, trait.rule.hinders)
+    )
+    if max(helps, hinders) < LIKE or abs(helps - hinders) < LEAD:
+        return None
+    return trait.held_to("helps" if helps > hinders else "hinders")
