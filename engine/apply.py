@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from .checks.roll import Trial, roll
 from .effects import clock, conditions, damage, scenes, tracks
-from .field import actions, muster
+from .field import actions, muster, staging
 from .formula import Draw, Formula, Thrown
 from .growth import learning, levels, spirits, transforming
 from .referee import Referee, Threat
@@ -128,6 +128,8 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
             many = _amount(referee, effect, effect.amount, name, cause, Hit(hit.target))
             leaves_at = _end_of(referee, effect.duration)
             muster.summon(referee, on, effect.creature, name, many, leaves_at, held=cause.concentration)
+        case kinds.StartFight(conflict=str(conflict)):
+            staging.stage_written(referee, on, conflict)
         case kinds.StartFight():
             muster.start_here(referee)
         case kinds.Choice():

@@ -6,6 +6,7 @@ from contextlib import suppress
 from .abilities.access import grant_of
 from .abilities.targets import side_aimed_at
 from .commands import TYPICAL, Answer, Command, Convene, EndTurn, Intent, Rolled, Use
+from .conflicts import moves
 from .dice import Dice, SecretDice
 from .field import actions
 from .fights import initiative
@@ -49,11 +50,13 @@ class _Play:
         situation = Situation(self.world, self.state)
         if self.convene(situation):
             return True
-        declaration = next((each for each in self.state.declared if _is_due(situation, each)), None)
+        # In a pool's conflict, a creature answers one deed before the next is tried.
+        move = moves.due(situation)
+        declaration = next((each for each in self.state.declared if not move and _is_due(situation, each)), None)
         if declaration is not None:
             self.carry_out(situation, declaration)
             return True
-        turn = initiative.due(situation) or _helpless(situation)
+        turn = move or initiative.due(situation) or _helpless(situation)
         if turn is None:
             return False
         # A fault in one creature's rules costs it the turn, and does not stall the fight.
@@ -187,7 +190,7 @@ def _helpless(situation: Situation) -> EndTurn | None:
 
 def _needs_a_fight(situation: Situation, command: Command) -> bool:
     if not isinstance(command, Use):
-        return command.do in ("move", "flee", "surrender", "end_turn")
+        return command.do in ("move", "flee", "surrender", "end_turn", "act", "drop", "goal")
     try:
         grant = grant_of(situation.sheet(command.who), command, side_aimed_at(situation, command))
     except Refused:

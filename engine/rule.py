@@ -8,6 +8,7 @@ from .abilities.reactions import set_habit
 from .abilities.use import use
 from .abilities.workings import give_leave
 from .commands import Answer, Command, FreeRoll
+from .conflicts import course, moves
 from .dice import Dice
 from .effects.clock import pass_time
 from .effects.upkeep import let_go
@@ -91,11 +92,14 @@ def _check_nothing_waits(state: State, command: Command) -> None:
 def _run(referee: Referee, command: Command) -> None:
     if isinstance(command, commands.Use | commands.Attempt):
         fight = referee.fight_of(command.who)
-        referee.taking = 0 if fight and fight.acting else referee.system.clock.round_seconds
+        referee.taking = 0 if fight and (fight.acting or fight.contest) else referee.system.clock.round_seconds
     if isinstance(command, commands.Rolled) and command.traits:
         take_leanings(referee, command.who, command.traits)
     match command:
+        case _ if moves.takes(referee, command):
+            moves.run(referee, command)
         case commands.Use():
+            command = moves.paid_for(referee, command)
             open_before = options.open_options(referee, command.who)
             ability, worked = use(referee, command)
             if worked:
@@ -193,11 +197,14 @@ def _run(referee: Referee, command: Command) -> None:
             initiative.convene(referee, command)
         case commands.Answer():
             raise Refused("nothing_asked", "an answer cannot wait for an answer")
+        case _:
+            pass
     settle(referee)
     if referee.taking:
         seconds, referee.taking = referee.taking, 0
         pass_time(referee, seconds)
         settle(referee)
+    course.advance(referee)
     ending.conclude(referee)
 
 

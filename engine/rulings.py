@@ -145,7 +145,7 @@ Step = Annotated[
 
 RulingKind = Literal[
     "ability", "weapon", "check", "risk", "roll", "rest", "story", "card", "harm", "gm", "fight", "upkeep",
-    "growth", "gear", "refusal",
+    "growth", "gear", "refusal", "action",
 ]  # fmt: skip
 
 

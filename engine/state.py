@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from .commands import Command, Habit, Scope
+from .contest import Contest
 from .record import Record
 from .rules.ability import Cost
 from .rules.base import Happening
@@ -166,11 +167,12 @@ class Fight(Record):
     shaken: tuple[str, ...] = ()  # whose nerve has been tested
     gathering: bool = False  # by phases: nobody has acted yet, and `turn` is only who is asked first
     phases: Mapping[str, str] = {}  # and after that, the phase in which each acts
+    contest: Contest | None = None  # by a pool
 
     @property
     def acting(self) -> str | None:
         """Whose turn it is, in a fight that has turns."""
-        return None if self.rhythm == "consequences" else self.order[self.turn]
+        return None if self.rhythm in ("consequences", "pool") else self.order[self.turn]
 
 
 class Question(Record):

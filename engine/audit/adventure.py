@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..commands import TYPICAL
 from ..rules.adventure import Adventure, Scene
 from ..rules.effects import flatten
+from .conflicts import check_scene_conflicts
 from .findings import AFTER_A_ROLL, Findings, Place
 from .parts import check_cards, check_character, check_clocks, check_effects, check_ways, check_words
 
@@ -37,6 +38,7 @@ def _check_scene(found: Findings, place: Place, adventure: Adventure, scene: Sce
     found.all_of((*place, "people"), scene.people, adventure.person, "person")
     check_cards(found, (*place, "cards"), scene.cards)
     check_ways(found, (*place, "ways"), scene.ways)
+    check_scene_conflicts(found, (*place, "conflicts"), scene)
     if scene.backup is not None:
         found.one_of((*place, "backup", "creature"), scene.backup.creature, world.creature, "creature")
         perils = [peril.id for peril in system.fights.perils]
@@ -73,7 +75,7 @@ def _check_scene(found: Findings, place: Place, adventure: Adventure, scene: Sce
 
 def _leads_to(scene: Scene) -> Iterator[str]:
     yield from (way.to for way in scene.exits)
-    results = (result for check in scene.checks for result in check.results)
+    results = (result for each in (*scene.checks, *scene.conflicts) for result in each.results)
     for holder in (*scene.topics, *scene.cards, *scene.ways, *scene.clocks, *results):
         yield from (effect.scene for effect in flatten(holder.effects) if effect.kind == "scene")
 

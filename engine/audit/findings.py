@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 from ..formula import Formula
 from ..rules.adventure import Adventure
+from ..rules.conflicts import Form, Stance
 from ..rules.effects import Effect, Traits, flatten
 from ..rules.world import World
 from ..sheet.accounts import Account, Carried
@@ -46,6 +47,10 @@ class Findings:
         words = {
             name for aspect in aspects for name in (aspect.id, *(f"{aspect.id}.{word.id}" for word in aspect.words))
         }
+        pool = system.fights.pool
+        arenas = pool.arenas if pool else ()
+        moves = {word for arena in arenas for each in arena.actions for word in (each.id, *each.tools)}
+        moves |= {*get_args(Form), *get_args(Stance), "initiative"} if pool else set[str]()
         self.numbers = {*system.number, *system.check}
         self.clocks = {clock.id for clock in system.clocks}
         self.training = {*system.check, *gear_words}
@@ -74,12 +79,13 @@ class Findings:
             "access": words,
             "rolling": system.check,
             "risk": system.risk,
+            "arena": {arena.id for arena in arenas},
             "visited": {scene.id for adventure in world.adventures for scene in adventure.scenes},
             "down": {person.id for adventure in world.adventures for person in adventure.people},
         }
         self.gear_words = gear_words
         actions = [action for holder in (*world.conditions, *world.bestiary) for action in holder.actions]
-        self.usable = {*world.ability, *world.item, *(action.id for action in actions), "working"}
+        self.usable = {*world.ability, *world.item, *(action.id for action in actions), "working", *moves}
         self.damage = {*system.health.types, *system.health.sources} if system.health else set[str]()
         self.kinds = {ability.kind for ability in (*world.abilities, *actions)}
         self.groups = {ability.group for ability in world.abilities}
@@ -87,7 +93,7 @@ class Findings:
         self._passing: dict[str, Collection[str]] = {
             "weapon": gear_words,
             "using": {*self.usable, *self.damage, *filing, *system.stat},
-            "facing": {*self.damage, *world.condition},
+            "facing": {*self.damage, *world.condition, *moves},
             "by": {*system.number, "level"},
             "word": words,
             "blow": ("before", "total"),
@@ -182,11 +188,14 @@ def _all_effects(world: World) -> Iterator[Effect]:
     clocks = (clock for adventure in world.adventures for clock in adventure.clock.values())
     yield from (effect for clock in (*system.clocks, *clocks) for effect in clock.effects)
     yield from (*system.fights.award, *(effect for way in system.fights.ways for effect in way.effects))
+    for arena in system.fights.pool.arenas if system.fights.pool else ():
+        yield from (*arena.harm, *(effect for spot in arena.spots for effect in spot.effects))
+        yield from (effect for action in arena.actions for effect in action.on_hit)
     for adventure in world.adventures:
         cards += adventure.cards
         for scene in adventure.scenes:
             cards += scene.cards
-            results = (result for check in scene.checks for result in check.results)
+            results = (result for each in (*scene.checks, *scene.conflicts) for result in each.results)
             for result in (*scene.exits, *scene.topics, *scene.ways, *results):
                 yield from result.effects
     for card in cards:

@@ -67,6 +67,10 @@ def check_effects(found: Findings, place: Place, effects: Sequence[Effect], give
                     check_effects(found, (*at, "on", outcome), branch, {*given, "rolled"})
             case kinds.Summon():
                 found.one_of((*at, "creature"), effect.creature, world.creature, "creature")
+            case kinds.StartFight(conflict=str(conflict)):
+                scenes = found.adventure.scenes if found.adventure else ()
+                known = [each.id for scene in scenes for each in scene.conflicts]
+                found.one_of((*at, "conflict"), conflict, known, "conflict")
             case kinds.StartFight() if not world.system.fights.can_start:
                 found.add(at, "the system does not say who goes first: add `fights.initiative` to it")
             case kinds.Choice():

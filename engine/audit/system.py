@@ -2,6 +2,7 @@
 
 from ..rules.effects import ROLL_GROUPS
 from ..sheet.sheet import PASSING
+from .conflicts import check_pool
 from .findings import AFTER_A_ROLL, BUILT_IN_NAMES, IN_A_ROLL, Findings, Place
 from .parts import check_clocks, check_effects, check_mods, check_ways
 from .trees import check_trees
@@ -138,6 +139,7 @@ def _check_fights(found: Findings) -> None:
     found.formula((*at, "clash"), rules.clash, dice=True)
     if rules.rhythm == "phases" and not rules.phases:
         found.add((*at, "phases"), "name the phases of a round")
+    check_pool(found, (*at, "pool"))
     found.formula((*at, "partingBlow"), rules.parting_blow)
     found.formula((*at, "crowd"), rules.crowd, {"count", "heroes"})
     found.one_of((*at, "speed"), rules.speed, found.numbers, "value")

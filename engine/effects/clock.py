@@ -17,7 +17,7 @@ def pass_time(referee: Referee, seconds: int) -> None:
     referee.change(clock=now)
     expire(referee)
     for who, actor in referee.state.actors.items():
-        if actor.spent and not ((fight := referee.fight_of(who)) and fight.acting):
+        if actor.spent and not ((fight := referee.fight_of(who)) and (fight.acting or fight.contest)):
             refill_uses(referee, who, {"turn"})
     failures = referee.state.story.failures
     if failures:

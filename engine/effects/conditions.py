@@ -24,7 +24,7 @@ def give(referee: Referee, who: str, affliction: Affliction, duration: str | Non
     referee.change_actor(who, conditions=(affliction,) if condition.final else (*others, affliction))
     referee.fresh.add((who, condition.id))
     referee.note(moved.but(duration=duration))
-    fit_tracks(referee, who)
+    fit_tracks(referee, who, sheet)
     happen(referee, Event("gained", who, (condition.id,)))
     if referee.sheet(who).stopped_by is not None:
         lose_focus(referee, who)
@@ -42,7 +42,7 @@ def end(referee: Referee, who: str, ending: Callable[[Affliction], bool], *, lap
             title = referee.world.condition[name].name
             referee.note(ConditionMoved(who=sheet.who, condition=name, name=title, change="lost", lapsed=lapsed))
             happen(referee, Event("lost", who, (name,)), sheet)
-    fit_tracks(referee, who)
+    fit_tracks(referee, who, sheet)
     # With nothing left to hold up, concentration is over.
     for holder in dict.fromkeys(held.held_by for held in ended if held.held_by):
         if holder in referee.state.actors and not held_up(referee, holder):
@@ -103,12 +103,16 @@ def _identity(held: Affliction) -> tuple[str | None, ...]:
     return held.condition, held.cause, held.held_by, held.upheld and f"{held.by} {held.upheld}"
 
 
-def fit_tracks(referee: Referee, who: str) -> None:
+def fit_tracks(referee: Referee, who: str, before: Sheet | None = None) -> None:
     """A maximum that has fallen takes the track down with it, which is not damage."""
     sheet = referee.sheet(who)
     for track, value in sheet.actor.tracks.items():
         limit = sheet.maximum(track)
-        if limit is not None and value > limit:
+        if limit is not None and before is not None and referee.system.track[track].follows:
+            if (after := min(max(value + limit - (before.maximum(track) or 0), 0), limit)) != value:
+                referee.change_actor(who, tracks={**referee.state.actors[who].tracks, track: after})
+                referee.note(track_step(referee, who, track, value, after, limit))
+        elif limit is not None and value > limit:
             referee.change_actor(who, tracks={**referee.state.actors[who].tracks, track: limit})
             referee.note(track_step(referee, who, track, value, limit, limit))
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from itertools import count, cycle, islice
 
-from ..commands import Ambush, Deploy
+from ..commands import Ambush, Deploy, Foe
 from ..effects.conditions import happen
 from ..referee import Event, Referee
 from ..rules.cast import Character, Creature
+from ..rules.conflicts import Setup
 from ..rules.fighting import Backup, Ground
 from ..rulings import Refused, Roll, Told
 from ..sheet.build import build_actor
@@ -15,6 +16,7 @@ from ..sheet.situation import Situation
 from ..state import Fight, Side
 from ..words.formulas import written
 from ..words.plain import listed, mid_sentence
+from .staging import contest_for
 
 MAX_FOES = 8
 MAX_DEPLOYED = 20
@@ -35,9 +37,12 @@ def start_in_order(
     fight = Fight(
         order=tuple(sheet.actor.id for sheet in sheets), rhythm=rhythm, ground=ground, places=places, gathering=gathers
     )
+    if rhythm == "pool":
+        rivals = [sheet.actor.id for sheet in sheets if sheet.actor.side != "party"]
+        fight = fight.but(contest=contest_for(referee, Setup(), rivals, "", None))
     referee.change(conflicts=(*referee.state.conflicts, fight))
     referee.change_story(defeat=None)
-    if rhythm != "consequences" and not gathers:
+    if fight.acting is not None and not gathers:
         referee.note(Told(voice="note", text=f"The order is {listed([mid_sentence(s.actor.name) for s in sheets])}."))
         happen(referee, Event("turn_start", fight.order[0]))
 
@@ -69,7 +74,7 @@ def start_here(referee: Referee, first: str | None = None) -> None:
         )
         start_in_order(referee, [sheet.actor.id for sheet in everyone], where, gathers=first is None)
         return
-    if rules.initiative is None or rules.rhythm == "consequences":
+    if rules.initiative is None or rules.rhythm in ("consequences", "pool"):
         start_in_order(referee, [sheet.actor.id for sheet in (*party, *foes)])
         return
     totals: dict[str, int] = {}
@@ -142,16 +147,24 @@ def deploy(referee: Referee, command: Deploy) -> None:
 
 def ambush(referee: Referee, command: Ambush) -> None:
     _check_foes(referee, command.who, (foe.creature for foe in command.foes))
-    kinds = [referee.world.creature[foe.creature] for foe in command.foes]
-    places = fill(referee, kinds, budget(referee, command.peril))
-    chosen = [(kinds[place], command.foes[place].name.strip() or kinds[place].name) for place in places]
+    call_up(referee, command.foes, command.peril)
+    start_here(referee)
+
+
+def call_up(referee: Referee, foes: Sequence[Foe], peril: str | None) -> list[str]:
+    """As many of these kinds as make it this perilous, or with no `peril`, one of each."""
+    for foe in (each for each in foes if each.creature not in referee.world.creature):
+        raise Refused("no_such_creature", f"there is no creature “{foe.creature}”")
+    kinds, come = [referee.world.creature[foe.creature] for foe in foes], list[str]()
+    places = range(len(kinds)) if peril is None else fill(referee, kinds, budget(referee, peril))
+    chosen = [(kinds[place], foes[place].name.strip() or kinds[place].name) for place in places]
     if not chosen:
-        names = listed([referee.world.creature[foe.creature].name for foe in command.foes], "or")
-        raise Refused("too_strong", f"even one {names} is more than this party's {command.peril} fight")
+        names = listed([kind.name for kind in kinds], "or")
+        raise Refused("too_strong", f"even one {names} is more than this party's {peril} fight")
     for creature, name in dict.fromkeys((creature.id, name) for creature, name in chosen):
         many = sum((kind.id, called) == (creature, name) for kind, called in chosen)
-        _spawn(referee, creature, name, many, "foe")
-    start_here(referee)
+        come += _spawn(referee, creature, name, many, "foe")
+    return come
 
 
 def summon(

@@ -62,5 +62,7 @@ def with_party(world: World, state: State, members: Sequence[Member]) -> State:
 
 
 def _joined(fight: Fight, who: str) -> Fight:
+    if fight.contest and fight.contest.form in ("duel", "solo"):
+        return fight
     places = {**fight.places, who: fight.ground.party} if fight.ground else fight.places
     return fight.but(order=(*fight.order, who), places=places)

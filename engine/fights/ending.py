@@ -1,5 +1,6 @@
 """How a fight ends: won, escaped or lost; and the ways on after a defeat."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from ..abilities.stakes import Stakes, follow_through, roll_at_stake
@@ -31,9 +32,9 @@ _TITLES = {"won": "The fight is won", "escaped": "The fight is broken off", "los
 def conclude(referee: Referee) -> None:
     """Ends each fight that is decided, with no word from anyone."""
     for fight in referee.state.conflicts:
-        ending = _ending(referee, fight)
+        ending = None if fight.contest else _ending(referee, fight)
         if ending is not None:
-            _end(referee, fight, ending)
+            end(referee, fight, ending)
     heroes = [actor.id for actor in referee.state.actors.values() if actor.is_hero]
     if heroes and not referee.heroes() and referee.state.story.defeat is None:
         referee.change_story(defeat="fallen")
@@ -43,7 +44,7 @@ def walk_out(referee: Referee, who: str) -> None:
     """With every foe asleep or held, the party can simply leave off fighting."""
     fight = referee.fight_of(who)
     if fight is not None and referee.is_unopposed(who):
-        _end(referee, fight, "won")
+        end(referee, fight, "won")
 
 
 def flee(referee: Referee, command: Flee) -> None:
@@ -76,7 +77,7 @@ def call_off(referee: Referee, command: CallOff) -> None:
     fight = referee.fight_of(command.who)
     if fight is None:
         raise Refused("no_fight", "there is no fight to end")
-    _end(referee, fight, "escaped")
+    end(referee, fight, "escaped")
 
 
 def surrender(referee: Referee, command: Surrender) -> None:
@@ -160,12 +161,16 @@ def _ending(situation: Situation, fight: Fight) -> Ending | None:
     return "escaped" if fight.round > MAX_ROUNDS else None
 
 
-def _end(referee: Referee, fight: Fight, ending: Ending) -> None:
+def end(
+    referee: Referee, fight: Fight, ending: Ending, title: str = "", news: Sequence[Told] = (), *, is_defeat: bool = True
+) -> None:
     rules, sheets = referee.system.fights, [referee.sheet(who) for who in fight.order]
     heroes = [sheet.actor for sheet in sheets if sheet.actor.is_hero and not sheet.is_gone]
     referee.change(conflicts=tuple(other for other in referee.state.conflicts if other.order != fight.order))
-    referee.open("fight", _TITLES[ending], None, subject=ending)
-    if ending == "lost":
+    referee.open("fight", title or _TITLES[ending], None, subject=ending)
+    for each in news:
+        referee.note(each)
+    if ending == "lost" and is_defeat:
         referee.change_story(defeat="yielded" if any(hero.out == "yielded" for hero in heroes) else "fallen")
     beaten = [sheet for sheet in sheets if sheet.actor.side != "party" and not sheet.actor.follows]
     if ending == "won" and rules.worth is not None:

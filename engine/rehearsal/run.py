@@ -8,6 +8,7 @@ from itertools import count as counting
 from ..audit import audit_additions, audit_effects
 from ..audit.findings import Findings
 from ..commands import Answer, Command
+from ..conflicts import moves
 from ..dice import Dice, SecretDice
 from ..fights.initiative import due
 from ..formula import Draw, Formula, FormulaError
@@ -133,9 +134,25 @@ def _play(found: Findings, history: list[State], step: Step, dice: LoadedDice) -
         "total": ruling.total if ruling else None,
         "scene": situation.state.story.scene,
         "order": " ".join(made.who.id for made in rulings if made.who and made.kind in ("ability", "weapon", "check")),
+        **_of_a_conflict(situation, step.who, rulings),
     }
     got = {key: plain[key] if key in plain else _read(found, situation, dice, key) for key in step.expect}
     return got, Played(tuple(rulings), refusal, before, history[-1], dice.shown)
+
+
+def _of_a_conflict(situation: Situation, who: str, rulings: list[Ruling]) -> dict[str, Value]:
+    """Of the one that the step's actor is in, or else the first."""
+    fight = situation.fight_of(who) or next(iter(situation.state.conflicts), None)
+    now, ends = fight and fight.contest, (made.subject for made in rulings if made.kind == "fight")
+    told = (step.text for made in rulings for step in made.steps if step.step == "told")
+    return {
+        "result": next((subject for subject in ends if subject in ("won", "lost", "escaped")), ""),
+        "told": " ".join((*(f"{made.title}: {made.word}." for made in rulings if made.word), *told)),
+        "round": fight.round if fight else 0,
+        "waiting": " ".join(now.waiting) if now else "",
+        "momentum": " ".join(f"{holder}>{other}" for holder, other in now.momentum) if now else "",
+        "progress": (now.goals[who].total if who in now.goals else now.progress) if now else 0,
+    }
 
 
 def _round(world: World, state: State, step: Step, dice: LoadedDice) -> Ruled | Refusal:
@@ -154,7 +171,7 @@ def _play_out(world: World, ruled: Ruled, dice: LoadedDice, step: Step) -> tuple
     """Answers what is asked, by default unless the step says otherwise, and plays the turns that are code's."""
     state, rulings, answers = ruled.state, list(ruled.rulings), list(step.answers)
     while True:
-        command: Command | None = due(Situation(world, state))
+        command: Command | None = moves.due(Situation(world, state)) or due(Situation(world, state))
         if state.pending:
             question = state.pending[0]
             option = answers.pop(0) if answers and answers[0] in question.options else None
@@ -191,4 +208,4 @@ def _meets(key: str, expected: Value, got: Value) -> bool:
         return True
     if key == "refused":
         return expected in str(got or "") if isinstance(expected, str) else bool(got) == expected
-    return got == expected
+    return str(expected) in str(got) if key == "told" else got == expected

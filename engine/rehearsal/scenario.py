@@ -10,6 +10,7 @@ from ..commands import Blow, Command
 from ..rules.ability import Ability
 from ..rules.base import Count, Definition, Duration
 from ..rules.cast import Character
+from ..rules.conflicts import Setup, Successes
 from ..rules.effects import Effects
 
 Value = bool | int | float | str | None
@@ -45,6 +46,12 @@ _VERBS = (
     "let_go",
     "move",
     "round",
+    "conflict",
+    "act",
+    "drop",
+    "goal",
+    "join",
+    "surrender",
 )
 _NO_ACTOR = ("harm", "fight", "undo", "round")
 
@@ -87,6 +94,20 @@ class Step(Definition):
     let_go: str | None = Field(default=None, alias="let_go")
     move: str | None = None
     round: tuple["Step", ...] | None = None  # declared together, and played as a party's round is
+    conflict: Setup | None = None  # `who` starts it, or turns theirs into it
+    beside: tuple[str, ...] = ()  # who starts it with them
+    by_gm: bool = Field(default=False, alias="by_gm")
+    act: str | None = None  # one of a conflict's actions
+    spend: int | None = None  # dice, on that or on a check
+    at: str | None = None
+    more: bool = False
+    cleave: bool = True
+    drop: Literal["attack", "defend"] | None = None
+    goal: Successes | None = None
+    skills: tuple[str, ...] = ()
+    doubled: tuple[str, ...] = ()
+    join: str | None = None
+    surrender: bool = False
     react: bool = False  # take each reaction that is offered in this step
     answers: tuple[str, ...] = ()  # in order, each for the first question that offers it
     terms: Mapping[str, str] = {}
@@ -118,6 +139,8 @@ class Step(Definition):
 
     def _command(self) -> Command | None:
         who, up, down = self.who, self.advantage, self.disadvantage
+        if (command := self._in_a_conflict()) is not None:
+            return command
         if self.use is not None or self.work is not None:
             return commands.Use(
                 who=who, ability=self.use, targets=self.targets, slot=self.slot, scale=self.scale,
@@ -149,6 +172,23 @@ class Step(Definition):
         if self.choose is not None:
             return commands.Choose(who=who, option=self.choose)
         return commands.EndTurn(who=who) if self.end_turn else self._growth()
+
+    def _in_a_conflict(self) -> Command | None:
+        who, target = self.who, next(iter(self.targets), None)
+        if self.conflict is not None:
+            return commands.Contend(who=who, setup=self.conflict, party=self.beside, waived=self.by_gm)
+        if self.act is not None or (self.check is not None and self.spend is not None):
+            return commands.Act(
+                who=who, action=self.act, check=self.check, stat=self.stat, dice=self.spend, target=target,
+                spot=self.at, more=self.more, cleave=self.cleave, terms=self.terms,
+            )  # fmt: skip
+        if self.drop is not None:
+            return commands.Drop(who=who, attack=self.drop == "attack", against=target)
+        if self.goal is not None:
+            return commands.SetGoal(who=who, successes=self.goal, skills=self.skills, doubled=self.doubled)
+        if self.join is not None:
+            return commands.Cross(who=who, to=self.join)
+        return commands.Surrender(who=who) if self.surrender else None
 
     def _growth(self) -> Command | None:
         who = self.who

@@ -9,6 +9,7 @@ from pydantic import Field
 from ..formula import Formula
 from .base import Definition, Duration, Id, Named, Prose, Title, by_id
 from .cast import Character
+from .conflicts import Setup
 from .effects import Card, Effects, ProgressClock
 from .fighting import Backup, Ground, Way
 
@@ -74,6 +75,17 @@ class Challenge(BaseOption):
 Option = Exit | Topic | Challenge
 
 
+class SceneConflict(Named, Setup):
+    """Its results read `@total`: a skill event's successes, or the quality of a solo goal."""
+
+    won: Result | None = None
+    lost: Result | None = None  # in place of a defeat
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return tuple(filter(None, (self.won, self.lost)))
+
+
 class Person(Character, Named):
     description: Prose = ""
     notes: Prose = ""
@@ -96,6 +108,7 @@ class Scene(Definition):
     topics: tuple[Topic, ...] = ()
     checks: tuple[Challenge, ...] = ()
     exits: tuple[Exit, ...] = ()
+    conflicts: tuple[SceneConflict, ...] = ()
     ground: Ground | None = None
     backup: Backup | None = None
     ways: tuple[Way, ...] = ()

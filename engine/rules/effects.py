@@ -123,6 +123,7 @@ class StartFight(BaseEffect):
     """With the hostile people who are present."""
 
     kind: Literal["fight"]
+    conflict: Id | None = None  # or else this one of the scene's
 
 
 class Pick(Definition):

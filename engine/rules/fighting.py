@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from ..formula import Formula
 from .base import ONE, Count, Definition, Id, Named, Prose, Title
+from .conflicts import Pooling
 from .effects import Effects
 
 
@@ -90,7 +91,7 @@ class Phase(Named):
     up_to: Count | None = None  # the greatest complexity that it takes. The last takes all the rest
 
 
-Rhythm = Literal["initiative", "consequences", "phases"]
+Rhythm = Literal["initiative", "consequences", "phases", "pool"]
 
 
 class Fighting(Definition):
@@ -103,6 +104,7 @@ class Fighting(Definition):
     gathering: Title = "Planning"  # the start of such a round
     complexity: Count = 0  # of a deed that states none
     clash: Formula | None = None  # rolled by two of one phase who aim at each other; the higher goes first
+    pool: Pooling | None = None
     ground: Ground | None = None
     speed: Id | None = None
     close: Count = 5  # a range up to this is melee

@@ -37,6 +37,7 @@ class Track(Named):
     stacks: bool = True  # when false, a gain replaces what is there if it is larger
     grows: bool = True  # what a lasting change adds to its maximum, it adds to the track
     most_bonus: Count | None = None  # what modifiers can add to its maximum, in all
+    follows: bool = False  # what a condition adds to its maximum or takes off, it does to the track at once
     quiet: bool = False  # left off the sheet while it is empty
     mods: tuple[Mod, ...] = ()  # in force while it is above 0
     when_full: Effects = ()

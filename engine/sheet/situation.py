@@ -66,15 +66,27 @@ class Situation:
 
     def enemies(self, who: str) -> list[str]:
         """Those still standing on the other side of their fight."""
-        fight, actors = self.fight_of(who), self.state.actors
+        fight = self.fight_of(who)
         return [
             other
             for other in (self.fighters(fight) if fight else ())
-            if (actors[other].side == "party") != (actors[who].side == "party") and self.sheet(other).is_standing
+            if fight and self.is_opposition(fight, other) != self.is_opposition(fight, who)
+            if self.sheet(other).is_standing
         ]
 
+    def is_opposition(self, fight: Fight, who: str) -> bool:
+        """A pool's conflict can set one hero against another."""
+        actor = self.state.actors[who]
+        return not {who, actor.follows}.isdisjoint(fight.contest.rivals) if fight.contest else actor.side != "party"
+
     def is_unopposed(self, who: str) -> bool:
-        return all(self.sheet(enemy).is_down for enemy in self.enemies(who))
+        fight = self.fight_of(who)
+        return not (fight and fight.contest) and all(self.sheet(enemy).is_down for enemy in self.enemies(who))
+
+    @property
+    def is_contested(self) -> bool:
+        """Whether a pool's conflict goes on, which those outside it cannot walk away from either."""
+        return any(fight.contest for fight in self.state.conflicts)
 
     def fight_of(self, who: str) -> Fight | None:
         return next((fight for fight in self.state.conflicts if who in fight.order), None)
@@ -95,6 +107,9 @@ class Situation:
                 return self.state.clock - min(began, default=self.state.clock)
             case ["fighting"]:
                 return int(self.fight_of(reader) is not None)
+            case ["arena", arena]:
+                fight = self.fight_of(reader)
+                return int(bool(fight and fight.contest and fight.contest.arena == arena))
             case ["party"]:
                 return sum(actor.is_hero for actor in self.state.actors.values())
             case ["hour"]:

@@ -20,9 +20,9 @@ from .attempts import trial_for, try_once
 
 def open_options(situation: Situation, who: str) -> list[Option]:
     scene, sheet = situation.scene, situation.sheet(who)
-    if scene is None:
-        return []
     fight = situation.fight_of(who)
+    if scene is None or (fight and fight.contest):
+        return []
     # A fight that has broken in on a scene leaves no room for its quiet business.
     if fight is not None and not situation.is_unopposed(who) and set(fight.order).isdisjoint(scene.people):
         return [
@@ -36,8 +36,16 @@ def open_options(situation: Situation, who: str) -> list[Option]:
         for option in scene.option.values()
         if _key(situation, option) not in situation.state.story.done
         and (isinstance(option, Exit) or option.who is None or option.who in listening)
+        and not (situation.is_contested and _must_wait(situation, option))
         and sheet.holds(option.needs)
     ]
+
+
+def _must_wait(situation: Situation, option: Option) -> bool:
+    """While others are in a conflict: a way out, or a way into the same one."""
+    running = {fight.contest.written for fight in situation.state.conflicts if fight.contest} - {None}
+    effects = () if isinstance(option, Challenge) else option.effects
+    return isinstance(option, Exit) or any(each.kind == "fight" and each.conflict in running for each in effects)
 
 
 def challenge_trial(situation: Situation, who: str, challenge: Challenge, *, by_hand: bool = False) -> Trial:

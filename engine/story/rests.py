@@ -17,7 +17,7 @@ MAX_REPEATS = 100
 def check_rest(situation: Situation, who: str, rest: Rest) -> None:
     """Raises `Refused` unless they can take this rest here and now."""
     sheet, state = situation.sheet(who), situation.state
-    if situation.fight_of(who) is not None:
+    if situation.fight_of(who) is not None or situation.is_contested:
         raise Refused("in_fight", "there is no resting in a fight")
     if not state.story.safe:
         raise Refused("unsafe", "this place is not safe enough to rest in")

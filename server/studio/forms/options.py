@@ -25,6 +25,7 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
     growers = (system.growth, *world.classes, *world.peoples)
     loose = system.powers.loose.sizes if system.powers.loose else ()
     aspects = system.powers.weaving.aspects if system.powers.weaving else ()
+    arenas = system.fights.pool.arenas if system.fights.pool else ()
     options: dict[str, Iterable[Option]] = {
         "stats": _named(system.stats, "Stat"),
         "numbers": [*_named(system.stats, "Stat"), *_named(system.values, "Derived number")],
@@ -51,6 +52,10 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
         "burden": _words(Carried.model_fields if system.goods.burden else ()),
         "mirrorable": _named(each for each in world.abilities if each.credit is not None),
         "phases": _named(system.fights.phases),
+        "arenas": _named(arenas),
+        "conflict_actions": [each for arena in arenas for each in _named(arena.actions, arena.name)],
+        "spots": [each for arena in arenas for each in _named(arena.spots, arena.name)],
+        "conflicts": _named(each for scene in scenes for each in scene.conflicts),
         "risks": _named(system.checking.risks),
         "actions": _named(system.actions, "Action"),
         "rests": _named(system.rests, "Rest"),
