@@ -72,7 +72,7 @@ class Contest(Record):
     plays: tuple[Play, ...] = ()
     locked: Mapping[str, tuple[str, ...]] = {}  # tools
     acted: tuple[str, ...] = ()  # in this exchange
-    spent_out: tuple[str, ...] = ()  # who emptied their own pool, and so is not stunned
+    spent_out: tuple[str, ...] = ()  # whose empty pool is no news: one that they spent themself does not stun
     beaten: tuple[str, ...] = ()  # who was put out, as opposed to giving up
 
     progress: int = 0

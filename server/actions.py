@@ -8,7 +8,8 @@ from pydantic import Field
 
 from ..engine import commands
 from ..engine.record import Record
-from ..engine.rules.base import Count, Duration, Title
+from ..engine.rules.base import ID_PATTERN, Count, Duration, Title
+from ..engine.rules.conflicts import Setup, Successes
 from ..engine.rulings import Refusal
 
 MAX_ASPECTS, MAX_INTENT = 16, 300
@@ -94,6 +95,59 @@ class MoveAction(Record):
 
 class FightAction(Record):
     do: Literal["end_turn", "flee", "surrender"]
+
+
+class ActAction(Record):
+    """In a pool's conflict: dice for one of its actions or a bare check. With neither, the rest of a solo interval."""
+
+    do: Literal["act"] = "act"
+    action: Word | None = None
+    check: Word | None = None
+    stat: Word | None = None
+    dice: Annotated[int | None, Field(ge=0, le=1000, description="As many as can be, if left out.")] = None
+    target: Word | None = None
+    spot: Word | None = None
+    more: Annotated[bool, Field(description="In a duel: there is more to declare in this step.")] = False
+    cleave: bool = True
+    terms: Terms = Field(default={})
+
+
+class DropAction(Record):
+    """A duel's secret choice, against one opponent or each that is left."""
+
+    do: Literal["drop"] = "drop"
+    attack: bool
+    against: Word | None = None
+
+
+Skills = Annotated[tuple[Word, ...], Field(max_length=60)]
+
+
+class GoalAction(Record):
+    do: Literal["goal"] = "goal"
+    successes: Successes
+    skills: Skills = ()
+    doubled: Annotated[Skills, Field(description="Target skills that count as two, and are harder.")] = ()
+
+
+class ContendAction(Record):
+    """Starts a pool's conflict, or turns the hero's into another. Each other hero in it is asked."""
+
+    do: Literal["contend"] = "contend"
+    form: Literal["turns", "duel", "solo"]
+    arena: Annotated[str, Field(pattern=ID_PATTERN, max_length=64)] | None = None
+    foes: Annotated[tuple[Word, ...], Field(max_length=20)] = ()
+
+
+class CrossAction(Record):
+    """Joins the conflict that a friend is in."""
+
+    do: Literal["cross"] = "cross"
+    to: Word
+
+
+ConflictAction = ActAction | DropAction | GoalAction | ContendAction | CrossAction
+_CONFLICT_COMMANDS = {"act": commands.Act, "drop": commands.Drop, "goal": commands.SetGoal, "cross": commands.Cross}
 
 
 class GoOnAction(Record):
@@ -213,6 +267,7 @@ Action = Annotated[
     | RollAction
     | MoveAction
     | FightAction
+    | ConflictAction
     | GoOnAction
     | KeepAction
     | LetGoAction
@@ -321,6 +376,10 @@ def _command_for(action: Action, who: str) -> commands.Command | None:
             return {"end_turn": commands.EndTurn, "flee": commands.Flee, "surrender": commands.Surrender}[action.do](
                 who=who
             )
+        case ContendAction():
+            return commands.Contend(who=who, setup=Setup(form=action.form, arena=action.arena, foes=action.foes))
+        case ActAction() | DropAction() | GoalAction() | CrossAction():
+            return _CONFLICT_COMMANDS[action.do](who=who, **dict(action))
         case GoOnAction():
             return commands.GoOn(who=who, way=action.way, hero=action.hero)
         case StoryAction():

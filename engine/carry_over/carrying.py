@@ -18,6 +18,7 @@ from ..sheet.situation import Situation
 from ..state import Actor, Fight, State
 from ..words.plain import mid_sentence
 from .actors import fit, rewritten, translated
+from .contests import carry_contest
 from .ids import Ids, Renames, rekeyed
 from .inventions import Respell, carry_drafts, carry_inventions
 from .news import Consequence, news_of
@@ -164,6 +165,7 @@ class _Carrying:
         known = [each.id for each in ids.new.system.fights.phases]
         phases = {who: ids.among(known, "system", "fights", "phases", each) for who, each in fight.phases.items()}
         return fight.but(
+            contest=fight.contest and carry_contest(ids, fight.contest, cast, old.state.story.adventure),
             phases=rekeyed({who: each or known[-1] for who, each in phases.items()}, cast),
             order=order,
             turn=min(turn, max(len(order) - 1, 0)),
@@ -225,7 +227,7 @@ class _Carrying:
 
 def _has_foes(situation: Situation, fight: Fight) -> bool:
     sheets = map(situation.sheet, situation.fighters(fight))
-    return any(sheet.actor.side != "party" and sheet.is_standing for sheet in sheets)
+    return any(situation.is_opposition(fight, sheet.actor.id) and sheet.is_standing for sheet in sheets)
 
 
 def _written(world: World, adventure: Adventure | None, actor: Actor) -> Character | None:

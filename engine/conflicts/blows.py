@@ -14,7 +14,7 @@ from ..rules.conflicts import Manoeuvre
 from ..rulings import Roll
 from ..words.plain import listed
 from . import pool
-from .conflict import Live
+from .conflict import Live, Seen
 from .plays import names_of, rank_of, trial_of
 
 
@@ -23,7 +23,7 @@ class Aftermath(NamedTuple):
     stolen: set[tuple[str, str]]  # who turned an attack into their own momentum, and whose
 
 
-def title_of(conflict: Live, play: Play) -> str:
+def title_of(conflict: Seen, play: Play) -> str:
     action, spot = conflict.action_of(play), conflict.arena.spot.get(play.spot or "")
     title = action.name if action else conflict.at.system.check[play.check].name
     return title + (f" ({spot.name.lower()})" if spot else "") + (", late" if play.late else "")
@@ -150,8 +150,9 @@ def _hit(conflict: Live, play: Play, margin: int, total: int, after: Aftermath) 
     now = referee.state.actors[target]
     if (now.conditions, now.tracks) != (before.conditions, before.tracks):
         after.hurt.add((target, play.who))
-    for happening, who, other in (("hit", play.who, target), ("struck", target, play.who)) if action.harms else ():
-        happen(referee, Event(happening, who, (action.id,), (other,), "success", margin))
+    if action.harms:
+        happen(referee, Event("hit", play.who, (action.id,), (target,), "success", margin))
+        happen(referee, Event("struck", target, (action.id,), (play.who,), "success", margin))
 
 
 def _cleave(conflict: Live, play: Play, successes: int) -> None:

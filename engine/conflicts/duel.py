@@ -83,9 +83,9 @@ def declare(conflict: Live, play: Play, *, more: bool) -> None:
     faced = (holds_on if conflict.now.step == "attack" else pressed_by)(conflict, who)
     seen_to = {each.target for each in conflict.now.plays if each.who == who}
     is_main = conflict.now.step in ("attack", "answer")
-    if not more and not (is_main and action and action.stance == "neutral"):
-        if not is_main or len(faced) < 2 or seen_to.issuperset(faced):
-            conflict.mark_done(who)
+    is_aside, is_all = action is not None and action.stance == "neutral", len(faced) < 2 or seen_to.issuperset(faced)
+    if not more and (not is_main or (is_all and not is_aside)):
+        conflict.mark_done(who)
 
 
 def go_on(conflict: Live) -> None:

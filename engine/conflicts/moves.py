@@ -87,7 +87,11 @@ def _check_move(conflict: Seen, who: str) -> None:
 def may_revise(conflict: Seen, who: str) -> bool:
     """Until all have spoken in a step, anyone can take back what they declared in it."""
     now = conflict.now
-    return who in now.done and who not in now.pressing and (now.form == "event" or (now.form == "duel" and duel.has_a_part(conflict, who)))
+    return (
+        who in now.done
+        and who not in now.pressing
+        and (now.form == "event" or (now.form == "duel" and duel.has_a_part(conflict, who)))
+    )
 
 
 def _reopen(conflict: Live, who: str) -> None:
@@ -130,11 +134,11 @@ def _announce(conflict: Live, play: Play) -> None:
         return
     action = conflict.action_of(play)
     asked = event.awaited(conflict) if now.form == "event" else [play.target] if play.target != play.who else []
-    if action is None or action.stance == "proactive":
-        if any(who and not referee.state.actors[who].is_run_by_code and conflict.is_able(who) for who in asked):
-            targets = (referee.sheet(play.target).who,) if play.target else ()
-            size = f"{play.dice} {'die' if play.dice == 1 else 'dice'}" if play.dice else None
-            referee.open("action", title_of(conflict, play), play.who, subject="declared", targets=targets, size=size)
+    is_heard = any(who and not referee.state.actors[who].is_run_by_code and conflict.is_able(who) for who in asked)
+    if is_heard and (action is None or play in conflict.attacks()):
+        targets = (referee.sheet(play.target).who,) if play.target else ()
+        size = f"{play.dice} {'die' if play.dice == 1 else 'dice'}" if play.dice else None
+        referee.open("action", title_of(conflict, play), play.who, subject="declared", targets=targets, size=size)
 
 
 def _work_on(conflict: Live, command: Act) -> None:

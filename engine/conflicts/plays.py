@@ -87,13 +87,14 @@ def target_number(conflict: Seen, play: Play) -> int | None:
 
 
 def as_bought(conflict: Seen, who: str, check: str) -> str:
-    """The skill whose rank serves: a finer one than their tree has is only another name for that."""
+    """The skill whose rank serves: one at another grain of their tree is only another name for that."""
     forest = conflict.at.system.forest
     if check not in forest.root:
         return check
-    grain = max(map(forest.depth, conflict.at.sheet(who).ranks(forest.root[check])), default=None)
-    line = (check, *forest.above[check])
-    return check if grain is None else next(each for each in line if forest.depth(each) <= grain)
+    ranks = conflict.at.sheet(who).ranks(forest.root[check])
+    grain, below = max(map(forest.depth, ranks), default=0), (each for each in ranks if check in forest.above[each])
+    coarser = (each for each in (check, *forest.above[check]) if forest.depth(each) <= grain)
+    return max(below, key=ranks.__getitem__, default=next(coarser))
 
 
 def names_of(conflict: Seen, play: Play) -> dict[str, int]:
@@ -132,7 +133,9 @@ def check_ready(conflict: Seen, who: str) -> None:
     if conflict.is_stunned(who):
         raise Refused("stunned", f"{sheet.actor.name} is stunned until the pool refreshes")
     if conflict.now.form != "event" and conflict.free(who) < 1:
-        raise Refused("cannot_pay", f"{sheet.actor.name} has no {conflict.at.system.track[conflict.rules.track].name} left")
+        raise Refused(
+            "cannot_pay", f"{sheet.actor.name} has no {conflict.at.system.track[conflict.rules.track].name} left"
+        )
 
 
 def drawn_up(conflict: Seen, command: Act) -> Play:
@@ -151,7 +154,9 @@ def drawn_up(conflict: Seen, command: Act) -> Play:
     play = play.but(stat=command.stat, step=conflict.now.step)
     rank = rank_of(conflict, play)
     if rank < 1:
-        raise Refused("no_rank", closed_to(conflict.at.sheet(who), check) or f"{conflict.name(who)} has no dice in {check.name}")
+        raise Refused(
+            "no_rank", closed_to(conflict.at.sheet(who), check) or f"{conflict.name(who)} has no dice in {check.name}"
+        )
     if conflict.now.form == "event":
         return play
     free = conflict.free(who)
@@ -161,7 +166,9 @@ def drawn_up(conflict: Seen, command: Act) -> Play:
     if dice > rank:
         raise Refused("over_rank", f"{check.name} is at rank {rank}, so it takes no more dice than that")
     if dice > free:
-        raise Refused("cannot_pay", f"not enough {system.track[conflict.rules.track].name} ({dice} needed, {free} left)")
+        raise Refused(
+            "cannot_pay", f"not enough {system.track[conflict.rules.track].name} ({dice} needed, {free} left)"
+        )
     return play.but(dice=dice)
 
 
@@ -182,9 +189,9 @@ def _aimed(conflict: Seen, command: Act, play: Play) -> Play:
     if not targets or target not in (None, *targets):
         named = f"{conflict.name(target)} now" if target else "anyone here"
         raise Refused("wrong_target", f"{action.name} cannot be aimed at {named}")
-    spots = arena.spot if now.form == "duel" and action.harms else {}
+    spots = [each.id for each in arena.spots if now.form == "duel" and action.harms]
     if command.spot is not None and command.spot not in spots:
-        known = f"pick {listed(list(spots), 'or')}" if spots else "only a duel's attacks are"
+        known = f"pick {listed(spots, 'or')}" if spots else "only a duel's attacks are"
         raise Refused("no_such_spot", f"{action.name} cannot be aimed at “{command.spot}”: {known}")
     late = now.step == "answer" and action.stance == "proactive"
     spot = command.spot or next(iter(spots), None)

@@ -45,11 +45,11 @@ def review(conflict: Live) -> None:
             put_out(conflict, who)
         elif conflict.pool(who) > 0 and who in conflict.now.spent_out:
             conflict.change(spent_out=tuple(each for each in conflict.now.spent_out if each != who))
-        elif conflict.pool(who) == 0 and who not in conflict.now.spent_out:
-            if stunned and not conflict.is_stunned(who) and not referee.sheet(who).is_immune_to(stunned):
-                referee.open("upkeep", "An empty pool", who)
-                held = Affliction(condition=stunned, cause="An empty pool", until=("fight_end",))
-                conditions.give(referee, who, held, None)
+        elif stunned and conflict.pool(who) == 0 and who not in conflict.now.spent_out:
+            conflict.change(spent_out=(*conflict.now.spent_out, who))
+            referee.open("upkeep", "An empty pool", who)
+            held = Affliction(condition=stunned, cause="An empty pool", until=("fight_end",))
+            conditions.give(referee, who, held, None)
 
 
 def put_out(conflict: Live, who: str) -> None:

@@ -106,19 +106,24 @@ def verdicts(conflict: Seen) -> list[str]:
     return found
 
 
+def best_skills(conflict: Seen, who: str) -> dict[str, float]:
+    """Those that they have dice in, with the successes that one die brings. The finest say most about the work."""
+    plays = [Play(who=who, check=skill) for skill in skills_of(conflict)]
+    broad = {above for play in plays for above in conflict.at.system.forest.above.get(play.check, ())}
+    ranks = {play.check: rank_of(conflict, play) for play in plays if play.check not in broad}
+    rates = {play.check: promise(conflict, play.but(dice=1)) for play in plays if ranks.get(play.check)}
+    return dict(sorted(rates.items(), key=lambda each: (-each[1], -ranks[each[0]])))
+
+
 def likely_goal(conflict: Seen, who: str, daring: float) -> SetGoal | None:
     """With their best skills, and that share of what those bring on average. None if they have no dice for any."""
-    plays = [Play(who=who, check=skill) for skill in skills_of(conflict)]
-    forest, usable = conflict.at.system.forest, [play for play in plays if rank_of(conflict, play) > 0]
-    # The finest skills say most about the work.
-    leaves = [p for p in usable if not any(p.check in forest.above.get(other.check, ()) for other in usable)]
-    rates = {play.check: promise(conflict, play.but(dice=1)) for play in leaves}
-    best = sorted(rates, key=lambda skill: (-rates[skill], -conflict.at.sheet(who).read(skill)))
+    rates = best_skills(conflict, who)
+    best = list(rates)
     if not best:
         return None
     dice, per_skill = conflict.most(who) * intervals_of(conflict, who), conflict.rules.per_skill
     wanted = min(int(dice * min(rates[best[0]], 1) * daring), (len(best) + 1) * per_skill - 1)
-    successes = max(wanted, conflict.now.goal, 1)
+    successes = max(min(wanted, 200), conflict.now.goal)
     needed = max(successes // per_skill, 1)
     if needed > 2 * len(best):
         return None

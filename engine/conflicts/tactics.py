@@ -8,7 +8,7 @@ from ..contest import Play
 from ..rulings import Refused
 from . import duel, event, solo
 from .conflict import Live, Seen
-from .plays import drawn_up, open_plays, promise, targets_of
+from .plays import as_bought, drawn_up, open_plays, promise, targets_of
 
 Move = Act | Drop | SetGoal | EndTurn | Surrender
 DARING = 0.85  # the share of its average that a creature sets as its goal
@@ -47,9 +47,12 @@ def _is(conflict: Seen, play: Play, trait: str) -> bool:
 def best_skills(conflict: Seen, who: str) -> list[Play]:
     """For a skill event: those that they have dice in, the most promising first."""
     found: list[Play] = []
-    for check in (each for each in conflict.at.system.checks if each.shown and event.counts(conflict, each.id)):
+    counting = [each.id for each in conflict.at.system.checks if each.shown and event.counts(conflict, each.id)]
+    # One skill goes by many names in its tree: its own if that counts, and else the broadest that does.
+    named = {as_bought(conflict, who, check): check for check in reversed(counting)}
+    for bought, check in reversed(named.items()):
         with suppress(Refused):
-            found.append(drawn_up(conflict, Act(who=who, check=check.id)))
+            found.append(drawn_up(conflict, Act(who=who, check=bought if bought in counting else check)))
     return sorted(found, key=lambda play: -promise(conflict, play))
 
 
@@ -105,12 +108,18 @@ def _in_solo(conflict: Live, who: str) -> Move:
     return _act(work) if (work := next_work(conflict, who)) else EndTurn(who=who)
 
 
-def next_work(conflict: Seen, who: str) -> Play | None:
-    """A skill that has no success yet, or else the one whose dice do best."""
-    goal, plays = conflict.now.goals[who], list[Play]()
-    for skill in goal.earned:
+def works(conflict: Seen, who: str) -> list[Play]:
+    """Each of their goal's skills that they can roll now."""
+    plays: list[Play] = []
+    for skill in conflict.now.goals[who].earned:
         with suppress(Refused):
             plays.append(drawn_up(conflict, Act(who=who, check=skill)))
+    return plays
+
+
+def next_work(conflict: Seen, who: str) -> Play | None:
+    """A skill that has no success yet, or else the one whose dice do best."""
+    goal, plays = conflict.now.goals[who], works(conflict, who)
     rates = {play.check: promise(conflict, play) / (play.dice or 1) for play in plays}
     hopeful = (play for play in plays if rates[play.check] > 0)
     return max(hopeful, key=lambda play: (not goal.earned[play.check], rates[play.check], play.dice), default=None)

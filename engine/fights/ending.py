@@ -162,7 +162,13 @@ def _ending(situation: Situation, fight: Fight) -> Ending | None:
 
 
 def end(
-    referee: Referee, fight: Fight, ending: Ending, title: str = "", news: Sequence[Told] = (), *, is_defeat: bool = True
+    referee: Referee,
+    fight: Fight,
+    ending: Ending,
+    title: str = "",
+    news: Sequence[Told] = (),
+    *,
+    is_defeat: bool = True,
 ) -> None:
     rules, sheets = referee.system.fights, [referee.sheet(who) for who in fight.order]
     heroes = [sheet.actor for sheet in sheets if sheet.actor.is_hero and not sheet.is_gone]

@@ -26,6 +26,7 @@ _PASSING = {
     "critical": "it is a critical",
     "total": "the roll",
     "rolled": "the roll",
+    "margin": "the margin",
     "headway": "it is against a foe or a clock",
     "engaged": "a foe is beside them",
     "flanked": "an ally is beside the target",
@@ -55,6 +56,8 @@ def label(world: World, name: str) -> str:
         return f"the roll is {system.check[rest].name}"
     if family == "risk" and rest in system.risk:
         return f"it is {system.risk[rest].name.lower()}"
+    if family == "arena" and system.fights.pool and rest in system.fights.pool.arena:
+        return f"the conflict is of {system.fights.pool.arena[rest].name.lower()}"
     if family == "class" and rest in world.hero_class:
         return f"{world.hero_class[rest].name} level"
     key, _, option = rest.partition(".")

@@ -15,6 +15,7 @@ from ..play.views import TableView, TurnView
 from ..store import SeatRow
 from ..views import RulingView, SceneView, SheetView
 from .answers import show_answer
+from .conflicts import show_conflict
 from .output import say
 from .workings import show_held, show_terms
 
@@ -141,7 +142,9 @@ class Terminal:
 
 def _show_field(scene: SceneView) -> None:
     fight = scene.fight
-    if fight is not None:
+    for conflict in scene.conflicts:
+        show_conflict(conflict)
+    if fight is not None and not scene.conflicts:
         now = fight.gathering if fight.is_gathering else next((p.name for p in fight.phases if p.is_now), None)
         say(" · ".join(filter(None, (f"Round {fight.round}" if fight.acting else "Fight", now))), "bold red")
         if fight.phases and (left := [*fight.actions, *[f"{fight.movement} {fight.unit}"] * bool(fight.movement)]):

@@ -13,9 +13,9 @@ from ...engine.commands import Answer
 from ..store import Busy, SeatRow, Stale, StoreError, TurnRow
 from .crew import Crew, is_running
 from .errors import PlayError, not_yours, still_running
-from .game import Game, is_in_charge
+from .game import Game, is_in_charge, said_in
 from .records import SAID, Said
-from .rounds import Round, by_the_rules, declaration, hand_run_turn, line_up, round_of
+from .rounds import Round, by_the_rules, declaration, hand_run_turn, is_left_to_code, line_up, round_of
 from .turn import ALLOWED, Backstage, fresh_lease
 from .webhook import Webhook
 
@@ -116,8 +116,31 @@ class Conductor:
         is_due = party.is_due and (bool(party.ready) or not was_undone)
         if is_due or ((now or timed_out) and party.is_on and (party.ready or game.state.conflicts)):
             return await self._resolve(game, party)
+        if party.up:
+            return await self._await_moves(game, party.up, now=now, overdue=overdue and not is_being_read)
         awaited = [*([game.gm] if game.gm and party.gm_is_up else []), *(game.players[who] for who in party.waiting)]
         return await self._wait(game, this_round if party.is_on else "", awaited, timed=party.is_on and party.has_begun)
+
+    async def _await_moves(self, game: Game, up: Sequence[str], *, now: bool, overdue: bool) -> int | None:
+        """In a pool's conflict. The timer runs only after a person's move, so that a table left alone stays still."""
+        table, last = game.table, game.turns[-1]
+        this_move, was_undone = f"move {last.number}", last.number != table.turns
+        is_late, by_code = (
+            now or (overdue and table.waits_for == this_move),
+            all(s.by == "orders" for s in said_in(last)),
+        )
+        idle = [who for who in up if is_late or (is_left_to_code(game, who) and not (was_undone or by_code))]
+        if not idle:
+            seats = [seat for who in up if (seat := game.players.get(who) or game.gm)]
+            is_shared = game.is_group and not game.players.keys() <= {*up}
+            return await self._wait(game, this_move if game.is_group else "", seats, timed=is_shared and not by_code)
+        actors = game.state.actors
+        said = [Said(seat=None, hero=who, name=actors[who].name, line="Carry on", by="orders") for who in idle]
+        row = new_turn(table.id, said)
+        await self._ledger.write(table.id, self._store.turns.open, row, table.head, ())
+        turn = self.crew.turn(game, row)
+        self.crew.start(turn, turn.resolve([]))
+        return row.number
 
     async def _advance_later(self, table_id: str) -> None:
         await self.advance(table_id)
@@ -134,7 +157,7 @@ class Conductor:
         said, table = [Said.model_validate_json(row.said) for row in party.ready], game.table
         said = line_up(game, said)
         declarations = [declaration(game, each, whole_turn=party.is_on and bool(game.state.conflicts)) for each in said]
-        up = hand_run_turn(game.state)
+        up = hand_run_turn(game.state) if not party.up else None
         row = new_turn(table.id, said)
         playing = game.snapshot.declarations if party.is_on else party.ready
         await self._ledger.write(table.id, self._store.turns.open, row, table.head, playing)

@@ -10,6 +10,7 @@ from ..views import RulingView
 from .game import Game, said_in
 
 MAX_TURNS, MAX_LINES = 200, 12
+_IN_PASSING = ("refresh", "drop", "teamwork")  # of a pool's conflict
 
 
 class Digest(Record):
@@ -45,7 +46,7 @@ def _news(ruling: RulingView) -> Iterator[str]:
     arrivals = [step for step in ruling.steps if isinstance(step, Arrived)]
     if ruling.subject == "start" and ruling.kind == "fight":
         yield f"A fight began with {listed([foe.name for foe in ruling.targets])}."
-    elif ruling.kind == "rest" or (ruling.kind == "fight" and ruling.who is None):
+    elif ruling.kind == "rest" or (ruling.kind == "fight" and not (ruling.who or ruling.subject in _IN_PASSING)):
         yield f"{ruling.title}."
     elif ruling.story and ruling.who and not arrivals:
         yield f"{ruling.who.name}: {ruling.title}{f' ({ruling.word.lower()})' if ruling.word else ''}."

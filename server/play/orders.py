@@ -8,6 +8,7 @@ from pydantic import Field
 from ...engine import Declaration, Deed, commands
 from ...engine.audit import audit_effects
 from ...engine.record import Record
+from ...engine.rules.conflicts import Setup
 from ...engine.rules.effects import Effects
 from ...engine.words.plain import listed, sentence
 from ..actions import Terms, Word
@@ -60,6 +61,17 @@ class StartEncounter(Record):
     creatures: Roster
 
 
+class StartConflict(Record):
+    """Where fights run on a pool. A conflict that the first of `who` is in turns into this one."""
+
+    do: Literal["conflict"] = "conflict"
+    setup: Setup
+    who: Annotated[tuple[Word, ...], Field(max_length=20, description="With none, the party or its first hero.")] = ()
+    name: Word = ""
+    creatures: Annotated[tuple[commands.Foe, ...], Field(max_length=4, description="New foes.")] = ()
+    peril: Annotated[Word | None, Field(description="How many of those come. With none, one of each.")] = None
+
+
 class RunByHand(Record):
     do: Literal["hand_run"] = "hand_run"
     who: Word
@@ -82,12 +94,13 @@ class Plain(Record):
 
 
 Order = Annotated[
-    Tell | CallRoll | Apply | StartFight | StartEncounter | RunByHand | Teach | Plain, Field(discriminator="do")
+    Tell | CallRoll | Apply | StartFight | StartEncounter | StartConflict | RunByHand | Teach | Plain,
+    Field(discriminator="do"),
 ]
 
 
 def carried_out(
-    game: Game, order: CallRoll | Apply | StartFight | StartEncounter | RunByHand | Teach | Plain
+    game: Game, order: CallRoll | Apply | StartFight | StartEncounter | StartConflict | RunByHand | Teach | Plain
 ) -> tuple[str, list[Declaration]]:
     """The order in words, and what the engine is to do. If it would refuse it all, only the GM hears of that."""
     line, declarations = _translated(game, order)
@@ -98,7 +111,7 @@ def carried_out(
 
 
 def _translated(
-    game: Game, order: CallRoll | Apply | StartFight | StartEncounter | RunByHand | Teach | Plain
+    game: Game, order: CallRoll | Apply | StartFight | StartEncounter | StartConflict | RunByHand | Teach | Plain
 ) -> tuple[str, list[Declaration]]:
     actors, fighting = game.state.actors, [who for fight in game.state.conflicts for who in fight.order]
     lead = min(game.heroes, key=lambda hero: (hero not in fighting, not can_act(game, hero)))
@@ -132,6 +145,13 @@ def _translated(
             return "", [_deed(lead, commands.Ambush(who=lead, foes=order.foes, peril=order.peril), "A fight")]
         case StartEncounter():
             return "", [_deed(lead, commands.Deploy(who=lead, creatures=order.creatures), "A fight")]
+        case StartConflict():
+            first = next(iter(order.who), lead)
+            contend = commands.Contend(
+                who=first, setup=order.setup, party=order.who, creatures=order.creatures, peril=order.peril,
+                name=order.name, waived=True,
+            )  # fmt: skip
+            return "", [_deed(first, contend, "A conflict")]
         case RunByHand():
             return "", [_deed(lead, commands.HandRun(actor=order.who, by_hand=order.by_hand), "The GM's ruling")]
         case Teach():

@@ -98,7 +98,7 @@ def view_seats(game: Game, viewer: SeatRow) -> tuple[SeatView, ...]:
             present=seat.here_until > now or seat.number == viewer.number,
             away=choices_of(seat).away,
             hero=view_person(game.situation, hero) if hero else None,
-            awaited=hero in (asked or party.waiting) or (seat.role == "gm" and party.gm_is_up),
+            awaited=hero in (asked or party.waiting or party.up) or (seat.role == "gm" and party.gm_is_up),
             declaration=declared.get(hero or ""),
             is_set=any(each.who == hero and each.deeds for each in game.state.declared),
         )
@@ -116,6 +116,9 @@ def view_round(game: Game) -> RoundView | None:
         return RoundView(waits_for="answer", names=(asked.name,) if asked else (), deadline=deadline)
     if last.status == "waiting" and last.held:
         return RoundView(waits_for="review", names=(game.gm.name,) if game.gm else (), deadline=None)
+    if party.up and game.is_group:
+        names = (seat.name for who in party.up if (seat := game.players.get(who) or game.gm))
+        return RoundView(waits_for="declarations", names=tuple(dict.fromkeys(names)), deadline=deadline)
     if not party.is_on:
         return None
     awaited = [*([game.gm] if game.gm and party.gm_is_up else []), *(game.players[hero] for hero in party.waiting)]

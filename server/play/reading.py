@@ -7,6 +7,7 @@ from ..actions import Read
 from ..providers import ProviderError
 from ..providers.faults import OutOfTime
 from ..storyteller.calls import BadCall
+from ..storyteller.contending import read_move
 from ..storyteller.errands import read_errand
 from ..storyteller.judge import ModelJudge
 from ..storyteller.moment import Moment
@@ -24,7 +25,7 @@ class Reading(NamedTuple):
 
 async def read_line(storytellers: Storytellers, charge: Charge, moment: Moment, line: str) -> Reading:
     built_in, provider, notice = storytellers.built_in, await storytellers.provider("judge", charge), ""
-    if (errand := read_errand(moment, line)) is not None:
+    if (errand := read_move(moment, line) or read_errand(moment, line)) is not None:
         return Reading(errand)
     if provider is None:
         return Reading(await asyncio.to_thread(built_in.read, moment, line))

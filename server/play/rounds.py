@@ -28,6 +28,7 @@ class Round:
     waiting: Sequence[str]  # heroes
     gm_is_up: bool  # for a creature that they run
     has_begun: bool
+    up: Sequence[str] = ()  # heroes and creatures run by hand, whom a pool's conflict waits for
 
     @property
     def is_due(self) -> bool:
@@ -37,6 +38,8 @@ class Round:
 def round_of(game: Game) -> Round:
     state = game.state
     ready = [row for row in game.snapshot.declarations if row.status == "ready" and row.hero in game.heroes]
+    if game.situation.is_contested:  # the engine keeps the order, and each line is played as it comes
+        return Round(False, ready, [], False, bool(ready), up_in_a_conflict(state))
     is_on = game.is_group and bool(state.conflicts or (game.options.rounds and not state.story.defeat))
     declared = {row.hero for row in ready} | {each.who for each in state.declared}
     waiting = [
@@ -73,8 +76,27 @@ def awaits_the_host(game: Game) -> bool:
     return any(refusal and refusal.code in (NEEDS_HOST, OVER_BUDGET) for refusal in refusals)
 
 
+def up_in_a_conflict(state: State) -> list[str]:
+    waiting = (who for fight in state.conflicts if fight.contest for who in fight.contest.waiting)
+    return [who for who in waiting if not state.actors[who].is_run_by_code]
+
+
+def is_left_to_code(game: Game, who: str) -> bool:
+    """In a pool's conflict, code plays for whoever is away, so long as anyone is there to see it."""
+    if who not in game.heroes:
+        return game.gm is None
+    return game.is_absent(who) and not all(map(game.is_absent, game.heroes))
+
+
+def in_their_place(game: Game, who: str) -> Declaration:
+    """One move in a pool's conflict, by their standing orders."""
+    seat = game.players.get(who)
+    move = Proceed(actor=who, idle=seat is not None and choices_of(seat).orders == "hold")
+    return Declaration(who=who, deeds=(Deed(command=move, title="A move in the conflict"),))
+
+
 def hand_run_turn(state: State) -> str | None:
-    acting = (fight.acting for fight in state.conflicts)
+    acting = (*(fight.acting for fight in state.conflicts), *up_in_a_conflict(state))
     return next((who for who in acting if who and state.actors[who].hand_run), None)
 
 
@@ -96,7 +118,7 @@ def line_up(game: Game, declared: Sequence[Said]) -> list[Said]:
         who
         for fight in game.state.conflicts
         for who in situation.fighters(fight)
-        if who in game.heroes and who not in spoken
+        if who in game.heroes and who not in spoken and fight.contest is None
     ]
     # One who is helpless gets no orders, so that if a friend revives them the round stops for their own word.
     all_helpless = not any(can_act(game, hero) for hero in game.heroes)

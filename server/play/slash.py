@@ -29,6 +29,7 @@ from ..storyteller.menu import menu
 from ..storyteller.moment import Moment
 from ..views.growth import view_steps
 from . import tree_commands
+from .conflict_commands import COMMANDS, read_conflict_command
 from .errors import PlayError
 from .working_commands import read_working_command
 
@@ -43,6 +44,10 @@ HELP = {
     "/wait [TIME]": "let time pass, as in /wait 2 hours",
     "/look": "have the scene described again",
     "/move PLACE, /end, /flee": "in a fight: change zone, end your turn, run",
+    "/act NAME [N] [on WHOM] [SPOT]": "where there is an action pool, spend dice, as in /act strike 3 arm",
+    "/drop attack, /drop defend": "make a duel's secret choice",
+    "/goal N SKILL, SKILL [twice]": "set a solo goal",
+    "/duel WHOM, /conflict [solo] ABOUT, /join WHOM": "start or change such a conflict, or join a friend's",
     "/buy, /sell, /equip, /unequip ITEM": "as in /buy 3 torches",
     "/level [CLASS], /learn NAME, /improve NAME": "take a level that you have earned, or spend a pick",
     **tree_commands.HELP,
@@ -71,6 +76,8 @@ def read_command(moment: Moment, line: str) -> Read:
             return read_working_command(moment, name.lower(), rest)
         case command if command in tree_commands.COMMANDS:
             return Read(actions=(tree_commands.read_tree_command(moment, command, rest, _pick),))
+        case command if command in COMMANDS:
+            return read_conflict_command(moment, command, rest, _pick)
         case "/check":
             return _check(moment, rest)
         case "/roll" | "/r":

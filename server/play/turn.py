@@ -26,7 +26,17 @@ from .ledger import Ledger
 from .reading import read_line
 from .recall import Recall, row_for
 from .records import COMMANDS, RULINGS, SAID, Said
-from .rounds import WAIVABLE, by_the_rules, declaration, hand_run_turn, is_a_gift, refusal_of
+from .rounds import (
+    WAIVABLE,
+    by_the_rules,
+    declaration,
+    hand_run_turn,
+    in_their_place,
+    is_a_gift,
+    is_left_to_code,
+    refusal_of,
+    up_in_a_conflict,
+)
 from .storytellers import BUILT_IN, GM, Charge, Storytellers
 from .terms import put_to_them
 
@@ -188,8 +198,19 @@ class Turn:
                 answer = Answer(who=asked)
             elif asked is None and up is not None and game.gm is None:
                 declarations = [by_the_rules(up)]
+            elif asked is None and not ruled.refused and (idle := self._left_to_code()):
+                declarations = [in_their_place(game, idle)]
             else:
                 return
+
+    def _left_to_code(self) -> str | None:
+        """Someone who is away, or whose time ran out in this exchange."""
+        late = {said.hero for said in self.said if said.by == "orders"}
+        for who in up_in_a_conflict(self.state):
+            then, now = self.game.situation.fight_of(who), self.moment.situation.fight_of(who)
+            if is_left_to_code(self.game, who) or (who in late and then and now and then.round == now.round):
+                return who
+        return None
 
     def _note(self, rulings: Sequence[Ruling]) -> None:
         self.moment = self._moment()
@@ -213,7 +234,9 @@ class Turn:
         if not self.rulings:
             return any(said.typed or any(action.do == "look" for action in said.actions) for said in self.said)
         return not all(
-            r.is_free_roll or r.subject in BOOKKEEPING or (r.kind in ("gm", "harm", "growth", "gear") and not r.story)
+            r.is_free_roll
+            or r.subject in (*BOOKKEEPING, "declared")
+            or (r.kind in ("gm", "harm", "growth", "gear") and not r.story)
             for r in self.rulings
         )
 

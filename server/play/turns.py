@@ -7,10 +7,11 @@ from ...engine.commands import Answer
 from ...engine.rule import check_faces
 from ...engine.rulings import Refused
 from ...engine.words.plain import sentence
-from ..actions import Action, AdvanceAction, Asking, InvokeAction, KeepAction, LetGoAction, Read, SheetAction
+from ..actions import Action, AdvanceAction, Asking, DropAction, InvokeAction, KeepAction, LetGoAction, Read, SheetAction
 from ..store import Busy, DeclarationRow, MessageRow, SeatRow, Stale, TurnRow
 from ..storyteller.menu import label_of
 from .conductor import Conductor, new_turn
+from .conflict_commands import sealed
 from .crew import is_running
 from .declaring import Declaring
 from .errors import PlayError, dropping_late_writes, moved_on, not_yours, still_running, tidy
@@ -66,7 +67,9 @@ class Turns:
             raise busy(game)  # or “use Shield”, meant as the answer, would be declared for their next turn
         moment = game.moment(who)
         if isinstance(move, str):
-            read = read_command(moment, line) if line.startswith("/") else None
+            read = read_command(moment, line) if line.startswith("/") else sealed(moment, line)
+            if read and read.actions and isinstance(read.actions[0], DropAction):  # the words would give it away
+                move, line = read.actions[0], label_of(moment, read.actions[0])
         elif seat.role != "gm" and (getattr(move, "terms", None) or getattr(move, "risk", None)):
             raise not_yours("What is at stake in a roll is for the storyteller or the GM to say.")
         else:

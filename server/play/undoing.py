@@ -87,11 +87,25 @@ class Undoing:
         with dropping_late_writes():
             await self._ledger.write(table_id, self._store.turns.undo, last, before.state.story.title, news, instead)
         self._conductor.crew.stop(table_id, last.number)
+        # A Drop that has been seen is no secret to go back to, so it is taken back whole.
+        if _has_seals(before) and _drops(last) and not _has_seals(game):
+            while _has_seals(game := await self._turns.current(seat)) and _drops(game.turns[-1]):
+                with dropping_late_writes():
+                    undoing = (game.turns[-1], before.state.story.title, None, ())
+                    await self._ledger.write(table_id, self._store.turns.undo, *undoing)
         if game.is_group:
             await self._conductor.advance(table_id)
         if not wish.rethink or wish.seat != seat.number:
             return last.number
         return instead.number if isinstance(instead, TurnRow) else Declared(again[-1].number)
+
+
+def _has_seals(game: Game) -> bool:
+    return any(fight.contest and fight.contest.sealed for fight in game.state.conflicts)
+
+
+def _drops(turn: TurnRow) -> bool:
+    return any(said.by == "orders" or any(each.do == "drop" for each in said.actions) for said in said_in(turn))
 
 
 def _gist(said: tuple[Said, ...]) -> str:

@@ -1,6 +1,6 @@
 """A table and its turns, as one seat sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -114,6 +114,7 @@ class Standing(Record):
     scene: SceneView
     desk: DeskView | None
     counselled: int  # it rises when this seat's conversation with the table-talk GM changes
+    dropped: Mapping[str, bool] = {}  # whether this seat's own sealed Drop attacks, by opponent
     cards: tuple[CardView, ...] = ()  # that someone else asked for, and that wait for this seat's word
     workings: WorkingsView | None = None  # in a world that has them, or where something is kept up
 
@@ -183,7 +184,9 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
     """`game` must end with the table's last turn."""
     last, options, is_gm = game.turns[-1], game.options, seat.role == "gm"
     hero = game.hero_of(seat)
-    acts_for = (hand_run_turn(game.state) or (None if round_of(game).is_on else game.heroes[0])) if is_gm else hero
+    is_busy = round_of(game).is_on or game.situation.is_contested
+    acts_for = (hand_run_turn(game.state) or (None if is_busy else game.heroes[0])) if is_gm else hero
+    seals = (seal for fight in game.state.conflicts if fight.contest for seal in fight.contest.sealed)
     own = next((said for said in said_in(last) if said.seat == seat.number), None)
     can_undo = last.number > 1 and game.undo_policy != "off" and (hero is not None or is_in_charge(seat))
     is_told = bool(last.narration) and (last.status == "done" or (last.held and last.status == "waiting"))
@@ -225,6 +228,7 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
         scene=view_scene(game.situation, acts_for, secrets=is_gm),
         desk=view_desk(game.situation) if is_gm else None,
         counselled=seat.counselled,
+        dropped={seal.against: seal.attack for seal in seals if seal.who == hero},
         workings=view_workings(game, seat, acts_for),
     )
 

@@ -6,16 +6,22 @@ from typing import Literal
 
 from ...engine.abilities.access import grants
 from ...engine.checks.roll import closed_to
+from ...engine.conflicts.conflict import conflict_of
 from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Challenge, Exit, Topic
 from ...engine.sheet.grains import checks_in_play
 from ...engine.story.options import open_options
 from ...engine.words.plain import listed, mid_sentence, ordinal, slug
 from ..actions import (
+    ActAction,
     Action,
     CheckAction,
     ChooseAction,
+    ContendAction,
+    CrossAction,
+    DropAction,
     FightAction,
+    GoalAction,
     GoOnAction,
     KeepAction,
     LetGoAction,
@@ -26,8 +32,10 @@ from ..actions import (
     UseAction,
     WaitAction,
 )
+from ..views.conflict_options import conflict_label, pass_label
 from ..views.options import check_label
 from ..views.terms import ability_of
+from .contending import moves_meant, own_conflict
 from .errands import sheet_label
 from .moment import Moment
 
@@ -62,7 +70,11 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
             costly = bool(ability.cost or ability.uses or grant.is_paid_by_gear)
             kind = "weapon" if grant.is_weapon else "ability"
             entries.append(Entry(name, kind, grant.name, when, UseAction(ability=name), ability, costly))
-    checks = (c for c in checks_in_play(system, situation.state.grains) if c.shown and not closed_to(moment.sheet, c))
+    conflict = own_conflict(moment)
+    for key, move, when, action in moves_meant(moment, line) if conflict and conflict.form != "event" else ():
+        entries.append(Entry(key, "fight", move.name, when, action))
+    in_play = checks_in_play(system, situation.state.grains) if conflict is None or conflict.form == "event" else ()
+    checks = (c for c in in_play if c.shown and not closed_to(moment.sheet, c))
     for check in (c for c in checks if not (alone and c.target == "ally")):
         action = CheckAction(check=check.id, aim=line[:MAX_AIM])
         told_apart = check.stats if any(check.stats.values()) else {}
@@ -97,6 +109,17 @@ def _from_buttons(moment: Moment) -> Iterator[Entry]:
             case FightAction():
                 name, *when = _MANOEUVRES[action.do]
                 yield Entry(action.do, "fight", name, (*when, option.label), action, costly=True)
+            case GoalAction() | CrossAction():
+                yield Entry(slug(option.label), "fight", option.label, (option.label,), action)
+            case ActAction(action=None, check=None):
+                yield Entry("work_on", "fight", option.label, ("I keep working", "I get on with it"), action)
+            case ContendAction() if pool := moment.situation.system.fights.pool:
+                arena = pool.arena[action.arena or ""]
+                when = (
+                    arena.when or option.label,
+                    *(text for each in arena.actions if each.harms for text in each.when),
+                )
+                yield Entry(f"conflict_{arena.id}", "fight", option.label, when, action, costly=True)
             case WaitAction():
                 yield Entry("wait", "fight", option.label, ("I wait", "I lie still until I come round"), action)
             case GoOnAction():
@@ -136,6 +159,10 @@ def subject_of(moment: Moment, action: Action) -> str:
         case MoveAction():
             zones = moment.scene.fight.zones if moment.scene.fight else ()
             return f"Move: {next((zone.name for zone in zones if zone.id == action.zone), action.zone)}"
+        case ActAction() | DropAction() | GoalAction() | ContendAction() | CrossAction():
+            return conflict_label(moment.situation, moment.hero, action)
+        case FightAction(do="end_turn") if conflict := conflict_of(moment.situation, moment.hero):
+            return pass_label(conflict, moment.hero)
         case FightAction():
             return _MANOEUVRES[action.do][0]
         case GoOnAction():

@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from ...engine import commands
 from ...engine.field.muster import budget, worth
 from ...engine.rules.adventure import Exit
+from ...engine.rules.conflicts import OPPOSED, Form, Setup
 from ...engine.rulings import Arrived, Hurt, TimePassed
 from ...engine.story.options import open_options
 from ...engine.words.names import called
@@ -28,8 +29,8 @@ MAX_KINDS, MAX_IDEA = 30, 400
 REMEMBER = "remember"
 # A small context has room only for the first few.
 _BY_NEED = (
-    "move_scene", REMEMBER, "give_item", "award_money", "harm", "bring_in", "start_fight", "take_item", "take_money",
-    "pass_time", "set_condition", "award_experience", "rest", "learn_ability",
+    "move_scene", REMEMBER, "give_item", "award_money", "harm", "bring_in", "start_fight", "start_conflict",
+    "take_item", "take_money", "pass_time", "set_condition", "award_experience", "rest", "learn_ability",
 )  # fmt: skip
 
 Found = Mapping[str, Any]
@@ -53,7 +54,7 @@ def narrator_tools(moment: Moment, rulings: Sequence[RulingView]) -> list[Narrat
     if moment.sheet.stopped_by or state.conflicts or state.story.defeat or any(ruling.refusal for ruling in rulings):
         return []
     kit = _Kit(moment, rulings)
-    tools = (*kit.places(), *kit.rests(), *kit.fights(), *kit.gifts(), *kit.mishaps(), *kit.notes())
+    tools = (*kit.places(), *kit.rests(), *kit.fights(), *kit.conflicts(), *kit.gifts(), *kit.mishaps(), *kit.notes())
     return sorted(tools, key=lambda each: _BY_NEED.index(each.tool.name))
 
 
@@ -146,6 +147,40 @@ class _Kit:
         usable = "fight" not in self.kinds and (moment.is_free or not (self.situation.state.story.safe or moment.foes))
         if kinds:
             yield _tool("start_fight", "A fight", own, 2, ambush, usable=usable)
+
+    def conflicts(self) -> Iterator[NarratorTool]:
+        """Where fights run on a pool. Its size is a word, and a deadly one is held to the rules of a fight."""
+        moment, rules = self.moment, self.system.fights.pool
+        if rules is None or self.system.fights.rhythm != "pool":
+            return
+        sizes, perils = {size.id: size for size in rules.sizes}, self.system.fights.perils
+        kinds = _likely_foes(moment, max(budget(self.situation, peril.id) for peril in perils)) if perils else []
+        words = {"arena": rules.arena, "extent": sizes, "difficulty": self.system.difficulty, "creature": kinds}
+        own = {"form": choice(get_args(Form), _say("form")), "stake": _text("stake")}
+        own |= {key: choice(each, _say(key, rules=rules)) for key, each in words.items() if each}
+
+        def contend(who: str, found: Found) -> Proposals:
+            form, size = found["form"], sizes.get(found.get("extent", ""))
+            arena = rules.arena.get(found.get("arena", ""))
+            arena = arena if arena and arena.hosts(form) else next((a for a in rules.arenas if a.hosts(form)), None)
+            is_free = moment.is_free or not (self.situation.state.story.safe or moment.foes)
+            if form in OPPOSED and arena and arena.deadly and not (is_free or moment.foes):
+                raise BadCall("no fight breaks out here")
+            goal, rolls = (size.goal, size.rolls) if size and form == "event" else (size and size.quality, None)
+            setup = Setup(
+                form=form, arena=arena and arena.id, difficulty=found.get("difficulty"), goal=goal, rolls=rolls
+            )
+            is_new = "creature" in found and form != "event" and not moment.foes
+            foes = (commands.Foe(creature=found["creature"]),) if is_new else ()
+            return [
+                commands.Contend(who=who, setup=setup, creatures=foes, name=tidied(found["stake"], 80), waived=True)
+            ]
+
+        whom = {"hero": choice(self.heroes, _say("hero"))} if len(self.heroes) > 1 else {}
+        yield _tool(
+            "start_conflict", "A conflict", own | whom, 2, lambda f: contend(f.get("hero", moment.hero), f),
+            usable="fight" not in self.kinds,
+        )  # fmt: skip
 
     def gifts(self) -> Iterator[NarratorTool]:
         """Each works once in a turn, so that an award which is sent twice counts once."""

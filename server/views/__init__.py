@@ -1,7 +1,7 @@
 """The viewer filter. Pages, the API, the terminal and prompts see a game only through these."""
 
 from .desk import DeskView, view_desk
-from .options import OptionView
+from .option import OptionView
 from .people import PersonView
 from .rulings import RulingView, view_ruling
 from .scene import SceneView, view_scene

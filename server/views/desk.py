@@ -1,10 +1,12 @@
 """What only the GM sees."""
 
 from collections.abc import Iterable, Mapping
+from typing import get_args
 
 from ...engine import World
 from ...engine.record import Record
 from ...engine.rules.base import Named
+from ...engine.rules.conflicts import Form
 from ...engine.sheet.situation import Situation
 from .sheet import SheetView, view_sheet
 
@@ -30,6 +32,7 @@ class CatalogView(Record):
 def view_desk(situation: Situation) -> DeskView:
     world, system, adventure, state = situation.world, situation.system, situation.adventure, situation.state
     held = {each.condition for actor in state.actors.values() for each in actor.conditions}
+    pool = system.fights.pool if system.fights.rhythm == "pool" else None
     named: dict[str, Iterable[Named]] = {
         "conditions": [each for each in world.conditions if each.familiar or each.id in held]
         if any(each.familiar for each in world.conditions)
@@ -42,6 +45,7 @@ def view_desk(situation: Situation) -> DeskView:
         "tracks": system.tracks,
         "difficulties": system.checking.difficulties,
         "perils": system.fights.perils,
+        "arenas": pool.arenas if pool else (),
         "clocks": situation.clocks(),
         **{f"term.{term.id}": term.words for term in system.checking.terms},
     }
@@ -55,6 +59,7 @@ def view_desk(situation: Situation) -> DeskView:
         names={
             **{kind: {thing.id: thing.name for thing in things} for kind, things in in_order.items()},
             "terms": {term.id: term.name for term in system.checking.terms},
+            "forms": {form: pool.name_of(form) for form in get_args(Form)} if pool else {},
             "scenes": {scene.id: scene.title for scene in (adventure.scenes if adventure else ())},
             "damage": {word: word for word in (system.health.types if system.health else ())},
         },

@@ -212,6 +212,13 @@ def _fights(world: World) -> Iterator[str]:
         yield f"Fight with {listed([system.check[name].name for name in rules.rolls], 'or')}."
         if system.checking.on_hit:
             yield sentence(f"on a success: {effects_text(world, system.checking.on_hit)}")
+    elif rules.rhythm == "pool" and (pool := rules.pool):
+        yield f"In a conflict each die costs a point of {system.track[pool.track].name}: from one, up to your rank."
+        yield f"{pool.name_of('event')}: the best roll of each attempt counts, and a skill is harder each time."
+        yield f"{pool.name_of('turns')}: each side acts in any order, and whoever is attacked can answer once."
+        yield f"{pool.name_of('duel')}: both choose in secret to attack or defend, and the attacker has the momentum."
+        yield f"{pool.name_of('solo')}: name your successes and skills, and meet them before the intervals run out."
+        yield "What gets past a defence is the margin, and sets the condition. With no pool to refresh, you are out."
     elif rules.rhythm == "phases":
         yield f"There is no initiative. Each round opens with {rules.gathering}: upkeep is paid, and everyone declares."
         yield f"Then come {listed([phase.name for phase in rules.phases], 'then')}: the simpler a deed, the sooner."

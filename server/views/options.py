@@ -1,14 +1,12 @@
 """What a hero can do here, as buttons."""
 
-from collections.abc import Iterator, Mapping
-from typing import Literal
+from collections.abc import Iterator, Mapping, Sequence
 
 from ...engine.abilities.access import grants
 from ...engine.abilities.stakes import with_terms
 from ...engine.checks.roll import Cast, Trial
 from ...engine.field.ground import distance, engaged_with, movement_left
 from ...engine.fights.ending import ways_on
-from ...engine.record import Record
 from ...engine.rules.adventure import Challenge, Exit
 from ...engine.rules.checking import Check
 from ...engine.rules.system import System
@@ -21,7 +19,6 @@ from ...engine.story.options import challenge_trial, open_options
 from ...engine.story.rests import check_rest, until_able
 from ...engine.words.plain import capital, mid_sentence, ordinal, signed, span
 from ..actions import (
-    Action,
     CheckAction,
     ChooseAction,
     FightAction,
@@ -31,20 +28,18 @@ from ..actions import (
     UseAction,
     WaitAction,
 )
+from .conflict_options import crossings, in_a_conflict, openings
+from .conflicts import ConflictView, view_conflicts
+from .option import OptionView
 from .sheet import best_stat, cost_of, friends_of, is_pooled, rating, view_tracks, why_not
 
 
-class OptionView(Record):
-    kind: Literal["topic", "check", "ability", "attack", "exit", "rest", "way", "move", "pass", "retreat"]
-    label: str
-    hint: str = ""
-    description: str = ""  # of the roll that it makes
-    blocked: str | None = None
-    action: Action
-
-
-def view_options(situation: Situation, who: str) -> Iterator[OptionView]:
+def view_options(situation: Situation, who: str, conflicts: Sequence[ConflictView] = ()) -> Iterator[OptionView]:
+    """`conflicts` are as they see them, if that has been worked out."""
     sheet, fight = situation.sheet(who), situation.fight_of(who)
+    if fight is not None and fight.contest is not None:
+        yield from in_a_conflict(situation, who, (conflicts or view_conflicts(situation, who))[0])
+        return
     ways = list(_ways(situation, who))
     yield from ways
     if ways:
@@ -58,6 +53,7 @@ def view_options(situation: Situation, who: str) -> Iterator[OptionView]:
         return
     foes = foes_of(situation, who)
     yield from _attacks(situation, who, foes)
+    yield from crossings(situation, who)
     at_peace = fight is None or situation.is_unopposed(who)
     for option in open_options(situation, who) if sheet.actor.is_hero else ():
         if isinstance(option, Challenge):
@@ -108,6 +104,9 @@ def _is_a_blow(system: System, check: Check) -> bool:
 
 
 def _attacks(situation: Situation, who: str, foes: list[str]) -> Iterator[OptionView]:
+    if situation.system.fights.rhythm == "pool":
+        yield from (option for option in openings(situation, who, foes) if option.kind == "attack")
+        return
     if situation.system.fights.rolls:
         yield from _fight_rolls(situation, who, foes)
         return
@@ -231,6 +230,9 @@ def _rests(situation: Situation, who: str) -> Iterator[OptionView]:
 
 
 def _is_worn(sheet: Sheet) -> bool:
+    cures = (effect for rest in sheet.system.rests for effect in rest.effects if effect.kind == "cure")
+    if sheet.system.fights.pool and any(name in sheet.conditions for cure in cures for name in cure.conditions):
+        return True
     return bool(sheet.actor.spent) or any(
         track.value != (track.max if sheet.system.track[track.id].starts == "full" else 0)
         for track in view_tracks(sheet)

@@ -66,8 +66,8 @@ def view_ruling(ruling: Ruling, party: Collection[str] | None) -> RulingView:
 
 
 def _phases(ruling: Ruling) -> list[Told]:
-    """Who acts in which, for the ruling that lines a round up."""
-    is_a_round = (ruling.kind, ruling.subject) == ("fight", "round")
+    """Who acts in which, for the ruling that lines a round up; or who has the momentum."""
+    is_a_round = ruling.kind == "fight" and ruling.subject in ("round", "drop")
     return [step for step in ruling.steps if is_a_round and isinstance(step, Told)]
 
 

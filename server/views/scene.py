@@ -5,7 +5,10 @@ from ...engine.goods.trade import wares
 from ...engine.record import Record
 from ...engine.sheet.situation import Situation
 from ...engine.words.plain import time_of_day
-from .options import OptionView, view_options
+from .conflict_options import openings
+from .conflicts import ConflictView, view_conflicts
+from .option import OptionView
+from .options import foes_of, view_options
 from .people import ClockView, FightView, PersonView, view_fight, view_person
 
 
@@ -21,6 +24,8 @@ class SceneView(Record):
     clocks: tuple[ClockView, ...]
     fight: FightView | None
     options: tuple[OptionView, ...]
+    conflicts: tuple[ConflictView, ...] = ()  # where fights run on a pool
+    openings: tuple[OptionView, ...] = ()  # further conflicts that the hero could start, or turn theirs into
     has_market: bool = False
     notes: str = ""  # for the storyteller and the GM alone
 
@@ -35,6 +40,8 @@ def view_scene(situation: Situation, who: str | None, *, secrets: bool = False) 
         for clock in situation.clocks()
         if (value := story.clocks.get(clock.id, 0)) or secrets or (scene and clock in scene.clocks)
     )
+    conflicts = view_conflicts(situation, who)
+    further = openings(situation, who, foes_of(situation, who)) if who and situation.system.fights.pool else ()
     return SceneView(
         id=story.scene,
         title=story.title,
@@ -46,7 +53,9 @@ def view_scene(situation: Situation, who: str | None, *, secrets: bool = False) 
         people=tuple(view_person(situation, other, secrets=secrets) for other in situation.present() if other != who),
         clocks=tuple(clocks),
         fight=fight and view_fight(situation, fight, who, secrets=secrets),
-        options=tuple(view_options(situation, who)) if who else (),
+        options=tuple(view_options(situation, who, conflicts)) if who else (),
+        conflicts=conflicts,
+        openings=tuple(option for option in further if option.kind == "contend"),
         has_market=bool(wares(situation)),
         notes=scene.notes if scene and secrets else "",
     )

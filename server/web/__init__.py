@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 
 from . import (
+    conflicts,
     counsel,
     desk,
     encounters,
@@ -34,6 +35,7 @@ for _part in (
     encounters,
     studio,
     workings,
+    conflicts,
 ):
     router.include_router(_part.router)
 

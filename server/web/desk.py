@@ -30,7 +30,7 @@ class OrderForm(BaseModel):
 
     do: Literal[
         "roll", "damage", "track", "condition", "cure", "item", "clock", "scene",
-        "fight", "hand_run", "allow", "proceed", "call_off", "milestone", "teach", "stat", "people",
+        "fight", "conflict", "hand_run", "allow", "proceed", "call_off", "milestone", "teach", "stat", "people",
     ]  # fmt: skip
     who: Words = []
     what: Word = ""
@@ -44,6 +44,10 @@ class OrderForm(BaseModel):
     creatures: Words = []
     names: Words = []
     by_hand: bool = False
+    form: Word = ""
+    against: Word = ""
+    rolls: Word = ""
+    peril: Word = ""
     turn: Number | None = None
     request_id: RequestId | None = None
 
@@ -89,7 +93,7 @@ def _by_id(world: World, form: OrderForm) -> OrderForm:
 
 
 def _order(form: OrderForm) -> Order:
-    if not form.who and form.do not in ("fight", "allow", "proceed", "call_off", "milestone"):
+    if not form.who and form.do not in ("fight", "conflict", "allow", "proceed", "call_off", "milestone"):
         raise PlayError("invalid", "no_such_actor", "Tick whom it is for.")
     try:
         return _ORDER.validate_python(_fields(form))
@@ -110,6 +114,17 @@ def _fields(form: OrderForm) -> dict[str, Any]:
         case "fight":
             foes = [{"creature": kind, "name": name} for kind, name in zip(form.creatures, form.names, strict=False)]
             return {"do": "fight", "foes": [foe for foe in foes if foe["creature"]], "peril": form.difficulty}
+        case "conflict":
+            setup = {"form": form.form, "arena": form.what, "difficulty": form.difficulty, "rolls": form.rolls}
+            setup = {key: value for key, value in {**setup, "goal": form.amount}.items() if value}
+            return {
+                "do": "conflict",
+                "who": form.who,
+                "name": form.aim,
+                "setup": {**setup, "foes": [form.against] * bool(form.against)},
+                "creatures": [{"creature": kind} for kind in form.creatures if kind],
+                "peril": form.peril or None,
+            }
         case "hand_run":
             return {"do": "hand_run", "who": form.who[0], "by_hand": form.by_hand}
         case "teach":

@@ -148,6 +148,8 @@ ROUTES = {
     f"POST {PAGE}/exceptions": ("in charge", {}),
     f"POST {PAGE}/exceptions/decline": ("in charge", {}),
     f"POST {PAGE}/use": ("players", {"ability": "light"}),
+    f"POST {PAGE}/move": ("players", {"action": '{"do": "act", "action": "strike"}'}),
+    f"POST {PAGE}/goal": ("players", {"successes": 4}),
     f"POST {PAGE}/answer": ("asked", LAST),
     f"POST {PAGE}/undo": ("players", LAST),
     f"POST {PAGE}/decline": ("in charge", LAST),

@@ -68,6 +68,9 @@ class Bout:
         situation = self.situation
         heroes = [who for who in situation.fighters(fight) if self.state.actors[who].is_hero]
         able = [who for who in heroes if not situation.sheet(who).is_down] or heroes
+        if fight.contest is not None:
+            self.play(*(declared(who, Proceed(actor=who)) for who in fight.contest.waiting[:1]))
+            return
         if fight.gathering and able:
             self.play(*(declared(who, self._choice(who), whole_turn=True) for who in able))
             return

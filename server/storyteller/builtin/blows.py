@@ -2,7 +2,7 @@
 
 import re
 
-from ...actions import CheckAction, UseAction
+from ...actions import ActAction, CheckAction, ContendAction, UseAction
 from ...views.options import usual_attack
 from ..aiming import Named, words
 from ..menu import Entry
@@ -21,6 +21,10 @@ class Blows:
         self.system = moment.situation.system
 
     def usual(self) -> Entry | None:
+        if (pool := self.system.fights.pool) and self.system.fights.rhythm == "pool":
+            harms = {each.id for each in pool.arenas[0].actions if each.harms}
+            blows = (e for e in self.own if isinstance(e.action, ActAction) and e.action.action in harms)
+            return next(blows, None) or next((e for e in self.own if isinstance(e.action, ContendAction)), None)
         if (blow := self.by_verb()) and blow.kind == "check":
             return blow
         match usual_attack(self.moment.situation, self.moment.hero, None):
@@ -43,6 +47,8 @@ class Blows:
 
     def any(self) -> Entry | None:
         """For a line that is known to be an attack. It is never a power, which the player would have described."""
+        if self.system.fights.rhythm == "pool":
+            return self.usual()
         if rolls := self._rolls():
             if not self.moment.foes or not {*self.named.sure} <= {*self.moment.foes}:
                 return None

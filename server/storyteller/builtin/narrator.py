@@ -98,6 +98,8 @@ class _Teller(Aftermath):
             return [" ".join(self.sentences())]
         if ruling.kind in ("ability", "weapon"):
             return [" ".join((self.after_moving(self.opening()), *self.rolled(), *self.sentences())), *ruling.story]
+        if ruling.kind == "action":
+            return [" ".join((*self.action(), *self.sentences()))]
         if ruling.kind == "fight":
             return [*ruling.story, " ".join(filter(None, (self.turn_of_the_fight(), *self.sentences())))]
         if ruling.story:
@@ -120,6 +122,24 @@ class _Teller(Aftermath):
         if self.ruling.targets and crowded and lands:
             yield self.saying("answers")
 
+    def action(self) -> Iterator[str]:
+        """In a pool's conflict."""
+        ruling, passed = self.ruling, self.ruling.outcome in PASSED
+        what, whom = ruling.title.partition(" (")[0].removesuffix(", late").lower(), ruling.targets[:1]
+        other = self.name(whom[0]) if whom else ""
+        if ruling.subject == "declared" and whom:
+            yield self.does(ruling.who, "{who} come(s) at {other}.", other=other)
+        elif ruling.subject == "chambered":
+            yield self.does(ruling.who, "{who} is|are hit first, and the attack comes to nothing.")
+        elif ruling.subject == "work":
+            yield self.saying("passed" if passed else "failed")
+        elif ruling.subject == "proactive" and whom and not (self.is_hero(whom[0]) and self.is_hero(ruling.who)):
+            yield self.saying("blow_passed" if passed else "blow_failed")
+        elif ruling.subject in ("reactive", "neutral", "proactive"):
+            yield self.does(
+                ruling.who, "{who} manage(s) to {what}." if passed else "{who} fail(s) to {what}.", what=what
+            )
+
     def refusal(self, text: str) -> str:
         """The rules speak of a hero, and the story speaks to them."""
         return mid_sentence(re.sub(r"\btheir\b", "your", text) if self.is_you(self.ruling.who) else text)
@@ -129,7 +149,13 @@ class _Teller(Aftermath):
         if ruling.subject == "start":
             return f"It comes to a fight with {_roll_call([self.name(foe) for foe in ruling.targets]) or 'them'}."
         if ruling.subject == "surrender":
-            return self.does(ruling.who, "{who} give(s) up the fight.")
+            return self.does(
+                ruling.who, "{who} give(s) up the fight." if ruling.title == "Surrender" else "{who} give(s) up."
+            )
+        if ruling.subject in _FIGHT and self.moment.situation.system.fights.rhythm == "pool":
+            return {"won": "It is won.", "lost": "It is lost."}.get(ruling.subject, "") * (
+                ": won by" not in ruling.title
+            )
         return _FIGHT.get(ruling.subject or "", "")
 
     def after_moving(self, deed: str) -> str:

@@ -15,6 +15,7 @@ from ....engine import Ruling, SecretDice, State, World
 from ....engine.audit import explain
 from ....engine.field.travel import Traveller
 from ....engine.record import Record
+from ....engine.state import Fight
 from ....engine.words.plain import listed
 from ...actions import Asking
 from ...library import FileProblems
@@ -70,6 +71,7 @@ def export_game(store: Store, table_id: str) -> Download:
         raise no_such_table()
     table = rows["tables"][0]
     table["options"] = _without_webhook(table["options"])
+    _unseal(rows)
     digests = {row[column] for name in rows for column in catalog_columns(name) for row in rows[name] if row[column]}
     catalogs = {digest: from_json(store.catalog(digest)) for digest in sorted(digests)}
     kept = {name: [_kept(name, row) for row in each] for name, each in rows.items()}
@@ -115,6 +117,26 @@ def import_game(store: Store, source: Source) -> Imported:
 def _without_webhook(options: str) -> str:
     read = Options.model_validate_json(options)
     return read.but(webhook="").model_dump_json() if read.webhook else options
+
+
+def _unseal(rows: Mapping[str, Sequence[Row]]) -> None:
+    """The host may be one of those who duel, so no file holds a Drop. An imported game makes an open one afresh."""
+
+    def blank(said: Said) -> Said:
+        return said.but(actions=tuple(action for action in said.actions if action.do != "drop"))
+
+    def afresh(fight: Fight) -> Fight:
+        now = fight.contest
+        waiting = now and tuple(dict.fromkeys((*now.waiting, *(seal.who for seal in now.sealed))))
+        return fight.but(contest=now and now.but(sealed=(), waiting=waiting))
+
+    for row in (each for each in rows["turns"] if '"drop"' in each["said"]):
+        row["said"] = SAID.dump_json(tuple(map(blank, SAID.validate_json(row["said"])))).decode()
+    for row in (each for each in rows["declarations"] if '"drop"' in each["said"]):
+        row["said"] = blank(Said.model_validate_json(row["said"])).model_dump_json()
+    for row in (each for each in rows["entries"] if '"sealed":[{' in each["state"]):
+        state = State.model_validate_json(row["state"])
+        row["state"] = state.but(conflicts=tuple(map(afresh, state.conflicts))).model_dump_json()
 
 
 def _kept(name: str, row: Row) -> Row:

@@ -1,0 +1,76 @@
+"""Reading a line in a pool's conflict: its dice, target and spot, and the Drop, which no judge may see."""
+
+import re
+from collections.abc import Iterator
+
+from ...engine.words.plain import slug
+from ..actions import ActAction, DropAction, FightAction, Read
+from ..views.conflicts import ConflictView, MoveView
+from .aiming import people_named, words
+from .moment import Moment
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_DICE = re.compile(rf"\b(\d{{1,3}}|{'|'.join(_NUMBERS)}|a single) ?(?:dice|die|points?|ap|d\d*)\b|\bwith (\d{{1,3}})$")
+_ATTACKS = re.compile(r"\b(?:attack\w*|red|strike|charge|press|lunge|rush|swing|stab|hit|offen[cs]\w+|go for|argue)\b")
+_DEFENDS = re.compile(r"\b(?:defen\w+|white|wait|guard|hold|parry|block|dodge|hang back|circle|brace|listen)\b")
+_DOUBTS = re.compile(r"\b(?:not|dont|wont|never|no|if|unless)\b")
+_YIELDS = re.compile(r"(?:i )?(?:yield|surrender|give up|concede)")
+_OPENING = r"(?:i |ill |i will |i try to |i use )?"
+
+
+def own_conflict(moment: Moment) -> ConflictView | None:
+    fight = moment.situation.fight_of(moment.hero)
+    return moment.scene.conflicts[0] if fight and fight.contest else None
+
+
+def read_drop(moment: Moment, line: str) -> Read | None:
+    """None unless it plainly says one or the other, or gives up."""
+    said, view = " ".join(words(line)), own_conflict(moment)
+    if _YIELDS.fullmatch(said):
+        return Read(actions=(FightAction(do="surrender"),))
+    attacks, defends = bool(_ATTACKS.search(said)), bool(_DEFENDS.search(said))
+    if attacks == defends or _DOUBTS.search(said):
+        return None
+    named = [who for who in people_named(moment, line).sure if view and who in view.opponents]
+    return Read(actions=(DropAction(attack=attacks, against=named[0] if len(named) == 1 else None),))
+
+
+def filled_in(moment: Moment, move: MoveView, line: str) -> ActAction:
+    """With what the line says of it. The numbers are read by code, and the rules refuse too many dice."""
+    said, view, action = words(line), own_conflict(moment), move.action
+    if count := _DICE.search(" ".join(said)):
+        word = count[1] or count[2]
+        dice = int(word) if word.isdecimal() else _NUMBERS.index(word) + 1 if word in _NUMBERS else 1
+        action = action.but(dice=dice) if action.dice else action
+    named = people_named(moment, line)
+    target = next((who for who in (*named.sure, *named.either) if who in move.targets), action.target)
+    spots = view.spots if view and action.spot else {}
+    names = {spot: {spot, *words(re.sub(r"\W*\d+$", "", name))[-1:]} for spot, name in spots.items()}
+    spot = next(
+        (spot for spot in spots if any(word.removesuffix("s") in names[spot] or word in names[spot] for word in said)),
+        action.spot,
+    )
+    return action.but(target=target, spot=spot)
+
+
+def moves_meant(moment: Moment, line: str) -> Iterator[tuple[str, MoveView, tuple[str, ...], ActAction]]:
+    """Each that is open to them: its key, its phrasings, and the action that this line would make of it."""
+    view, system = own_conflict(moment), moment.situation.system
+    arena = system.fights.pool.arena[view.arena] if view and system.fights.pool else None
+    for move in view.moves if view and arena else ():
+        assert arena is not None
+        if move.action.action:
+            found = arena.action[move.action.action]
+            when = (*found.when, found.description or found.name)
+        else:
+            when = (system.check[move.action.check or ""].when or move.name,)
+        yield f"act_{slug(move.action.action or move.action.check or '')}", move, when, filled_in(moment, move, line)
+
+
+def read_move(moment: Moment, line: str) -> Read | None:
+    """A line that opens with a move's name needs no judge: “I parry with 3 dice”."""
+    said = " ".join(words(line))
+    for _, move, _, action in () if line.rstrip().endswith("?") else moves_meant(moment, line):
+        if re.match(rf"{_OPENING}{' '.join(words(move.name.removesuffix(' late')))}\b", said):
+            return Read(actions=(action,))
+    return None
