@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from .commands import Leaning
 from .record import Record
 from .rules.conflicts import Form
 
@@ -24,6 +25,7 @@ class Play(Record):
     cleave: bool = True
     by_hand: bool = False
     terms: Mapping[str, str] = {}
+    traits: Mapping[str, Leaning] = {}
 
 
 class Seal(Record):
@@ -70,7 +72,7 @@ class Contest(Record):
     waiting: tuple[str, ...] = ()  # whose move it is
     done: tuple[str, ...] = ()  # who has had their say in this step
     plays: tuple[Play, ...] = ()
-    locked: Mapping[str, tuple[str, ...]] = {}  # tools
+    locked: Mapping[str, tuple[str, ...]] = {}  # tools, and the skills that a solo interval has had
     acted: tuple[str, ...] = ()  # in this exchange
     spent_out: tuple[str, ...] = ()  # whose empty pool is no news: one that they spent themself does not stun
     beaten: tuple[str, ...] = ()  # who was put out, as opposed to giving up

@@ -110,6 +110,7 @@ class ActAction(Record):
     more: Annotated[bool, Field(description="In a duel: there is more to declare in this step.")] = False
     cleave: bool = True
     terms: Terms = Field(default={})
+    traits: Traits = Field(default={}, exclude_if=not_)
 
 
 class DropAction(Record):

@@ -6,7 +6,6 @@ from ..checks.roll import Trial
 from ..commands import Invoke, Leaning
 from ..effects import conditions
 from ..growth import spirits
-from ..growth.learning import growing
 from ..referee import Referee
 from ..rulings import Refused, Told
 from ..sheet.sheet import Sheet
@@ -47,10 +46,7 @@ def invoke(referee: Referee, command: Invoke) -> None:
     referee.open("growth", f"Invokes “{name}”", who, subject="invoke")
     referee.note(Told(voice="note", text=f"+{points} for {'the rest of this conflict' if in_fight else 'one roll'}."))
     until = ("fight_end",) if in_fight else ("check", "rest", "enter")
-    with growing(referee, who):
-        conditions.give(
-            referee, who, Affliction(condition=rules.condition, cause=name, amount=points, until=until), None
-        )
+    conditions.give(referee, who, Affliction(condition=rules.condition, cause=name, amount=points, until=until), None)
     if sheet.actor.risked < rules.earns and (track == rules.shared or points != sheet.maximum(track)):
         referee.change_actor(who, risked=sheet.actor.risked + 1)
         spirits.earn(referee, who, track, 1)

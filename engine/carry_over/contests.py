@@ -41,6 +41,7 @@ def carry_contest(ids: Ids, now: Contest, cast: Callable[[str], str | None], adv
             spot=old.spot and ids.among(spots, *at, "spots", old.spot),
             stat=old.stat and ids.number(old.stat),
             terms={},
+            traits=rekeyed(old.traits, ids.ability),
         )
 
     scene = ("adventures", adventure or "", "scenes", now.scene or "")
@@ -48,7 +49,8 @@ def carry_contest(ids: Ids, now: Contest, cast: Callable[[str], str | None], adv
         who: goal.but(earned=rekeyed(goal.earned, check), doubled=tuple(map(check, goal.doubled)))
         for who, goal in now.goals.items()
     }
-    locked = {who: tuple(ids.spelled(*_POOL, "tools", each) for each in tools) for who, tools in now.locked.items()}
+    kind = ("system", "checks") if now.form == "solo" else (*_POOL, "tools")
+    locked = {who: tuple(ids.spelled(*kind, each) for each in used) for who, used in now.locked.items()}
     return now.but(
         arena=arena,
         scene=now.scene and ids.spelled(*scene),

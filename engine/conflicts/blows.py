@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ..abilities.stakes import Stakes, roll_at_stake
+from ..abilities.use import use
 from ..apply import Cause, Hit, land
 from ..checks.roll import roll
 from ..contest import Play
@@ -44,10 +46,13 @@ def throw(conflict: Live, play: Play) -> Roll:
     pool.pay(conflict, who, play.dice or 0)
     referee.close_bill()
     referee.fresh.clear()  # what an earlier action gave is for this very roll
-    made = roll(referee, trial)
+    if conflict.now.form == "event":  # as for any plain check, a gift may give a failure a second chance
+        made, _ = roll_at_stake(use, referee, trial, Stakes(play.terms, hasty=True))
+    else:
+        made = roll(referee, trial)
     referee.amend(outcome=made.outcome, word=made.word, total=made.total)
     now = conflict.now
-    locked = {**now.locked, who: (*now.locked.get(who, ()), *(action.tools if action else ()))}
+    locked = {**now.locked, who: (*now.locked.get(who, ()), *(action.tools if action else (play.check,)))}
     acts = action is None or action.stance == "proactive"
     conflict.change(locked=locked, acted=(*now.acted, *[who] * (acts and who not in now.acted)))
     return made

@@ -103,4 +103,6 @@ def close(conflict: Live, result: ending.Ending) -> None:
         referee.open("story" if stakes.text else "upkeep", written.name, ours[0], subject="stakes")
         if stakes.text:
             referee.note(Told(voice="story", text=stakes.text))
-        land(referee, stakes.effects, Cause(ours[0], written.name, f"conflict {written.id}", {"total": total}))
+        own = [effect for effect in stakes.effects if effect.kind in ("track", "condition", "cure")]
+        for who, effects in (*((each, own) for each in ours[1:] if actors[each].is_hero), (ours[0], stakes.effects)):
+            land(referee, effects, Cause(who, written.name, f"conflict {written.id}", {"total": total}))

@@ -53,7 +53,7 @@ def run(referee: Referee, command: Command) -> None:
             _act(conflict, command)
         case Attempt():
             check = Act(who=command.who, check=command.check, stat=command.stat, terms=command.terms)
-            _act(conflict, check.but(by_hand=command.by_hand))
+            _act(conflict, check.but(by_hand=command.by_hand, traits=command.traits))
         case commands.Drop():
             duel.drop(conflict, command)
         case commands.SetGoal():
@@ -180,7 +180,9 @@ def paid_for(referee: Referee, command: Use) -> Use:
     _check_proactive(conflict, who, ability.name)
     check_ready(conflict, who)
     check = check_of(referee.system, ability) if ability.use.mode in ("check", "attack") else None
-    rank = rank_of(conflict, Play(who=who, check=check.id, stat=ability.use.stat)) if check else 1
+    rank = (
+        rank_of(conflict, Play(who=who, check=check.id, stat=ability.use.stat, traits=command.traits)) if check else 1
+    )
     points = max(min(rank, conflict.free(who)), 1)
     referee.open("upkeep", ability.name, who)
     pool.pay(conflict, who, points)

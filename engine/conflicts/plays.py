@@ -107,6 +107,7 @@ def names_of(conflict: Seen, play: Play) -> dict[str, int]:
 
 
 def trial_of(conflict: Seen, play: Play) -> Trial:
+    conflict.at.leanings[play.who] = dict(play.traits)  # it may be rolled in a later command than said them
     target = None if play.target == play.who else play.target
     trial = Trial(
         play.who, conflict.at.system.check[play.check], play.stat, target_number(conflict, play),
@@ -148,10 +149,12 @@ def drawn_up(conflict: Seen, command: Act) -> Play:
     elif play.check not in system.check:
         raise Refused("no_such_check", f"there is no check called “{play.check}”")
     check = system.check[play.check]
+    if conflict.now.form == "solo" and play.action is None and check.id in conflict.now.locked.get(who, ()):
+        raise Refused("tool_lock", f"{check.name} has had its roll in this interval")
     if command.stat is not None and command.stat not in (check.stats or system.stat):
         either = listed([system.stat[name].name for name in check.stats or system.stat], "or")
         raise Refused("wrong_stat", f"{check.name} is rolled with {either}")
-    play = play.but(stat=command.stat, step=conflict.now.step)
+    play = play.but(stat=command.stat, traits=command.traits, step=conflict.now.step)
     rank = rank_of(conflict, play)
     if rank < 1:
         raise Refused(

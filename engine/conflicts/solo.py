@@ -10,6 +10,8 @@ from . import blows, pool
 from .conflict import Live, Seen
 from .plays import promise, rank_of
 
+MOST_SUGGESTED = 6  # skills: each must earn a success, so more is not safer
+
 
 def begin(conflict: Live) -> None:
     conflict.change(step="rolls")
@@ -29,7 +31,13 @@ def intervals_of(conflict: Seen, who: str) -> int:
 def awaited(conflict: Seen) -> list[str]:
     now, interval = conflict.now, conflict.fight.round
     at_work = [who for who in conflict.standing() if interval <= intervals_of(conflict, who)]
-    return [who for who in at_work if who not in now.done and conflict.is_able(who)]
+    return [who for who in at_work if who not in now.done and conflict.is_able(who) and not _is_through(conflict, who)]
+
+
+def _is_through(conflict: Seen, who: str) -> bool:
+    """They have rolled each of their skills, and have no rival to spend the rest on."""
+    goal, used = conflict.now.goals.get(who), conflict.now.locked.get(who, ())
+    return goal is not None and {*goal.earned} <= {*used} and not conflict.at.enemies(who)
 
 
 def set_goal(conflict: Live, command: SetGoal) -> None:
@@ -106,26 +114,28 @@ def verdicts(conflict: Seen) -> list[str]:
     return found
 
 
-def best_skills(conflict: Seen, who: str) -> dict[str, float]:
-    """Those that they have dice in, with the successes that one die brings. The finest say most about the work."""
+def best_skills(conflict: Seen, who: str) -> dict[str, tuple[int, float]]:
+    """Those that they have dice in, each with its rank and its promise. The finest say most about the work."""
     plays = [Play(who=who, check=skill) for skill in skills_of(conflict)]
     broad = {above for play in plays for above in conflict.at.system.forest.above.get(play.check, ())}
     ranks = {play.check: rank_of(conflict, play) for play in plays if play.check not in broad}
-    rates = {play.check: promise(conflict, play.but(dice=1)) for play in plays if ranks.get(play.check)}
-    return dict(sorted(rates.items(), key=lambda each: (-each[1], -ranks[each[0]])))
+    found = {play.check: (ranks[play.check], promise(conflict, play)) for play in plays if ranks.get(play.check)}
+    return dict(sorted(found.items(), key=lambda each: -each[1][1]))
 
 
 def likely_goal(conflict: Seen, who: str, daring: float) -> SetGoal | None:
-    """With their best skills, and that share of what those bring on average. None if they have no dice for any."""
-    rates = best_skills(conflict, who)
-    best = list(rates)
-    if not best:
-        return None
-    dice, per_skill = conflict.most(who) * intervals_of(conflict, who), conflict.rules.per_skill
-    wanted = min(int(dice * min(rates[best[0]], 1) * daring), (len(best) + 1) * per_skill - 1)
-    successes = max(min(wanted, 200), conflict.now.goal)
+    """That share of what their best skills bring on average, with enough of them to use up the pool."""
+    best, left, picked, expected = best_skills(conflict, who), conflict.most(who), list[str](), 0.0
+    for skill, (rank, brings) in list(best.items())[:MOST_SUGGESTED]:
+        if left > 0:
+            picked.append(skill)
+            expected, left = expected + brings * min(left / rank, 1), left - rank
+    per_skill = conflict.rules.per_skill
+    wanted = min(int(expected * intervals_of(conflict, who) * daring), (len(best) + 1) * per_skill - 1, 200)
+    successes = max(wanted, conflict.now.goal)
     needed = max(successes // per_skill, 1)
-    if needed > 2 * len(best):
+    skills = list(best)[: max(needed, len(picked))]
+    doubled = skills[: max(needed - len(skills), 0)]
+    if needed > len(skills) + len(doubled):
         return None
-    doubled = tuple(best[: max(needed - len(best), 0)])
-    return SetGoal(who=who, successes=successes, skills=tuple(best[:needed]), doubled=doubled)
+    return SetGoal(who=who, successes=successes, skills=tuple(skills), doubled=tuple(doubled))

@@ -38,7 +38,7 @@ def start_in_order(
         order=tuple(sheet.actor.id for sheet in sheets), rhythm=rhythm, ground=ground, places=places, gathering=gathers
     )
     if rhythm == "pool":
-        rivals = [sheet.actor.id for sheet in sheets if sheet.actor.side != "party"]
+        rivals = [sheet.actor.id for sheet in sheets if sheet.actor.side != "party"] or fight.order[1:]
         fight = fight.but(contest=contest_for(referee, Setup(), rivals, "", None))
     referee.change(conflicts=(*referee.state.conflicts, fight))
     referee.change_story(defeat=None)

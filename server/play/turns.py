@@ -7,7 +7,17 @@ from ...engine.commands import Answer
 from ...engine.rule import check_faces
 from ...engine.rulings import Refused
 from ...engine.words.plain import sentence
-from ..actions import Action, AdvanceAction, Asking, DropAction, InvokeAction, KeepAction, LetGoAction, Read, SheetAction
+from ..actions import (
+    Action,
+    AdvanceAction,
+    Asking,
+    DropAction,
+    InvokeAction,
+    KeepAction,
+    LetGoAction,
+    Read,
+    SheetAction,
+)
 from ..store import Busy, DeclarationRow, MessageRow, SeatRow, Stale, TurnRow
 from ..storyteller.menu import label_of
 from .conductor import Conductor, new_turn

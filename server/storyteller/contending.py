@@ -37,11 +37,11 @@ def read_drop(moment: Moment, line: str) -> Read | None:
 
 def filled_in(moment: Moment, move: MoveView, line: str) -> ActAction:
     """With what the line says of it. The numbers are read by code, and the rules refuse too many dice."""
-    said, view, action = words(line), own_conflict(moment), move.action
+    said, view, action = words(line), own_conflict(moment), move.action.but(dice=None)
     if count := _DICE.search(" ".join(said)):
         word = count[1] or count[2]
         dice = int(word) if word.isdecimal() else _NUMBERS.index(word) + 1 if word in _NUMBERS else 1
-        action = action.but(dice=dice) if action.dice else action
+        action = action.but(dice=dice) if move.action.dice else action
     named = people_named(moment, line)
     target = next((who for who in (*named.sure, *named.either) if who in move.targets), action.target)
     spots = view.spots if view and action.spot else {}

@@ -7,7 +7,7 @@ from ...engine.commands import TYPICAL
 from ...engine.rules.weaving import WORKING
 from ...engine.sheet.twofold import traits_of
 from ...engine.words.plain import ordinal
-from ..actions import CheckAction, ChooseAction, Read, UseAction
+from ..actions import ActAction, CheckAction, ChooseAction, Read, UseAction
 from ..providers import Provider, ProviderError, Reply, Request, Tool
 from .aiming import aim, face, one_after_another, reach_for
 from .builtin import wording
@@ -124,7 +124,7 @@ class ModelJudge:
         traits = {key.removeprefix("trait_"): word for key, word in found.items() if key.startswith("trait_")}
         if read is None or not traits:
             return read
-        rolled = UseAction | CheckAction | ChooseAction
+        rolled = UseAction | CheckAction | ChooseAction | ActAction
         return read.but(
             actions=tuple(each.but(traits=traits) if isinstance(each, rolled) else each for each in read.actions)
         )

@@ -2,12 +2,23 @@
 
 from collections.abc import Iterator
 
+from ...engine.abilities.invoking import why_no_spirit
 from ...engine.conflicts import solo
 from ...engine.conflicts.conflict import Seen, conflict_of
+from ...engine.growth import spirits
 from ...engine.rules.conflicts import OPPOSED, Form
 from ...engine.sheet.situation import Situation
 from ...engine.words.plain import listed, mid_sentence
-from ..actions import ActAction, ConflictAction, ContendAction, CrossAction, DropAction, FightAction, GoalAction
+from ..actions import (
+    ActAction,
+    ConflictAction,
+    ContendAction,
+    CrossAction,
+    DropAction,
+    FightAction,
+    GoalAction,
+    InvokeAction,
+)
 from .conflicts import ConflictView
 from .option import OptionView
 
@@ -65,6 +76,15 @@ def crossings(situation: Situation, who: str) -> Iterator[OptionView]:
         if fight.contest and fight.contest.form in ("event", "turns") and friends:
             label = f"Join {mid_sentence(actors[friends[0]].name)}"
             yield OptionView(kind="move", label=label, hint=fight.contest.name, action=CrossAction(to=friends[0]))
+
+
+def invocations(situation: Situation, who: str) -> Iterator[OptionView]:
+    """In a conflict no roll stops to offer them."""
+    sheet, rules = situation.sheet(who), situation.system.spirits
+    if rules and conflict_of(situation, who) and not sheet.is_down and why_no_spirit(sheet) is None:
+        for track in rules.tracks:
+            label, hint = spirits.called(situation, who, track), f"+{sheet.read(track)} to every rank, and to the pool"
+            yield OptionView(kind="ability", label=label, hint=hint, action=InvokeAction(spirit=track))
 
 
 def openings(situation: Situation, who: str, foes: list[str]) -> Iterator[OptionView]:

@@ -148,7 +148,7 @@ def _prompt(conflict: Seen, who: str | None) -> str:
     if now.form == "event":
         return "Pick a skill. Each is harder for every earlier attempt that used it."
     if now.form == "solo":
-        return "Spend your pool on your skills." if who in now.goals else "Set your goal."
+        return "Roll each of your skills once, while your pool lasts." if who in now.goals else "Set your goal."
     if now.form == "turns":
         return f"Answer {threats}, or take it." if now.plays else "Your turn. Keep some dice to defend with."
     return {

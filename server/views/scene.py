@@ -5,7 +5,7 @@ from ...engine.goods.trade import wares
 from ...engine.record import Record
 from ...engine.sheet.situation import Situation
 from ...engine.words.plain import time_of_day
-from .conflict_options import openings
+from .conflict_options import invocations, openings
 from .conflicts import ConflictView, view_conflicts
 from .option import OptionView
 from .options import foes_of, view_options
@@ -26,6 +26,7 @@ class SceneView(Record):
     options: tuple[OptionView, ...]
     conflicts: tuple[ConflictView, ...] = ()  # where fights run on a pool
     openings: tuple[OptionView, ...] = ()  # further conflicts that the hero could start, or turn theirs into
+    invocations: tuple[OptionView, ...] = ()
     has_market: bool = False
     notes: str = ""  # for the storyteller and the GM alone
 
@@ -56,6 +57,7 @@ def view_scene(situation: Situation, who: str | None, *, secrets: bool = False) 
         options=tuple(view_options(situation, who, conflicts)) if who else (),
         conflicts=conflicts,
         openings=tuple(option for option in further if option.kind == "contend"),
+        invocations=tuple(invocations(situation, who)) if who and conflicts else (),
         has_market=bool(wares(situation)),
         notes=scene.notes if scene and secrets else "",
     )

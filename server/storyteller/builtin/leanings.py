@@ -1,9 +1,10 @@
 """Whether each of a hero's traits helps or hinders what a line does."""
 
 from ....engine.commands import Leaning
+from ....engine.conflicts.conflict import conflict_of
 from ....engine.rules.adventure import Challenge
 from ....engine.sheet.twofold import Trait, traits_of
-from ...actions import Action, CheckAction, ChooseAction, Read
+from ...actions import ActAction, Action, CheckAction, ChooseAction, Read
 from ..moment import Moment
 from .encoder import Encoder
 
@@ -28,6 +29,8 @@ def with_leanings(encoder: Encoder, moment: Moment, line: str, read: Read) -> Re
 
 
 def _check_of(moment: Moment, action: Action) -> str | None:
+    if isinstance(action, ActAction) and (conflict := conflict_of(moment.situation, moment.hero)):
+        return conflict.arena.action[action.action].check if action.action else action.check
     scene = moment.situation.scene
     if isinstance(action, ChooseAction) and scene and isinstance(option := scene.option.get(action.option), Challenge):
         return option.check
