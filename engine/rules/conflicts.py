@@ -90,7 +90,6 @@ class Pooling(Definition):
     track: Id
     arenas: Annotated[tuple[Arena, ...], Field(min_length=1)]
     tools: tuple[Tool, ...] = ()
-    names: Mapping[Form, Title] = {}
     stunned: Id | None = None
     minion: Formula | None = None
     soak: Id | None = None  # a number that comes off the margin of what harms them
@@ -107,8 +106,9 @@ class Pooling(Definition):
     def arena(self) -> Mapping[str, Arena]:
         return by_id(self.arenas)
 
-    def name_of(self, form: Form) -> str:
-        return self.names.get(form) or _FORM_NAMES[form]
+    @staticmethod
+    def name_of(form: Form) -> str:
+        return _FORM_NAMES[form]
 
 
 class Setup(Definition):
