@@ -35,6 +35,8 @@ class Cause:
     origin: Affliction | None = None  # the condition whose card this is
     upheld: str | None = None  # the name under which its conditions are kept up
     took_hold: bool = False  # on at least one target
+    extra: tuple[Applied, ...] = ()  # what augments add to its roll
+    terms: tuple[str, ...] = ()
     amounts: dict[int, int] = field(default_factory=dict[int, int])  # one roll serves every target
     landed: set[int] = field(default_factory=set[int])  # what is not aimed at a target lands once
 

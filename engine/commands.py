@@ -20,6 +20,10 @@ TYPICAL = "typical"
 """As a target: someone who has no sheet, for whom a typical foe of the actor's tier stands in."""
 
 
+Doublings = Annotated[int, Field(ge=0, le=6)]
+Augments = Annotated[Mapping[Annotated[str, Field(max_length=64)], Count], Field(max_length=12)]
+
+
 class Rolled(Record):
     """A command that may have its actor roll."""
 
@@ -27,6 +31,8 @@ class Rolled(Record):
     by_hand: bool = False  # wait for the player to throw the dice
     hasty: bool = False  # offer nothing before the roll
     traits: Mapping[str, Leaning] = {}  # how each bears on it, where that is not as usual
+    doublings: Doublings = 0  # of the time that it takes
+    augments: Augments = Field(default={})  # the intensity of each
 
 
 class Use(Rolled):
@@ -41,6 +47,9 @@ class Use(Rolled):
     disadvantage: Count = 0
     terms: Mapping[str, str] = {}
     words: Mapping[str, str] = {}  # with no `ability`, a free-form working; with a named one, what is changed of it
+    rank: Count | None = None  # if less than theirs
+    locks: tuple[str, ...] = ()  # those that it keeps at that rank
+    boost: bool = True
     alone: bool = False  # in a fight by consequences, the fight's roll does not follow it
     waived: bool = False  # the GM allows it: it need not be known, paid for, in range or in turn
 
@@ -293,6 +302,7 @@ class Learn(Record):
     teacher: Annotated[str, Field(max_length=120)] = ""
     spirit: str | None = None  # the one that pays first, where they do
     mirrored: bool = False  # take its reverse, as a drawback
+    locks: tuple[str, ...] = ()  # any that it calls for and that is left out is asked for
     waived: bool = False  # the host lifts the storyteller's limits or allows an overflow, and no gate
 
 

@@ -16,7 +16,7 @@ from .field import muster
 from .fights import consequences, ending, initiative
 from .formula import FormulaError, split_comment
 from .goods import gifts, trade
-from .growth import inventing, keeping, learning, levels, skills, spirits
+from .growth import inventing, keeping, learning, levels, locks, skills, spirits
 from .referee import Referee, Waiting
 from .rules.world import World
 from .rulings import Refusal, Refused, Roll, Ruling
@@ -24,6 +24,7 @@ from .state import Question, State
 from .story import decrees, options, rests, telling
 from .story.attempts import attempt
 from .story.cards import settle
+from .story.exertion import exert
 from .words.formulas import written
 
 
@@ -95,21 +96,24 @@ def _run(referee: Referee, command: Command) -> None:
         referee.taking = 0 if fight and (fight.acting or fight.contest) else referee.system.clock.round_seconds
     if isinstance(command, commands.Rolled) and command.traits:
         take_leanings(referee, command.who, command.traits)
+    before, strain = referee.state.actors, None
     match command:
         case _ if moves.takes(referee, command):
             moves.run(referee, command)
         case commands.Use():
+            locks.make_those_due(referee, referee.sheet(command.who).actor.id)
             command = moves.paid_for(referee, command)
             open_before = options.open_options(referee, command.who)
             ability, worked = use(referee, command)
             if worked:
                 options.solve_with(referee, command.who, ability, open_before)
             consequences.roll_after(referee, command, ability)
+            strain = ability.strain
         case commands.Attempt():
             attempt(referee, command)
         case commands.Choose():
             ending.walk_out(referee, command.who)
-            options.choose(referee, command)
+            strain = options.choose(referee, command)
         case commands.Begin():
             options.begin(referee, command)
         case commands.Wander():
@@ -200,10 +204,16 @@ def _run(referee: Referee, command: Command) -> None:
         case _:
             pass
     settle(referee)
-    if referee.taking:
-        seconds, referee.taking = referee.taking, 0
+    seconds, referee.taking = referee.taking, 0
+    if seconds:
         pass_time(referee, seconds)
         settle(referee)
+    if isinstance(command, commands.Rolled) and (seconds or strain) and referee.system.exertion:
+        exert(referee, command.who, seconds or referee.system.clock.round_seconds, strain)
+        settle(referee)
+    for who, actor in referee.state.actors.items():
+        if who in before and actor.knows is not before[who].knows:
+            locks.make_those_due(referee, who)
     course.advance(referee)
     ending.conclude(referee)
 

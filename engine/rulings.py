@@ -1,5 +1,7 @@
 """What the engine decided, as data. A ruling carries its own names, so it reads without its world."""
 
+from collections.abc import Mapping
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -39,6 +41,11 @@ class Roll(Record):
     counted: bool = False  # its total is a count of successes, and the dice that missed are the dropped ones
     terms: tuple[str, ...] = ()
     real: bool = False  # thrown with real dice, and typed in
+    added: tuple[Modifier, ...] = Field(default=(), exclude_if=not_)  # of a pool: what goes on its total
+    counts: Mapping[str, int] = Field(default={}, exclude_if=not_)  # of its dice: ones, tops, doubles and so on
+    rerolled: tuple[int, ...] = Field(default=(), exclude_if=not_)  # the faces that were thrown again
+    spare: tuple[int, ...] = Field(default=(), exclude_if=not_)  # what its other dice count as, to break a tie
+    tie: str = Field(default="", exclude_if=not_)  # how one was broken
 
 
 class Hurt(Record):

@@ -72,6 +72,17 @@ class Focus(Record):
     ends_at: int | None = None
 
 
+class Toil(Record):
+    """The bout of hard work that someone is in, and their day so far. Times are in seconds."""
+
+    spent: int = 0
+    rolls: int = 0
+    owed: int = 0  # towards the next roll
+    last: int = 0  # when it last went on
+    today: int = 0  # at any activity
+    day_ends: int = 0
+
+
 class Actor(Record):
     id: str
     name: str
@@ -93,6 +104,9 @@ class Actor(Record):
     choices: Mapping[str, str] = {}
     trained: Mapping[str, int] = {}
     knows: Mapping[str, int] = {}
+    locks: Mapping[str, tuple[str, ...]] = {}  # by ability, and kept if that is lost
+    priors: Mapping[str, int] = {}  # each ability's successes since their last recovery
+    toil: Toil | None = None
     mirrored: Mapping[str, int] = {}
     gear: Mapping[str, Item] = {}
     max: Mapping[str, int] = {}
@@ -118,6 +132,10 @@ class Actor(Record):
     refunds: Mapping[str, int] = {}  # by skill tree: the points that they can still spend another way
     in_the_making: bool = False
     hand_run: bool = False  # a creature whose turns code does not play
+
+    def sum_of(self, condition: str) -> int:
+        """The strength of a condition whose instances add up."""
+        return sum(max(each.amount, 1) for each in self.conditions if each.condition == condition)
 
     @property
     def is_hero(self) -> bool:

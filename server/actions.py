@@ -12,9 +12,10 @@ from ..engine.rules.base import ID_PATTERN, Count, Duration, Title
 from ..engine.rules.conflicts import Setup, Successes
 from ..engine.rulings import Refusal
 
-MAX_ASPECTS, MAX_INTENT = 16, 300
+MAX_ASPECTS, MAX_AUGMENTS, MAX_INTENT = 16, 12, 300
 Word = Annotated[str, Field(max_length=120)]
 Terms = Annotated[Mapping[Word, Word], Field(max_length=8, description="For a judge or the GM to set.")]
+Locks = Annotated[tuple[Word, ...], Field(max_length=100)]
 Words = Annotated[Mapping[Word, Word], Field(max_length=MAX_ASPECTS, description="The id of a word, by its aspect's.")]
 Traits = Annotated[
     Mapping[Word, commands.Leaning], Field(max_length=40, description="How each bears on it, if not as usual.")
@@ -23,7 +24,14 @@ Grains = Annotated[Mapping[Word, Word], Field(max_length=100, description="The i
 Paying = Annotated[Word | None, Field(description="The Spirit that pays first; else the fullest.", exclude_if=not_)]
 
 
-class UseAction(Record):
+class Shaped(Record):
+    """What any action with a roll can be declared with, where the world allows it."""
+
+    doublings: commands.Doublings = Field(default=0, exclude_if=not_, description="How often its time is doubled.")
+    augments: commands.Augments = Field(default={}, exclude_if=not_, description="The intensity of each, by its id.")
+
+
+class UseAction(Shaped):
     """An ability, a weapon or an item, by id. With no id, a working of these `words`, or a power that the hero lacks.
 
     With both, the `words` stretch a named working. The terms of either are put to the player, unless it is `agreed`.
@@ -36,6 +44,11 @@ class UseAction(Record):
     scale: Word | None = None
     terms: Terms = Field(default={})
     words: Words = Field(default={}, exclude_if=not_)
+    rank: Annotated[int, Field(ge=0, le=1000)] | None = Field(
+        default=None, exclude_if=lambda rank: rank is None, description="If less than the hero's own."
+    )
+    locks: Locks = Field(default=(), exclude_if=not_, description="Those that it keeps at a lower rank.")
+    boost: bool = Field(default=True, exclude_if=bool, description="False leaves its boost out.")
     intent: Annotated[str, Field(max_length=MAX_INTENT)] = Field(default="", exclude_if=not_)
     traits: Traits = Field(default={}, exclude_if=not_)
     agreed: bool = Field(default=False, exclude_if=not_)
@@ -55,7 +68,7 @@ class LetGoAction(Record):
     name: Annotated[str, Field(max_length=130)]
 
 
-class CheckAction(Record):
+class CheckAction(Shaped):
     do: Literal["check"] = "check"
     check: Word
     stat: Word | None = None
@@ -67,10 +80,13 @@ class CheckAction(Record):
     traits: Traits = Field(default={}, exclude_if=not_)
 
 
-class ChooseAction(Record):
+class ChooseAction(Shaped):
     do: Literal["choose"] = "choose"
     option: Word
     traits: Traits = Field(default={}, exclude_if=not_)
+
+
+Shapeable = UseAction | CheckAction | ChooseAction
 
 
 class RestAction(Record):
@@ -167,6 +183,9 @@ class LearnAction(Record):
     pool: Word | None = None
     spirit: Paying = None
     mirrored: Annotated[bool, Field(description="Take its reverse, as a drawback.")] = False
+    locks: Locks = Field(
+        default=(), exclude_if=not_, description="Any that it calls for and that is left out is asked."
+    )
 
 
 class ImproveAction(Record):
@@ -362,9 +381,13 @@ def _command_for(action: Action, who: str) -> commands.Command | None:
             return commands.Attempt(
                 who=who, check=action.check, stat=action.stat, against=action.difficulty, risk=action.risk,
                 aim=action.aim, terms=action.terms, target=action.target, traits=action.traits,
+                doublings=action.doublings, augments=action.augments,
             )  # fmt: skip
         case ChooseAction():
-            return commands.Choose(who=who, option=action.option, traits=action.traits)
+            return commands.Choose(
+                who=who, option=action.option, traits=action.traits, doublings=action.doublings,
+                augments=action.augments,
+            )  # fmt: skip
         case RestAction():
             return commands.TakeRest(who=who, rest=action.rest)
         case WaitAction():

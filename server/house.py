@@ -22,6 +22,7 @@ from .play.ledger import Ledger
 from .play.lines import Lines
 from .play.recall import Recall
 from .play.seats import Seats
+from .play.shaping import Shaping
 from .play.storytellers import Storytellers
 from .play.tables import Tables
 from .play.talk import Talk
@@ -79,6 +80,7 @@ class House:
         self.adopting = Adopting(ledger, self.shelf, archive, pins, conductor, self.turns)
         self.inventions = Inventions(ledger, self.studio, pins, self.seats, self.inventing, self.turns)
         self.workings = Workings(ledger, conductor, self.turns, self.declaring)
+        self.shaping = Shaping(self.turns)
         self.lines = Lines(
             self.turns,
             self.undoing,

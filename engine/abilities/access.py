@@ -1,6 +1,6 @@
 """What someone can use, and where it comes from."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from ..commands import Use
 from ..effects.tracks import is_slotted
@@ -10,45 +10,10 @@ from ..rules.cast import Gear, Loan
 from ..rules.effects import Damage, Show
 from ..rules.system import Loose
 from ..rulings import Refused
-from ..sheet.sheet import NOTHING, Given, Sheet
-from ..state import Affliction, Side
-
-
-@dataclass(frozen=True)
-class Grant:
-    """An ability as one actor has it."""
-
-    ability: Ability
-    rank: int = 1
-    gear: Gear | None = None  # the weapon that it swings, or the item that lends it
-    given: Given = field(default_factory=dict[str, int])
-    charges: int | None = None  # what it takes of the item's, in place of its own cost
-    up_to: int | None = None  # the level that further charges can raise it to
-    lent: Affliction | None = None  # the condition that lends it
-
-    @property
-    def name(self) -> str:
-        """With the item that lends it, as they may also know it for themself."""
-        if self.gear is None or self.is_weapon:
-            return self.ability.name
-        return self.gear.name if self.gear.lends else f"{self.gear.name}: {self.ability.name}"
-
-    @property
-    def is_paid_by_gear(self) -> bool:
-        return self.charges is not None or self.consumes is not None
-
-    @property
-    def is_the_turns_ability(self) -> bool:
-        """A weapon is not, and nor is going on with something that was begun earlier."""
-        return not (self.is_weapon or self.lent)
-
-    @property
-    def is_weapon(self) -> bool:
-        return "weapon" in self.given
-
-    @property
-    def consumes(self) -> Gear | None:
-        return self.gear if self.gear is not None and self.gear.consumed else None
+from ..sheet.sheet import NOTHING, Sheet
+from ..state import Side
+from .grant import Grant as Grant
+from .shaping import shaped
 
 
 def grants(sheet: Sheet) -> dict[str, Grant]:
@@ -87,6 +52,10 @@ def grant_for(sheet: Sheet, name: str | None, aimed: Side | None = None) -> Gran
 
 def grant_of(sheet: Sheet, command: Use, aimed: Side | None = None) -> Grant:
     """What a command would use, as it would use it."""
+    return shaped(sheet, _worded(sheet, command, aimed), command)
+
+
+def _worded(sheet: Sheet, command: Use, aimed: Side | None) -> Grant:
     weaving = sheet.system.powers.weaving
     if not command.words and (command.ability is not None or weaving is None or sheet.system.powers.loose):
         return (waived_grant if command.waived else grant_for)(sheet, command.ability, aimed)
@@ -95,7 +64,7 @@ def grant_of(sheet: Sheet, command: Use, aimed: Side | None = None) -> Grant:
     try:
         if command.ability is None:
             return Grant(weaving.woven(command.words))
-        grant = grant_of(sheet, command.but(words={}), aimed)
+        grant = _worded(sheet, command.but(words={}), aimed)
         named = next((each for each in sheet.world.abilities if each.id == grant.ability.id and each.words), None)
         if named is None:
             raise ValueError(f"{grant.ability.name} is not a {weaving.name.lower()}, so it has no words to change")

@@ -1,18 +1,20 @@
 """Whether an ability can be used now, what it would cost, and paying that."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..apply import Cause, Hit, roll_amount
 from ..effects import tracks
 from ..growth.gates import check_own
 from ..referee import Referee, check_able
-from ..rules.ability import Ability, Size
+from ..rules.ability import Size
 from ..rulings import Refused, Told, UseSpent
 from ..sheet.sheet import NOTHING, Given, Sheet
 from ..words.formulas import written
 from ..words.plain import listed, ordinal, slug
 from .access import Grant
+from .affording import barred_by, check_affordable
+from .shaping import usual_names
 from .workings import check_access
 
 
@@ -25,6 +27,7 @@ class Bill:
     uses: tuple[int, int] | None  # left, and out of how many
     waived: bool = False
     charges: int | None = None
+    marks: Counter[str] = field(default_factory=Counter[str])  # on the tracks that never overfill
 
 
 def draw_up(
@@ -53,7 +56,8 @@ def draw_up(
     ):
         raise Refused("not_now", f"{ability.name} is offered when there is something to use it against")
     size = _size(grant, scale)
-    given = {**given, **grant.given, **sheet.stat_names(ability.use.stat), "rank": grant.rank}
+    given = {**given, **usual_names(sheet, grant), **grant.given, **sheet.stat_names(ability.use.stat)}
+    given["rank"] = grant.rank
     given |= {"scale": size.value if size else 0, "slot": grant.given.get("slot", ability.base_slot or 0)}
     types = (effect.type for effect in ability.on_hit if effect.kind == "damage" and effect.type)
     given |= {
@@ -84,21 +88,13 @@ def draw_up(
     if paid_slot is not None:
         given["slot"] = paid_slot
         spends[sheet.system.slots[paid_slot].id] += 1
+    marks: Counter[str] = Counter()
     for cost in () if grant.is_paid_by_gear else ability.cost:
-        if cost.track is not None and cost.op == "-":
-            spends[cost.track] += max(sheet.whole(cost.amount, given), 0)
-    for track, needed in spends.items():
-        if needed > sheet.read(track):
-            name = sheet.system.track[track].name
-            raise Refused("cannot_pay", f"not enough {name} ({needed} needed, {sheet.read(track)} left)")
-    return Bill(given, paid_slot, size, spends, uses, charges=charges)
-
-
-def barred_by(sheet: Sheet, ability: Ability) -> str | None:
-    barring = (
-        each for each, _ in sheet.conditions.values() if ability.kind in each.bars or ability.action in each.bars
-    )
-    return next((each.name for each in barring), None)
+        if cost.track is not None and (cost.op == "-" or not sheet.system.track[cost.track].overfills):
+            (spends if cost.op == "-" else marks)[cost.track] += max(sheet.whole(cost.amount, given), 0)
+    due = {(track, op): amount for op, each in (("-", spends), ("+", marks)) for track, amount in each.items()}
+    check_affordable(sheet, due)
+    return Bill(given, paid_slot, size, spends, uses, charges=charges, marks=marks)
 
 
 def pay(referee: Referee, cause: Cause, grant: Grant, bill: Bill) -> None:
@@ -117,8 +113,10 @@ def pay(referee: Referee, cause: Cause, grant: Grant, bill: Bill) -> None:
         return
     for track, amount in bill.spends.items():
         tracks.move(referee, who, track, "-", amount)
+    for track, amount in bill.marks.items():
+        tracks.move(referee, who, track, "+", amount)
     for cost in ability.cost:
-        if cost.track is not None and cost.op == "+":
+        if cost.track is not None and cost.op == "+" and cost.track not in bill.marks:
             label = referee.system.track[cost.track].name
             tracks.move(referee, who, cost.track, "+", roll_amount(referee, cost.amount, label, cause, Hit(who)))
     if bill.uses is not None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..apply import Cause, Hit, blow_at, edges, facing, halves_of, land, roll_amount
+from ..checks.defence import defends
 from ..checks.roll import Trial, difficulty, net_edge, opposed_by, roll, roll_of
 from ..commands import Use
 from ..effects.conditions import happen
@@ -15,6 +16,7 @@ from ..rules.base import PASSED
 from ..rules.checking import Check
 from ..rules.system import System
 from ..rulings import Roll, Told
+from .access import Grant
 from .reactions import User, react
 from .stakes import Stakes, follow_through, outcome_names, roll_at_stake
 
@@ -57,6 +59,8 @@ def resolve(
         return None
     if mode == "check" and referee.system.fights.rhythm == "consequences" and ability.trigger is None:
         return _at_stake(use, referee, command, ability, cause, check, targets)
+    if ability.use.opposed and ability.use.against is not None:
+        return _against_defences(referee, command, ability, cause, check, targets)
     rolls: list[Roll] = []
     for aimed_at in targets:
         target = _next_foe(referee, cause, aimed_at) if rolls and "weapon" in cause.given else aimed_at
@@ -68,7 +72,10 @@ def resolve(
         if mode == "attack" or ability.use.opposed or not rolls:
             trial = own_trial(referee, command, ability, cause, check, target, not rolls)
             if opposing := opposing_trial(referee, ability, cause.who, target):
-                trial = opposed_by(referee.system, trial, roll(referee, opposing, opposing=True).total)
+                if is_a_duel(referee.system, trial):
+                    trial = replace(trial, against=None, rival=opposing)
+                else:
+                    trial = opposed_by(referee.system, trial, roll(referee, opposing, opposing=True).total)
             if mode == "attack" and ability.use.against is None:
                 trial = replace(trial, answer=partial(guard, target))
             rolls.append(roll(referee, trial))
@@ -79,6 +86,37 @@ def resolve(
         else:
             _land(referee, ability, cause, hit, hits=rolls[-1].outcome in PASSED)
     return max(rolls, key=lambda made: _WORST_TO_BEST.index(made.outcome or "failure"))
+
+
+def is_a_duel(system: System, trial: Trial) -> bool:
+    """Whether it is set against its rival's very dice, and not only against their total."""
+    return roll_of(system, trial.check).method == "highest"
+
+
+def _against_defences(
+    referee: Referee, command: Use, ability: Ability, cause: Cause, check: Check, targets: Sequence[str]
+) -> Roll:
+    """One roll must meet the difficulty, and each target defends against it, even if it does not."""
+    trial = own_trial(referee, command, ability, cause, check, targets[0], first=True)
+    made = roll(referee, trial)
+    cause.given = {**cause.given, **outcome_names(made)}
+    for target in targets:
+        defence = opposing_trial(referee, ability, cause.who, target)
+        faced = defence and replace(defence, given=facing(ability.on_hit, cause))
+        holds = faced is not None and defends(referee, trial, made, faced)
+        _land(referee, ability, cause, Hit(target), hits=made.outcome in PASSED and not holds)
+    return made
+
+
+def gate_trial(system: System, command: Use, grant: Grant, cause: Cause) -> Trial:
+    """The roll for an action's augments. More time and their bonuses go to the action's own roll, if it has one."""
+    rules, ability = system.powers.augmenting, grant.ability
+    assert rules is not None
+    check = system.check[rules.check]
+    trial = Trial(cause.who, check, check.stat, grant.gate, f"augments {ability.id}", given=cause.given)
+    if ability.use.mode in ("check", "attack"):
+        return replace(trial, by_hand=command.by_hand)
+    return replace(trial, by_hand=command.by_hand, doublings=command.doublings, extra=grant.extra)
 
 
 def _next_foe(referee: Referee, cause: Cause, target: str) -> str | None:
@@ -146,14 +184,21 @@ def own_trial(
         advantage=command.advantage + edge["advantage"],
         disadvantage=command.disadvantage + edge["disadvantage"],
         by_hand=command.by_hand and first,
+        doublings=command.doublings,
+        extra=cause.extra,
+        terms=cause.terms,
     )
 
 
 def opposing_trial(referee: Referee, ability: Ability, who: str, target: str) -> Trial | None:
-    if ability.use.opposed is None or target == who:
-        return None
-    check = referee.system.check[ability.use.opposed]
-    return Trial(target, check, check.stat, None, ability.id)
+    check = opposed_with(referee.system, ability)
+    return None if check is None or target == who else Trial(target, check, check.stat, None, ability.id)
+
+
+def opposed_with(system: System, ability: Ability) -> Check | None:
+    use = ability.use
+    usual = system.powers.opposed if use.mode == "attack" and use.against is None else None
+    return system.check.get(use.opposed or usual or "")
 
 
 def against_of(referee: Referee, ability: Ability, cause: Cause, target: str) -> int | None:
@@ -164,7 +209,7 @@ def against_of(referee: Referee, ability: Ability, cause: Cause, target: str) ->
         return user.rounded(referee.sheet(target).read(powers.defence))
     if use.mode == "save" and powers.save_dc is not None:
         return user.rounded(user.read(powers.save_dc))
-    return difficulty(referee.system, None)
+    return difficulty(referee.system, None, check_of(referee.system, ability))
 
 
 def _strike(referee: Referee, cause: Cause, check: Check, attack: Roll, target: str) -> Hit:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from ..apply import Cause, Hit, blow_at, land, roll_amount
-from ..checks.roll import Cast, Trial, roll, roll_or_answer
+from ..checks.roll import Cast, Trial, dice_names, roll, roll_or_answer
 from ..commands import Use
 from ..referee import Referee, Threat
 from ..rules.base import ONE, PASSED, ZERO
-from ..rules.checking import Risk
+from ..rules.checking import DICE_NAMES, Risk
 from ..rulings import Refused, Roll, Told
 from ..sheet.sheet import Given
 from ..sheet.situation import Situation
@@ -31,7 +31,7 @@ def with_terms(situation: Situation, trial: Trial, words: Mapping[str, str]) -> 
     """The trial with its terms settled, as modifiers leave them."""
     sheet, terms = situation.sheet(trial.who), situation.system.term
     foe = trial.target or faced(situation, trial.who)
-    given, names = {**trial.given, f"rolling.{trial.check.id}": 1}, list[str]()
+    given, names = {**trial.given, f"rolling.{trial.check.id}": 1}, list(trial.terms)
     for name in words.keys() - terms.keys():
         raise Refused("no_such_term", f"a roll here has no “{name}”")
     for term in terms.values():
@@ -114,7 +114,9 @@ def _is_for_the_roll(situation: Situation, grant: Grant) -> bool:
 
 
 def outcome_names(made: Roll) -> Given:
-    return {"total": made.total, "partial": int(made.outcome == "partial"), "critical": int(made.outcome == "critical")}
+    dice = dict.fromkeys(DICE_NAMES, 0) | dice_names(made) if made.pooled else {}
+    outcome = {"partial": int(made.outcome == "partial"), "critical": int(made.outcome == "critical")}
+    return {"total": made.total, **outcome, **dice}
 
 
 def follow_through(referee: Referee, trial: Trial, made: Roll, given: Given, risk: str | None, *, risky: bool) -> None:

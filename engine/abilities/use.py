@@ -4,19 +4,22 @@ from dataclasses import replace
 from functools import partial
 
 from ..apply import Cause, land
+from ..checks.roll import roll
 from ..commands import Use
 from ..effects import upkeep
 from ..effects.conditions import happen, held_up, lose_focus
 from ..field import actions, ground, muster
 from ..referee import Event, Referee
 from ..rules.ability import Ability
+from ..rules.base import PASSED
 from ..rulings import Told
 from ..sheet.sheet import NOTHING, Given
 from ..state import Focus
 from .access import grant_of
-from .bill import barred_by, draw_up, pay
+from .affording import barred_by
+from .bill import draw_up, pay
 from .reactions import guard, react
-from .resolve import resolve
+from .resolve import gate_trial, resolve
 from .stakes import faced
 from .targets import pick_targets, side_aimed_at
 from .workings import check_targets, note_words
@@ -42,6 +45,7 @@ def use(
         actions.spend(referee, who, actions.check_use(referee, who, ability, is_weapon=not grant.is_the_turns_ability))
     if ability.time is not None and referee.fight_of(who) is None:
         referee.taking = system.seconds(ability.time)
+    actions.take_longer(referee, who, command.doublings)
 
     referee.open(
         "weapon"
@@ -52,11 +56,12 @@ def use(
         who,
         subject=ability.id,
         description=ability.description,
-        size=bill.size.name if bill.size else None,
+        size=" · ".join(filter(None, (bill.size and bill.size.name, grant.shape))) or None,
         slot=bill.slot,
     )
     source = system.powers.sources.get(ability.kind)
     cause = Cause(who, ability.name, ability.id, bill.given, source, ability.concentration, faced(referee, who))
+    cause.extra, cause.terms = grant.extra, grant.terms
     if grant.lent is not None:
         cause.origin, cause.source, cause.level = grant.lent, source or grant.lent.source, grant.lent.slot
     elif source is not None or ability.base_slot:
@@ -81,7 +86,12 @@ def use(
         return ability, False
     if ability.concentration:
         lose_focus(referee, who)
-    made = resolve(use, referee, command, ability, cause, targets, partial(guard, use, referee, who, ability))
+    made = None if grant.gate is None else roll(referee, gate_trial(system, command, grant, cause))
+    if made is None or made.outcome in PASSED:
+        answer = partial(guard, use, referee, who, ability)
+        made = resolve(use, referee, command, ability, cause, targets, answer) or made
+    if made is None or made.outcome in PASSED:
+        _count_success(referee, who, ability)
     cause.upheld = None  # what it costs its user has its own ending
     land(referee, ability.on_use, cause)
     if upheld is not None and cause.took_hold:
@@ -96,6 +106,12 @@ def use(
         Event("use", who, (ability.id, *types), touched, made.outcome if made else "success", given=cause.given),
     )
     return ability, cause.took_hold
+
+
+def _count_success(referee: Referee, who: str, ability: Ability) -> None:
+    priors = referee.state.actors[who].priors
+    if ability.id in referee.world.ability and any(rest.recovery for rest in referee.system.rests):
+        referee.change_actor(who, priors={**priors, ability.id: priors.get(ability.id, 0) + 1})
 
 
 def _is_foiled(referee: Referee, who: str, ability: Ability, cause: Cause) -> bool:

@@ -1,21 +1,23 @@
 """A hero of some level, at their best, facing a typical foe. All of it comes from the world's data."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 from statistics import median_low
 from typing import NamedTuple
 
-from ..checks.roll import Cast, Trial, difficulty, roll_of
+from ..checks.roll import Cast, Trial, difficulty, roll_of, world_dice
 from ..formula import Formula, Number, Read
 from ..odds.checks import falls
 from ..rules.base import Outcome
 from ..rules.cast import Character
 from ..rules.checking import Check
+from ..rules.effects import Mod
 from ..rules.system import Tier
 from ..rules.world import World
 from ..sheet.build import build_actor
 from ..sheet.operations import Operation
-from ..sheet.sheet import Given, Sheet
+from ..sheet.sheet import Applied, Given, Sheet
 from ..sheet.situation import Situation
 from ..state import Actor, State
 from .tracks import Tracks
@@ -33,6 +35,9 @@ class Roll(NamedTuple):
     against: int | None
     edge: int = 0
     least: int | None = None
+    opposed: str | None = None  # the check that the foe rolls against it
+    result: int = 0  # added to its total
+    reroll: int = 0
 
 
 class Way(NamedTuple):
@@ -136,11 +141,17 @@ class Bench:
             check, edge = self.system.check[roll.check], max(min(roll.edge, 10), -10)
             bonus = Formula.of(str(max(min(roll.bonus, _FAR + abs(roll.against or 0)), -_FAR)))
             trial = Trial(roll.who, check, None, roll.against, "", bonus=bonus)
+            if roll.opposed is not None:
+                defence = self.system.check[roll.opposed]
+                trial = replace(trial, rival=Trial(FOE, defence, defence.stat, None, ""))
+            if roll.result:
+                added = Mod(to=check.id, add=Formula.of(str(roll.result)), stage="result")
+                trial = replace(trial, extra=(Applied(added, "", {}),))
             cast = Cast(self.situation, trial)
-            cast.edge = edge
+            cast.edge, cast.odds.reroll = edge, max(cast.odds.reroll, roll.reroll)
             cast.odds.on_dice += [] if roll.least is None else [Operation("least", roll.least, "")]
             chances: defaultdict[tuple[Outcome, int], float] = defaultdict(float)
-            for outcome, total, chance in falls(cast):
+            for outcome, total, chance, _ in falls(cast):
                 chances[outcome, total * by_total] += float(chance)
             self._ways[roll, by_total] = [Way(*key, chance) for key, chance in chances.items()]
         return self._ways[roll, by_total]
@@ -158,6 +169,7 @@ class Bench:
         def middling(who: str, kinds: tuple[str, ...], against: Number | None) -> Roll | None:
             needed = None if against is None else int(against)
             checks = (check for check in system.checks if check.kind in kinds and check.shown)
+            checks = (check for check in checks if not world_dice(system, check))
             rolls = [Roll(who, check.id, self.bonus(who, check, None), needed) for check in checks]
             return sorted(rolls, key=lambda roll: roll.bonus)[len(rolls) // 2] if rolls else None
 
@@ -167,6 +179,9 @@ class Bench:
         if powers.attack and powers.defence:
             bonus = self.bonus(HERO, system.check[powers.attack], None)
             attack = Roll(HERO, powers.attack, bonus, int(self.foe.read(powers.defence)))
+        elif powers.attack and powers.opposed:
+            bonus = self.bonus(HERO, system.check[powers.attack], None)
+            attack = Roll(HERO, powers.attack, bonus, None, opposed=powers.opposed)
         for group, roll in (("checks", check), ("saves", save), ("attacks", attack)):
             found |= {group: usual} if (usual := roll or check or attack or save) else {}
         return found

@@ -109,7 +109,8 @@ class _Judge:
         try:
             settings = scales.settings(draft)
             parts = len(effects_of(draft)) + 4 * len(draft.mods) + sum(len(card.effects) for card in draft.cards) + 1
-            work = parts * len(settings) * draft.ranks * (len(draft.scale) or 1)
+            work = parts * len(settings) * draft.ranks * (len(draft.scale) or 1) * (1 + bool(draft.boost))
+            work *= 1 + len(draft.lock.affinities) + len(draft.lock.options) if draft.lock else 1
             self.work += work
             if work > MAX_WORK:
                 return Finding(["It has too many effects, sizes and ranks to weigh: give it fewer."], [], None)
@@ -143,7 +144,11 @@ class _Judge:
                 "slot": casting.setting.slot or 0,
                 "scale": casting.size.value if casting.size else 0,
             }
-            for place, least, _ in scales.costs(draft, scales.benches[casting.setting.level], given):
+            bench, shapes = (
+                scales.benches[casting.setting.level],
+                (given, {**given, "boost": 1})[: 1 + bool(draft.boost)],
+            )
+            for place, least, _ in (cost for names in shapes for cost in scales.costs(draft, bench, names)):
                 if least < 0:
                     yield f"Its cost in {system.track[draft.cost[place].track or ''].name} can be below 0."
         unlimited = [casting for casting in castings if casting.often >= AT_WILL]
@@ -168,6 +173,8 @@ class _Judge:
             yield "a second try at a failed check"
         if draft.twofold and draft.twofold.helps:
             yield "how often it would be said to help"
+        if draft.augment:
+            yield "what it adds to every action that it could go with"
         if draft.opens:
             yield f"opening {listed(draft.opens)} to its owner's picks"
 
@@ -219,7 +226,8 @@ class _Judge:
         weighed = Weighed(id=ability.id, name=ability.name, level=ability.level, worth=round(casting.worth.total, 3))
         state = bench.situation.state
         # A stand-in for the user too, as healing is counted on someone else.
-        hero = state.actors[HERO].but(knows={ability.id: casting.rank})
+        locks = {ability.id: tuple(ability.lock.names(self.world.system.powers.affinity))} if ability.lock else {}
+        hero = state.actors[HERO].but(knows={ability.id: casting.rank}, locks=locks)
         actors = {HERO: hero, FOE: state.actors[FOE], "friend": state.actors[HERO].but(id="friend", tracks={})}
         situation = Situation(self.world.with_abilities((ability,)), state.but(actors=actors))
         heals = casting.worth.roles.get("healing", 0) > casting.worth.roles.get("damage", 0)

@@ -17,10 +17,13 @@ from .bench import Bench
 from .worth import SOMETIMES, TOUGH, Worth
 
 MAX_MOMENTS = 64
-_SETTLED = frozenset({"slot", "scale", "rank", "level", "class", "partial", "critical", "total", "rolled"})
+_SETTLED = frozenset(
+    {"slot", "scale", "rank", "level", "class", "partial", "critical", "total", "rolled", "lock", "boost"}
+)
 _YES_OR_NO = frozenset({
     "fighting", "has", "is", "people", "condition", "wears", "immune", "choice", "visited", "down", "weapon",
     "proficient", "melee", "flanked", "using", "facing", "rolling", "risk", "advantage", "giver", "trained", "headway",
+    "attuned",
 })  # fmt: skip
 _OPPOSITES = {">": "<=", ">=": "<", "!=": "=="}
 _TESTS = frozenset({*_OPPOSITES, *_OPPOSITES.values()})
@@ -186,6 +189,8 @@ def _range(bench: Bench, name: str) -> tuple[Number, ...] | None:
         return (bench.level,)
     if kin in _SETTLED or kin == "stat" or bare == "mod.stat":
         return (0,)
+    if kin == "prior":
+        return 0, _A_LOT
     if kin == "by":
         return (bench.span(bare.removeprefix("by."))[1],)
     if bare in system.term:

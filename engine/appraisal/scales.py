@@ -1,8 +1,8 @@
 """Every way in which an ability can be used, each with its worth and how often it can be paid for."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property, partial
 from threading import RLock
 from typing import NamedTuple
 
@@ -106,13 +106,26 @@ class Scales:
             standing = Worth()
             if has_traits(ability) and setting.slot is None:
                 heroes = (self._weighers[level] for level in range(setting.level, last + 1))
-                standing = Worth.best(each.standing(ability, {"rank": rank}) for each in heroes)
+                standing = Worth.best(
+                    _best_locked(ability, {"rank": rank}, partial(each.standing, ability)) for each in heroes
+                )
                 standing = Worth({ALWAYS + role: amount for role, amount in standing.roles.items()}, standing.unweighed)
             for size in ability.scale or (None,):
                 given = {"rank": rank, "slot": setting.slot or 0, "scale": size.value if size else 0}
-                worth = weigher.use(ability, given, later) if is_used else Worth()
-                often = max(self._often(ability, self.benches[at], given) for at in range(setting.level, last + 1))
-                yield Casting(ability, setting, size, rank, (worth + standing) * picks, often)
+                weigh = partial(weigher.use, ability, later=later)
+                for boost, share in self._boosts(ability, setting.level, given):
+                    names = {**given, "boost": boost}
+                    worth = _best_locked(ability, names, weigh) * share if is_used else Worth()
+                    often = max(self._often(ability, self.benches[at], names) for at in range(setting.level, last + 1))
+                    yield Casting(ability, setting, size, rank, (worth + standing) * picks, often)
+
+    def _boosts(self, ability: Ability, level: int, given: Given) -> Iterator[tuple[int, float]]:
+        """Without its boost, and with it if that can ever hold, each with how much it counts."""
+        yield 0, 1
+        if ability.boost is not None:
+            bench, needs = self.benches[level], ability.boost.needs
+            shares = [share for names, share in Moments((), (needs,)).each(bench, given) if holds(bench, needs, names)]
+            yield from [(1, max(shares))] if shares else ()
 
     def costs(self, ability: Ability, bench: Bench, given: Given) -> Iterator[tuple[int, float, float]]:
         """The place of each cost in a track, the least that it can be, and its mean in the cheapest moment."""
@@ -170,6 +183,20 @@ class Scales:
         if op == "-" and self.system.track[track].starts == "empty":
             return FIGHTS // 2  # it is earned in play, which takes turns
         return max((self._periods(rest.id) for rest in self.system.rests if track in rest.refills), default=1)
+
+
+def _best_locked(ability: Ability, given: Given, weigh: Callable[[Given], Worth]) -> Worth:
+    """With the options locked that are each worth the most."""
+    lock = ability.lock
+    if lock is None:
+        return weigh(given)
+    options = (*lock.affinities, *(each.id for each in lock.options))
+    alone = {name: weigh({**given, f"lock.{name}": 1}) for name in options}
+    best = sorted(options, key=lambda name: -alone[name].total)[: lock.count(int(given["rank"]))]
+    found = weigh({**given, **{f"lock.{name}": 1 for name in best}})
+    return Worth(
+        found.roles, {what: kind for each in (found, *alone.values()) for what, kind in each.unweighed.items()}
+    )
 
 
 def has_traits(ability: Ability) -> bool:

@@ -9,7 +9,7 @@ from .worth import FIGHTS, NUMBER, ROUNDS, TURN, Worth
 
 _ROLES = {"attacks": "aim", "attacked": "defence", "saves": "saves", "checks": "skill"}
 _DICE_A_SUCCESS = 2
-_NARROW = ("rolling", "using", "facing")  # a modifier that needs one of these serves only some rolls
+_NARROW = ("rolling", "using", "facing", "attuned")  # a modifier that needs one of these serves only some rolls
 
 
 def traits_worth(bench: Bench, traits: Traits, given: Given) -> list[Worth]:
@@ -40,7 +40,7 @@ def _covered(bench: Bench, entries: tuple[str, ...]) -> float:
 
 
 def _mod(bench: Bench, mod: Mod, given: Given) -> Worth:
-    moments, found = Moments((mod.add, mod.base, mod.least), (mod.needs,)), list[Worth]()
+    moments, found = Moments((mod.add, mod.base, mod.least, mod.reroll), (mod.needs,)), list[Worth]()
     narrowing = sum(family(name) in _NARROW for name in (mod.needs.names if mod.needs else ()))
     for names, share in moments.each(bench, given):
         if holds(bench, mod.needs, names):
@@ -62,7 +62,8 @@ def _in_force(bench: Bench, mod: Mod, given: Given) -> Worth:
         return Worth.of("force", added * _lands(bench) / bench.foe_vitality - TURN / 2 * (mod.edge == "half"))
     if subject in ROLL_GROUPS or subject in system.check:
         added *= _DICE_A_SUCCESS if mod.adds_after and system.rolls[0].method == "count" else 1
-        return _roll(bench, subject, added, mod.edge, None if least is None else int(least))
+        floor, reroll = None if least is None else int(least), int(mean(mod.reroll) or 0)
+        return _roll(bench, subject, added, mod.edge, floor, reroll, on_result=mod.stage == "result")
     if subject in system.term:
         words = [word.value for word in system.term[subject].words]
         steps = max(words) - min(words) or 1
@@ -85,7 +86,16 @@ def _lands(bench: Bench) -> float:
     return bench.score(usual) if usual else 1
 
 
-def _roll(bench: Bench, subject: str, added: float, edge: str | None = None, least: int | None = None) -> Worth:
+def _roll(
+    bench: Bench,
+    subject: str,
+    added: float,
+    edge: str | None = None,
+    least: int | None = None,
+    reroll: int = 0,
+    *,
+    on_result: bool = False,
+) -> Worth:
     """By how far it moves the exact odds of a middling roll, and how much of play such rolls are."""
     system = bench.system
     check = system.check.get(subject)
@@ -94,7 +104,11 @@ def _roll(bench: Bench, subject: str, added: float, edge: str | None = None, lea
     if usual is None:
         return Worth.beyond_code(f"a change to {subject}")
     low, shift = int(added // 1), {"advantage": 1, "disadvantage": -1}.get(edge or "", 0)
-    below, above = (bench.score(usual._replace(bonus=usual.bonus + n, edge=shift, least=least)) for n in (low, low + 1))
+    changed = usual._replace(edge=shift, least=least, reroll=reroll)
+    steps = (
+        changed._replace(result=n) if on_result else changed._replace(bonus=usual.bonus + n) for n in (low, low + 1)
+    )
+    below, above = map(bench.score, steps)
     after = 0 if edge == "fail" else below + (above - below) * (added - low)
     moved = after / max(bench.score(usual), 0.05) - 1 + {"critical": 0.7, "evade": 0.3}.get(edge or "", 0)
     # Where checks are what fights are made of, they are the whole of a turn.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import assert_never
 
-from ..abilities.resolve import check_of
+from ..abilities.resolve import check_of, opposed_with
 from ..abilities.targets import MAX_TARGETS
 from ..apply import halves_of
 from ..checks.roll import difficulty, roll_of
@@ -144,8 +144,11 @@ class Weigher:
         elif use.mode == "save" and powers.save_dc:
             against = int(bench.hero.read(powers.save_dc))
         else:
-            against = difficulty(self.system, None)
-        return Roll(who, check, bonus, against, self._edge(use, given))
+            against = difficulty(self.system, None, self.system.check[check])
+        opposed = opposed_with(self.system, ability) if ability.aim in ("one", "area") else None
+        if opposed is None or roll_of(self.system, self.system.check[check]).method != "highest":
+            return Roll(who, check, bonus, against, self._edge(use, given))
+        return Roll(who, check, bonus, use.against and against, self._edge(use, given), opposed=opposed.id)
 
     def _edge(self, rule: Resolution | kinds.CallRoll, given: Given) -> int:
         has = [needs is not None and holds(self.bench, needs, given) for needs in (rule.advantage, rule.disadvantage)]

@@ -8,6 +8,7 @@ from ..rules.effects import flatten
 from .conflicts import check_scene_conflicts
 from .findings import AFTER_A_ROLL, Findings, Place
 from .parts import check_cards, check_character, check_clocks, check_effects, check_ways, check_words
+from .shaping import check_strain
 
 
 def check_adventure(found: Findings, place: Place, adventure: Adventure) -> None:
@@ -55,6 +56,7 @@ def _check_scene(found: Findings, place: Place, adventure: Adventure, scene: Sce
             found.one_of((*at, "who"), getattr(option, "who", None), scene.people, "person in this scene called")
             found.one_of((*at, "to"), getattr(option, "to", None), adventure.scene, "scene")
             check_effects(found, (*at, "effects"), getattr(option, "effects", ()))
+            check_strain(found, at, getattr(option, "strain", None))
     for index, check in enumerate(scene.checks):
         at = (*place, "checks", index)
         found.one_of((*at, "check"), check.check, system.check, "check")

@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from ..formula import Formula
 from ..rules.adventure import Adventure
+from ..rules.checking import DICE_NAMES
 from ..rules.conflicts import Form, Stance
 from ..rules.effects import Effect, Traits, flatten
 from ..rules.world import World
@@ -19,12 +20,12 @@ Place = tuple[str | int, ...]
 
 MAX_HINTS = 30  # each is a search of the whole catalog
 BUILT_IN_NAMES = ("level", "hour", "day", "fighting", "party")
-AFTER_A_ROLL = frozenset({"partial", "critical", "total"})
+AFTER_A_ROLL = frozenset({"partial", "critical", "total", "dice"})
 IN_A_ROLL = frozenset(
     {"stat", "slot", "scale", "rank", "weapon", "proficient", "target", "melee", "engaged", "flanked", "using", "word"}
 )
-IN_A_MOD = IN_A_ROLL | {"amount", "advantage", "facing", "strength"}
-IN_A_CARD = IN_A_ROLL | {"amount", "before", "critical", "dealt", "facing", "blow"}
+IN_A_MOD = IN_A_ROLL | {"amount", "advantage", "facing", "strength", "attuned"}
+IN_A_CARD = IN_A_ROLL | {"amount", "before", "critical", "dealt", "facing", "blow", "attuned", "dice"}
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ class Findings:
         self.kinds = {ability.kind for ability in (*world.abilities, *actions)}
         self.groups = {ability.group for ability in world.abilities}
         filing = map(slug, (*self.kinds, *self.groups, *(gear.kind for gear in world.gear)))
+        methods = {roll.method for roll in system.rolls}
         self._passing: dict[str, Collection[str]] = {
             "weapon": gear_words,
             "using": {*self.usable, *self.damage, *filing, *system.stat},
@@ -97,6 +99,8 @@ class Findings:
             "by": {*system.number, "level"},
             "word": words,
             "blow": ("before", "total"),
+            "attuned": system.powers.affinity,
+            "dice": [name.removeprefix("dice.") for name in DICE_NAMES if "highest" in methods],
         }
         self.subjects = {*self.numbers, *system.track, *system.term}
 
@@ -138,7 +142,7 @@ class Findings:
     def _unknown(self, name: str, given: Collection[str]) -> str | None:
         family, _, rest = name.partition(".")
         if name in self._bare or (
-            not rest and name in given and name not in ("target", "using", "facing", "by", "word", "blow")
+            name in given and name != "target" and (name == "weapon" or name not in self._passing)
         ):
             return None
         if family == "choice":  # a system need not list all that its heroes choose
@@ -179,6 +183,7 @@ def _all_effects(world: World) -> Iterator[Effect]:
     cards += (card for bearer in bearers for card in bearer.cards)
     for ability in (*world.abilities, *lent):
         yield from (*ability.on_hit, *ability.on_miss, *ability.on_use)
+        yield from ability.augment.on_hit if ability.augment else ()
     for track in system.tracks:
         yield from (*track.when_full, *track.when_empty)
     for holder in (*system.rests, *system.checking.risks, *(rest.repeat for rest in system.rests if rest.repeat)):

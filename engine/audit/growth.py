@@ -54,6 +54,7 @@ def _check_pools(found: Findings, place: Place, holder: Growth | Calling) -> Non
         found.formula((*at, "highest"), picks.highest)
         found.all_of((*at, "lists"), picks.lists, found.world.system.powers.lists, "ability list")
         found.all_of((*at, "kinds"), picks.kinds, found.kinds, "kind of ability")
+        found.all_of((*at, "affinities"), picks.affinities, found.world.system.powers.affinity, "affinity")
     for index, each in enumerate(holder.improvements):
         at = (*place, "improvements", index)
         found.formula((*at, "count"), each.count)

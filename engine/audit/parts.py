@@ -11,6 +11,7 @@ from ..rules.effects import ROLL_GROUPS, Card, Effect, Mod, ProgressClock, Trait
 from ..rules.fighting import Way
 from ..rules.mirrors import why_no_mirror
 from .findings import AFTER_A_ROLL, IN_A_CARD, IN_A_MOD, Findings, Place
+from .shaping import check_augment, check_locks, own_names
 
 
 def check_damage_words(found: Findings, place: Place, damage_type: str | None, source: str | None) -> None:
@@ -99,25 +100,28 @@ def check_clocks(found: Findings, place: Place, clocks: Sequence[ProgressClock],
         check_effects(found, (*place, index, "effects"), clock.effects)
 
 
-def check_mods(found: Findings, place: Place, mods: Sequence[Mod]) -> None:
-    system = found.world.system
+def check_mods(found: Findings, place: Place, mods: Sequence[Mod], given: Collection[str] = ()) -> None:
+    system, names = found.world.system, {*IN_A_MOD, *(name for name in given if name.startswith("lock."))}
     for index, mod in enumerate(mods):
         at, rolled = (*place, index), mod.to in ROLL_GROUPS or mod.to in system.check
         if not rolled:
             found.one_of((*at, "to"), mod.to, {*found.subjects, *ROLL_GROUPS}, "number, track or roll")
-        found.formula((*at, "add"), mod.add, IN_A_MOD, dice=rolled)
-        found.formula((*at, "base"), mod.base, IN_A_MOD)
-        found.formula((*at, "needs"), mod.needs, IN_A_MOD)
+        found.formula((*at, "add"), mod.add, names, dice=rolled)
+        found.formula((*at, "base"), mod.base, names)
+        found.formula((*at, "needs"), mod.needs, names)
+        found.formula((*at, "reroll"), mod.reroll, names)
+        if mod.reroll and (not rolled or mod.to == "damage" or all(each.method != "highest" for each in system.rolls)):
+            found.add((*at, "reroll"), "only the dice of a pool, of which the highest counts, can be rerolled")
         operations = [kind for kind in kinds.OPERATIONS if getattr(mod, kind) is not None]
         for kind in operations:
-            found.formula((*at, kind), getattr(mod, kind), IN_A_MOD)
+            found.formula((*at, kind), getattr(mod, kind), names)
             if mod.to == "damage" or mod.to in system.term:
                 found.add((*at, kind), "that can only be added to")
         if mod.over is not None and not (mod.over.names or mod.over.has_dice or mod.over.value(lambda _: 0)):
             found.add((*at, "over"), "nothing can be divided by zero")
         if mod.trains is not None and mod.to not in system.check:
             found.add((*at, "trains"), "only a check can be trained")
-        if not (operations or mod.add or mod.base or mod.edge or mod.trains):
+        if not (operations or mod.add or mod.base or mod.edge or mod.trains or mod.reroll):
             found.add(at, "a modifier needs an add, a base or an edge")
         if mod.edge == "half" and mod.to != "damage":
             found.add((*at, "edge"), "only damage can have the edge half")
@@ -131,7 +135,7 @@ def check_traits(found: Findings, place: Place, traits: Traits, given: Collectio
     if traits.resists or traits.fears or traits.immune:
         check_nature(found, place, traits)
     found.all_of((*place, "immuneConditions"), traits.immune_conditions, found.world.condition, "condition")
-    check_mods(found, (*place, "mods"), traits.mods)
+    check_mods(found, (*place, "mods"), traits.mods, given)
     check_cards(found, (*place, "cards"), traits.cards, given)
     for key, permits in (("permits", traits.permits), ("revokes", traits.revokes)):
         for index, permit in enumerate(permits):
@@ -150,7 +154,8 @@ def check_costs(found: Findings, place: Place, costs: Sequence[Cost], given: Col
     system = found.world.system
     for index, cost in enumerate(costs):
         found.one_of((*place, index, "track"), cost.track, system.track, "track")
-        found.formula((*place, index, "amount"), cost.amount, given, dice=dice and cost.op == "+")
+        is_open = cost.op == "+" and (cost.track not in system.track or system.track[cost.track or ""].overfills)
+        found.formula((*place, index, "amount"), cost.amount, given, dice=dice and is_open)
         if cost.slot is not None and cost.slot > max(system.slots, default=0):
             found.add((*place, index, "slot"), f"this system has no spell slot of level {cost.slot} or higher")
 
@@ -215,6 +220,7 @@ def check_cards(found: Findings, place: Place, cards: Sequence[Card], given: Col
 def check_ability(found: Findings, place: Place, ability: Ability, given: Collection[str] = ()) -> None:
     system, use = found.world.system, ability.use
     own = {*given, "rank", *(["slot"] if ability.base_slot else []), *(["scale"] if ability.scale else [])}
+    own |= own_names(found, place, ability)
     own |= {"stat"} if use.stat else set[str]()
     own |= {"word"} if ability.words else set[str]()
     own |= {"severity"} if ability.trigger == "risk" else set[str]()
@@ -259,7 +265,12 @@ def check_ability(found: Findings, place: Place, ability: Ability, given: Collec
     found.formula((*place, "use", "disadvantage"), use.disadvantage, aimed)
     check_effects(found, (*place, "onUse"), ability.on_use, aimed)
     check_effects(found, (*place, "onMiss"), ability.on_miss, aimed)
-    check_traits(found, place, ability)
+    check_traits(found, place, ability, [name for name in own if name.startswith("lock.")])
+    if augment := ability.augment:
+        check_augment(found, place, ability, {"rank", "intensity"})
+        check_costs(found, (*place, "augment", "cost"), augment.cost, {"rank"}, dice=False)
+        names = {"rank", "intensity", "attuned", "target", "dealt", *AFTER_A_ROLL}
+        check_effects(found, (*place, "augment", "onHit"), augment.on_hit, names)
     check_exclusion(found, place, ability.excludes)
     found.formula((*place, "who"), ability.who, {"rank"})
     found.all_of((*place, "opens"), ability.opens, system.powers.lists, "ability list")
@@ -290,6 +301,7 @@ def check_character(found: Findings, place: Place, character: Character) -> None
     found.all_of((*place, "stats"), character.stats, found.numbers, "stat or skill")
     found.all_of((*place, "trained"), character.trained, found.training, "check or gear")
     found.all_of((*place, "knows"), character.knows, world.ability, "ability")
+    check_locks(found, place, character.locks)
     found.all_of((*place, "packed"), character.packed, world.item, "gear")
     check_belongings(found, place, character)
     found.all_of((*place, "max"), character.max, world.system.track, "track")

@@ -5,6 +5,7 @@ from ..sheet.sheet import PASSING
 from .conflicts import check_pool
 from .findings import AFTER_A_ROLL, BUILT_IN_NAMES, IN_A_ROLL, Findings, Place
 from .parts import check_clocks, check_effects, check_mods, check_ways
+from .shaping import check_shaping
 from .trees import check_trees
 
 _AT: Place = ("system",)
@@ -27,6 +28,7 @@ def check_system(found: Findings) -> None:
     _check_sheet(found)
     _check_rolls(found)
     check_trees(found)
+    check_shaping(found)
     _check_powers(found)
     _check_fights(found)
     for index, rest in enumerate(system.rests):
@@ -74,7 +76,7 @@ def _check_rolls(found: Findings) -> None:
                 found.add((*_AT, "checking", "usual"), "successes are counted against a difficulty: name the usual one")
         for place, band in enumerate(roll.bands):
             at = (*_AT, "rolls", index, "bands", place, "needs")
-            found.formula(at, band.needs, {*IN_A_ROLL, "natural", "total", "matches", "against"} - {"stat"})
+            found.formula(at, band.needs, {*IN_A_ROLL, "natural", "total", "matches", "against", "dice"} - {"stat"})
     for index, check in enumerate(system.checks):
         at = (*_AT, "checks", index)
         found.one_of((*at, "stat"), check.stat, system.stat, "stat")

@@ -34,6 +34,16 @@ class Ids:
         """An ability, while it can still be mirrored."""
         return new if (new := self.ability(name)) and self.new.ability[new].credit is not None else None
 
+    def locks(self, name: str, made: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
+        """The ability with those of its locks that are still on offer, if it still has any to make."""
+        lock = self.new.ability[new].lock if (new := self.ability(name)) else None
+        if new is None or lock is None:
+            return []
+        offered, affinities = lock.names(self.new.system.powers.affinity), self.old.system.powers.affinity
+        places = (("system", "powers", "affinities"), ("abilities", name, "lock", "options"))
+        kept = (self.among(offered, *places[each not in affinities], each) for each in made)
+        return [(new, tuple(dict.fromkeys(filter(None, kept))))]
+
     def choice(self, key: str, option: str) -> tuple[str, str] | None:
         """One that neither version lists is only a word for formulas, and stays as it is."""
         choosing = self.new.system.choice.get(self.spelled("system", "choices", key))

@@ -1,7 +1,8 @@
 """One check, save or attack roll, with all that bears on it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 from ..effects.conditions import happen
@@ -20,6 +21,7 @@ from ..words.plain import listed, signed
 from . import count, highest
 from . import sum as summing
 from .throw import Throw
+from .ties import MAX_TIES, Verdict, compare
 
 MAX_EDGE = 20
 
@@ -42,6 +44,10 @@ class Trial:
     by_hand: bool = False
     dice: int | None = None  # where successes are counted: how many of their rank they roll, if not all
     beat: int = 0  # and how many of them an opponent takes away
+    doublings: int = 0  # of its time
+    extra: tuple[Applied, ...] = ()  # modifiers for this roll alone
+    rival: "Trial | None" = None  # the roll that it must beat
+    is_the_worlds: bool = False  # nothing of theirs bears on it
     answer: Callable[[int], int | None] | None = None  # told a total that would hit, it may raise what must be met
 
 
@@ -59,6 +65,7 @@ class Odds:
     on_bonus: list[Operation] = field(default_factory=list[Operation])
     on_dice: list[Operation] = field(default_factory=list[Operation])
     on_result: list[Operation] = field(default_factory=list[Operation])
+    reroll: int = 0
 
     @property
     def bonus(self) -> int:
@@ -73,7 +80,13 @@ def net_edge(method: Method, advantage: int, disadvantage: int) -> int:
     return summing.net_edge(method, advantage, disadvantage) if method.method == "sum" else advantage - disadvantage
 
 
-def difficulty(system: System, against: int | str | None) -> int | None:
+def world_dice(system: System, check: Check) -> int | None:
+    """The most that the world can throw, if the check is rolled against its dice."""
+    method = roll_of(system, check)
+    return method.world_dice if method.method == "highest" else None
+
+
+def difficulty(system: System, against: int | str | None, check: Check | None = None) -> int | None:
     """The number behind a difficulty word; with none given, the system's usual one."""
     if isinstance(against, int):
         return against
@@ -81,6 +94,8 @@ def difficulty(system: System, against: int | str | None) -> int | None:
     if word is not None and word not in system.difficulty:
         known = listed(list(system.difficulty), "or") or "none"
         raise Refused("no_such_difficulty", f"“{word}” is not a difficulty here: pick {known}")
+    if word and check and world_dice(system, check):
+        return system.difficulty[word].dice
     return system.difficulty[word].value if word else None
 
 
@@ -116,8 +131,14 @@ def odds(situation: Situation, trial: Trial) -> Odds:
     else:
         parts = [Modifier(source=check.name, value=sheet.whole(trial.bonus, trial.given, target))]
     found = Odds([*parts], [], ["the situation"] * trial.advantage, ["the situation"] * trial.disadvantage, [])
+    if trial.is_the_worlds:
+        return found
+    if trial.doublings > (most := roll_of(situation.system, check).doublings):
+        limit = f"its time can be doubled {most} time{'s' * (most != 1)} at most" if most else "more time is no help"
+        raise Refused("no_more_time", f"for {check.name}, {limit}")
+    found.advantage += ["taking more time"] * trial.doublings
     given = {**trial.given, **sheet.check_names(check, trial.stat)}
-    for applied in sheet.in_force(*own, GROUP_OF[check.kind], given=given, target=target):
+    for applied in (*sheet.in_force(*own, GROUP_OF[check.kind], given=given, target=target), *trial.extra):
         _weigh(found, sheet, applied, target)
     if target is not None and check.kind == "attack":
         for mod, source, names in target.in_force("attacked", given=given, target=sheet):
@@ -137,6 +158,8 @@ def _weigh(found: Odds, owner: Sheet, applied: Applied, other: Sheet | None) -> 
         found.dice_bonuses.append(applied)
     elif mod.add is not None:
         found.modifiers.append(Modifier(source=source, value=owner.whole(mod.add, given, other)))
+    if mod.reroll is not None:
+        found.reroll = max(found.reroll, owner.whole(mod.reroll, given, other))
     stage = {"bonus": found.on_bonus, "dice": found.on_dice, "result": found.on_result}[mod.stage]
     stage += owner.operations(applied, mod.stage, other)
     if mod.edge is not None and mod.edge not in ("evade", "half"):
@@ -149,12 +172,13 @@ class Cast:
 
     def __init__(self, situation: Situation, trial: Trial) -> None:
         trial = with_a_stat(situation.sheet(trial.who), trial)
+        trial, self.situation = _against_the_world(situation.system, trial), situation
         self.trial, self.sheet, check = trial, situation.sheet(trial.who), trial.check
         self.target = situation.sheet(trial.target) if trial.target else None
         self.method, self.odds = roll_of(situation.system, check), odds(situation, trial)
         self.edge = net_edge(self.method, len(self.odds.advantage), len(self.odds.disadvantage))
         self.read = self.sheet.reader({**trial.given, **self.sheet.stat_names(trial.stat)}, self.target)
-        self.label = check.name
+        self.label = "The world" if trial.is_the_worlds else check.name
         if trial.stat is not None and trial.stat != check.stat and check.kind in ("skill", "check"):
             self.label = f"{check.name} ({situation.system.stat[trial.stat].name})"
         if self.method.method == "count":
@@ -172,6 +196,14 @@ class Cast:
         sides = self.sheet.rounded(self.method.sides.value(self.read))
         return count.handful(self.odds.bonus, self.trial.dice, self.edge, sides, self.trial.against or 1)
 
+    def kind(self) -> Literal["check", "attack", "save"]:
+        kind = self.trial.check.kind
+        return "check" if kind == "skill" else kind
+
+    @property
+    def breaks_ties(self) -> bool:
+        return self.method.method == "highest" and self.method.ties == "next_die"
+
     @property
     def sum_up(self) -> str:
         """The dice and the terms, as a player hears them before throwing."""
@@ -179,37 +211,99 @@ class Cast:
         if self.method.method == "sum":
             text += f" {signed(self.odds.bonus)}"
             text += f" with {'advantage' if self.edge > 0 else 'disadvantage'}" if self.edge else ""
-        text += "".join(f" + {source}" for _, source, _ in self.odds.dice_bonuses)
+        for mod, source, given in self.odds.dice_bonuses:
+            fixed = self.sheet.whole(mod.add, given, self.target) if mod.add and not mod.add.has_dice else None
+            text += f" + {source}" if fixed is None else f" {signed(fixed)}" * bool(fixed)
         target = self.target.actor if self.target else None
         secret = target is not None and target.side != "party" and not target.typical
         text += "" if self.trial.against is None or secret else f" against {self.trial.against}"
+        if rival := self.trial.rival:
+            world = f"the world's {Cast(self.situation, rival).formula}" if rival.is_the_worlds else None
+            text += f" {'against' if self.trial.against is None or secret else 'and'} {world or rival.check.name}"
         text += "".join(f", at least {each.by}" for each in self.odds.on_result if each.kind == "least")
         return " · ".join((text, *self.trial.terms, *(each.source for each in self.odds.traits)))
 
-    def throw(self, draw: Draw) -> tuple[Throw, list[Modifier]]:
+    def throw(self, draw: Draw, *, rerolls: bool = True) -> tuple[Throw, list[Modifier]]:
         sheet, method, bonus = self.sheet, self.method, self.odds.bonus
         if method.method == "count":
             thrown = count.throw(self.hand, draw)
         elif method.method == "highest":
-            thrown = highest.throw(method, bonus + self.edge, draw)
+            thrown = highest.throw(method, bonus + self.edge, draw, self.odds.reroll * rerolls)
         else:
             thrown = summing.throw(method, bonus, self.edge, self.read, draw)
         extra = operate(thrown.names["natural"], self.odds.on_dice, sheet.rounded)
+        added = 0
         for mod, source, given in self.odds.dice_bonuses:
             assert mod.add is not None
             value, dice = mod.add.roll(sheet.reader(given, self.target), draw)
             extra.append(Modifier(source=source, value=sheet.rounded(value), dice=dice))
+            added += extra[-1].value
         extra += operate(thrown.names["total"] + total(extra), self.odds.on_result, sheet.rounded)
         names = {**thrown.names, "total": thrown.names["total"] + total(extra)}
-        return Throw(thrown.dice, names), [*self.odds.modifiers, *extra]
+        spare = tuple(self.counts_as(face, face, added) for face in thrown.spare)
+        return thrown._replace(names=names, spare=spare), [*self.odds.modifiers, *extra]
+
+    def counts_as(self, natural: int, so_far: int, added: int) -> int:
+        """What `throw` makes of a total, when so much is `added` to it."""
+        so_far += total(operate(natural, self.odds.on_dice, self.sheet.rounded)) + added
+        return so_far + total(operate(so_far, self.odds.on_result, self.sheet.rounded))
 
     def outcome(self, thrown: Throw, against: int | None) -> Outcome:
+        if thrown.is_fumbled:
+            return "fumble"
         names = {**thrown.names, "total": thrown.names["total"] - self.trial.beat, "against": against or 0}
         read = self.sheet.reader({**self.trial.given, **names}, self.target)
         for band in () if self.odds.fails else self.method.bands:
             if band.needs.value(read):
                 return band.outcome
         return "failure"
+
+
+def _against_the_world(system: System, trial: Trial) -> Trial:
+    """The number to meet is then how many dice the world throws."""
+    most = None if trial.is_the_worlds or trial.against is None else world_dice(system, trial.check)
+    if most is None or trial.against is None:
+        return trial
+    if not 1 <= trial.against <= most:
+        raise Refused("over_limit", f"against {trial.check.name}, the world throws from 1 to {most} dice")
+    dice = Formula.of(str(trial.against))
+    rival = Trial(trial.who, trial.check, None, None, f"world {trial.purpose}", bonus=dice, is_the_worlds=True)
+    return replace(trial, against=None, rival=rival)
+
+
+def record(cast: Cast, thrown: Throw, modifiers: Sequence[Modifier]) -> Roll:
+    """With no outcome yet."""
+    method, found, names = cast.method, cast.odds, thrown.names
+    added: Sequence[Modifier] = ()
+    counts: dict[str, int] = {}
+    if method.method == "highest":
+        modifiers, added = modifiers[: len(found.modifiers)], modifiers[len(found.modifiers) :]
+        if more := method.per_top * max(names.get("dice.tops", 0) - 1, 0) * (not thrown.is_fumbled):
+            added = (Modifier(source=f"{names['dice.tops']} dice show {method.sides}", value=more), *added)
+        counts = {name.removeprefix("dice."): n for name, n in names.items() if n and name.startswith("dice.")}
+    return Roll(
+        kind=cast.kind,
+        who=cast.sheet.who,
+        label=cast.label,
+        target=cast.target.who if cast.target and cast.kind == "attack" else None,
+        formula=cast.formula,
+        dice=tuple(thrown.dice),
+        modifiers=tuple(each for each in modifiers if (each.value or each.dice) and not cast.trial.is_the_worlds),
+        advantage=tuple(found.advantage),
+        disadvantage=tuple(found.disadvantage),
+        total=names["total"],
+        pooled=method.method != "sum",
+        counted=method.method == "count",
+        terms=cast.trial.terms,
+        added=tuple(each for each in added if each.value or each.dice),
+        counts=counts,
+        rerolled=thrown.rerolled,
+        spare=thrown.spare,
+    )
+
+
+def dice_names(made: Roll) -> dict[str, int]:
+    return {f"dice.{name}": count for name, count in made.counts.items()}
 
 
 def roll(referee: Referee, trial: Trial, *, opposing: bool = False) -> Roll:
@@ -219,56 +313,49 @@ def roll(referee: Referee, trial: Trial, *, opposing: bool = False) -> Roll:
     return made
 
 
-def roll_or_answer(referee: Referee, trial: Trial, offers: Mapping[str, str], *, opposing: bool = False) -> Roll | str:
+def roll_or_answer(
+    referee: Referee, trial: Trial, offers: Mapping[str, str], *, opposing: bool = False, ties: int = 1
+) -> Roll | str:
     """With `offers`, the player may take one of them instead of throwing, and then nothing is rolled."""
     cast, check = Cast(referee, trial), trial.check
     trial = cast.trial
     if closed := closed_to(cast.sheet, check):
         raise Refused("gate", closed)
-    kind: Literal["check", "attack", "save"] = "check" if check.kind == "skill" else check.kind
+    kind = cast.kind
     purpose, asks = f"{kind} {trial.purpose}", trial.by_hand or bool(offers)
     draw = referee.peek(trial.who, purpose)
     if asks:
-        answer, draw = referee.by_hand(trial.who, f"{cast.label}: {cast.sum_up}", draw, cast.throw, offers)
+        first = partial(cast.throw, rerolls=False)  # what is thrown again is not asked for
+        answer, draw = referee.by_hand(trial.who, f"{cast.label}: {cast.sum_up}", draw, first, offers)
         if answer != THROW:
             return answer
     referee.count_roll(trial.who, purpose)
+    theirs = roll(referee, trial.rival, opposing=True) if trial.rival and trial.against is None else None
     thrown, modifiers = cast.throw(draw)
     found, result = cast.odds, thrown.names["total"]
-    against, outcome = trial.against, cast.outcome(thrown, trial.against)
+    made = record(cast, thrown, modifiers).but(real=asks and trial.who in referee.real_dice)
+    against = to_meet = trial.against
+    if theirs is not None:
+        verdict = Verdict(False) if thrown.is_fumbled else compare(result, made.spare, theirs, by_dice=cast.breaks_ties)
+        made, to_meet = made.but(tie=verdict.tie), theirs.total + (not verdict.wins)
+        against = theirs.total if cast.breaks_ties else theirs.total + 1
+        if verdict.wins is None and ties < MAX_TIES:
+            referee.note(made.but(against=against))
+            return roll_or_answer(referee, trial, {}, ties=ties + 1)
+    outcome = cast.outcome(thrown, to_meet)
     if outcome == "success" and trial.answer is not None and (raised := trial.answer(result)) is not None:
         against, outcome = raised, cast.outcome(thrown, raised)
     outcome = "critical" if outcome == "success" and found.criticals else outcome
     word = cast.method.words.get(outcome, outcome.capitalize())
     if cast.method.method == "count" and outcome in PASSED and cast.method.degrees:
         word = cast.method.degrees[min(max(result - trial.beat, 1), len(cast.method.degrees)) - 1]
-    made = Roll(
-        kind=kind,
-        who=cast.sheet.who,
-        label=cast.label,
-        target=cast.target.who if cast.target and kind == "attack" else None,
-        formula=cast.formula,
-        dice=tuple(thrown.dice),
-        modifiers=tuple(modifier for modifier in modifiers if modifier.value or modifier.dice),
-        advantage=tuple(found.advantage),
-        disadvantage=tuple(found.disadvantage),
-        total=result,
-        against=against,
-        outcome=outcome,
-        word=f"{word} ({found.fails[0]})" if found.fails else word,
-        pooled=cast.method.method != "sum",
-        counted=cast.method.method == "count",
-        terms=trial.terms,
-        real=asks and trial.who in referee.real_dice,
-    )
+    made = made.but(against=against, outcome=outcome, word=f"{word} ({found.fails[0]})" if found.fails else word)
     referee.note(made.but(outcome=None, word="") if opposing else made)
     if opposing:
         return made
     subjects = (*referee.system.forest.line(check.id), trial.purpose)
-    happen(
-        referee,
-        Event(kind, trial.who, subjects, (trial.target,) if trial.target else (), outcome, result, given=trial.given),
-    )
+    targets, given = (trial.target,) if trial.target else (), {**trial.given, **dice_names(made)}
+    happen(referee, Event(kind, trial.who, subjects, targets, outcome, result, given=given))
     if trial.target is not None and kind == "attack":
         happen(referee, Event("attacked", trial.target, subjects, (trial.who,), outcome, result, given=trial.given))
     return made

@@ -20,7 +20,7 @@ def give(referee: Referee, who: str, affliction: Affliction, duration: str | Non
         return
     affliction = affliction.but(since=referee.state.clock)
     # The same cause renews its condition. Another cause lies beside it, and ends on its own terms.
-    others = (held for held in sheet.actor.conditions if _identity(held) != _identity(affliction))
+    others = (held for held in sheet.actor.conditions if not _renews(condition.again, affliction, held))
     referee.change_actor(who, conditions=(affliction,) if condition.final else (*others, affliction))
     referee.fresh.add((who, condition.id))
     referee.note(moved.but(duration=duration))
@@ -97,6 +97,11 @@ def happen(referee: Referee, event: Event, sheet: Sheet | None = None) -> None:
             lambda held: event.happening in held.until and (event.who, held.condition) not in referee.fresh,
             lapsed=event.happening in ("check", "fight_end", "turn_start", "turn_end"),
         )
+
+
+def _renews(again: str, new: Affliction, old: Affliction) -> bool:
+    is_alike = again == "renews" or (again == "strongest" and new.amount == old.amount)
+    return is_alike and _identity(new) == _identity(old)
 
 
 def _identity(held: Affliction) -> tuple[str | None, ...]:

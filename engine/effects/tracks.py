@@ -84,3 +84,9 @@ def is_slotted(sheet: Sheet) -> bool:
 
 def has_room(sheet: Sheet, gear: str) -> bool:
     return sheet.read("burden.slots") + sheet.world.item[gear].slots <= sheet.read("burden.most_slots")
+
+
+def room(sheet: Sheet, track: str) -> int | None:
+    """How much more can be marked on it as a cost; None if any amount can."""
+    most = None if sheet.system.track[track].overfills else sheet.maximum(track)
+    return None if most is None else max(most - sheet.actor.tracks.get(track, 0), 0)

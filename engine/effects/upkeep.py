@@ -43,7 +43,11 @@ def fall_due(referee: Referee, who: str) -> None:
         for cost in (cost for cost in upheld.due if cost.op == "-"):
             spends[cost.track or ""] = spends.get(cost.track or "", 0) + sheet.whole(cost.amount)
         referee.open("upkeep", f"Upkeep: {upheld.name}", who, subject="upkeep")
-        if any(sheet.read(track) < n + bool(health and track == health.track) for track, n in spends.items()):
+        marks = (
+            (tracks.room(sheet, cost.track or ""), sheet.whole(cost.amount)) for cost in upheld.due if cost.op == "+"
+        )
+        is_short = any(sheet.read(track) < n + bool(health and track == health.track) for track, n in spends.items())
+        if is_short or any(room is not None and n > room for room, n in marks):
             drop(referee, who, [upheld])
             continue
         for cost in upheld.due:

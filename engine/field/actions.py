@@ -83,3 +83,10 @@ def has_acted(situation: Situation, who: str) -> bool:
     fight, main = situation.fight_of(who), main_action(situation.system)
     taken = fight.taken.get(who, ()) if fight and fight.acting == who else ()
     return main.id in taken if main else bool(taken)
+
+
+def take_longer(referee: Referee, who: str, doublings: int) -> None:
+    """Doubles the time of the action under way so often. A turn of a fight cannot be stretched."""
+    if doublings and referee.fight_of(who) is not None:
+        raise Refused("in_fight", "there is no taking more time over one turn of a fight")
+    referee.taking *= 2**doublings

@@ -67,6 +67,7 @@ def _moved(actor: Actor, ids: Mapping[str, str], seconds: int) -> Actor:
         id=ids[actor.id],
         conditions=tuple(conditions),
         focus=actor.focus and actor.focus.but(ends_at=later(actor.focus.ends_at)),
+        toil=actor.toil and actor.toil.but(last=actor.toil.last + seconds, day_ends=actor.toil.day_ends + seconds),
         rested={rest: time + seconds for rest, time in actor.rested.items()},
         follows=ids.get(actor.follows or ""),
         held_by=ids.get(actor.held_by or ""),

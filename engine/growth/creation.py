@@ -21,10 +21,10 @@ from ..rules.world import World
 from ..rulings import Refusal, Refused
 from ..sheet.pools import step_pools, taken_as_written
 from ..sheet.sheet import Sheet
-from ..state import Actor, Raise, State
+from ..state import Actor, QuestionKind, Raise, State
 from ..words.money import money_text
 from ..words.plain import listed
-from . import gates, learning, ledger, levels, skills, spirits
+from . import gates, learning, ledger, levels, locks, skills, spirits
 
 _NEW = "hero"
 Word = Annotated[str, Field(max_length=120)]
@@ -59,6 +59,7 @@ class Plan(Record):
     ranks: Annotated[Mapping[Word, Count], Field(max_length=400)] = Field(default={})  # in skill trees
     spirits: Annotated[Mapping[Word, Spirit], Field(max_length=8)] = Field(default={})  # their own, by track
     picks: Words = ()  # given twice, it is a second rank. With a ledger, these are what they buy
+    locks: Annotated[Mapping[Word, Words], Field(max_length=100)] = Field(default={})  # by ability; else its first
     mirrored: Words = ()
     overflow: bool = False  # the host allows spending past the budget, up to the ledger's ceiling
     level: Level | None = None  # these two are as the host has agreed, in place of the usual start
@@ -127,13 +128,22 @@ def _check_total(rule: StatPlan, values: list[int]) -> None:
         raise Refused("bad_stats", f"the stats must add up to {rule.total}, and these make {sum(values)}")
 
 
+class _Unasked(Referee):
+    """Whatever the plan leaves open takes its first option."""
+
+    def ask(
+        self, who: str, kind: QuestionKind, prompt: str, options: Mapping[str, str], dice: tuple[int, ...] = ()
+    ) -> str:
+        return next(iter(options))
+
+
 class _Maker:
     def __init__(self, world: World, plan: Plan) -> None:
         self.world, self.plan, self.growth = world, plan, world.system.growth
         actor = Actor(id=_NEW, name=plan.name or "The hero", side="party", made=True, description=plan.description)
         state = State(actors={_NEW: actor.but(in_the_making=True)}, inventions=tuple(world.invention.values()))
         # Nothing is rolled in the making: an improvement that takes a roll waits for play.
-        self.referee = Referee(world, state, SecretDice(b""))
+        self.referee = _Unasked(world, state, SecretDice(b""))
         self.referee.open("growth", "A new hero", _NEW)
         self.problems: list[tuple[str, Refusal]] = []
 
@@ -163,6 +173,9 @@ class _Maker:
             with self.part("picks"):
                 learning.learn(self.referee, Learn(who=_NEW, ability=name, mirrored=True))
         self.pick()
+        for name, rank in self.sheet.actor.knows.items():
+            with self.part("picks"):
+                locks.choose(self.referee, _NEW, world.ability[name], rank, self.locks_for(name, rank))
         self.problems += (("picks", Refusal(code="unfounded", sentence=text)) for text in ledger.unmet(self.sheet))
         if plan.written is not None:
             self.referee.change_actor(_NEW, picked=taken_as_written(self.sheet))
@@ -268,13 +281,18 @@ class _Maker:
                 return
             waiting = left
 
+    def locks_for(self, name: str, rank: int) -> tuple[str, ...]:
+        lock = self.world.ability[name].lock if name in self.world.ability else None
+        return tuple(dict.fromkeys(self.plan.locks.get(name, ())))[: lock.count(rank)] if lock else ()
+
     def learn(self, name: str) -> bool:
         with self.part("picks"):
             # One that came as another's ingredient, and is picked for itself too, is bought once.
             if self.sheet.actor.knows.get(name, 0) >= self.plan.picks.count(name) and self.growth.ledger:
                 return True
             if self.plan.written is None or name not in self.world.ability:
-                learning.learn(self.referee, Learn(who=_NEW, ability=name, waived=self.plan.overflow))
+                wanted = self.locks_for(name, self.sheet.actor.knows.get(name, 0) + 1)
+                learning.learn(self.referee, Learn(who=_NEW, ability=name, locks=wanted, waived=self.plan.overflow))
             else:
                 for each in ledger.to_buy(self.sheet, self.world.ability[name]):
                     gates.check_ability(self.sheet, each, "written")

@@ -87,8 +87,16 @@ def fitted(sheet: Sheet, opening: Opening, ability: Ability) -> Ability:
             "opens": (),
             "scales_with": None,
             "twofold": None,
+            "lock": ability.lock and ability.lock.model_copy(update={"ranks": (1,)}),
+            "affinities": _affinities(opening, ability),
         }
     )
+
+
+def _affinities(opening: Opening, ability: Ability) -> tuple[str, ...]:
+    """A pick that takes only some gives it the first of those."""
+    wanted = opening.pool.picks.affinities
+    return ability.affinities if not wanted or set(wanted) & set(ability.affinities) else wanted[:1]
 
 
 def own_words(world: World, ability: Ability) -> list[str]:
@@ -100,6 +108,8 @@ def own_words(world: World, ability: Ability) -> list[str]:
 
 def _labels(ability: Ability) -> Iterator[str]:
     yield from (size.name for size in ability.scale)
+    yield from (ability.lock.name, *(each.name for each in ability.lock.options)) if ability.lock else ()
+    yield from [ability.boost.text] if ability.boost else ()
     yield from (text for card in ability.cards for text in (card.name, card.text))
     on_cards = (effect for card in ability.cards for effect in card.effects)
     for effect in flatten((*ability.on_hit, *ability.on_miss, *ability.on_use, *on_cards)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager
+from functools import partial
 
 from ..commands import Learn
 from ..effects.conditions import fit_tracks, track_step
@@ -12,7 +13,7 @@ from ..rulings import Refused, Told
 from ..sheet.pools import cost_in
 from ..sheet.sheet import Sheet
 from ..words.plain import sentence
-from . import allowance, gates, ledger, spirits
+from . import allowance, gates, ledger, locks, spirits
 
 
 @contextmanager
@@ -52,14 +53,47 @@ def learn(referee: Referee, command: Learn) -> None:
         _acquire(referee, command, sheet, ability, source)
         return
     gates.check_ability(sheet, ability, source)
+    if command.source == "pick" and ability.lock is not None:
+        _check_may_pick(referee, sheet)
+        gates.pool_for(sheet, ability, command.pool)  # so that nothing is asked in vain
+    rank = sheet.actor.knows.get(ability.id, 0) + 1
+    locked = locks.choose(referee, who, ability, rank, command.locks, partial(_can_lock, sheet, ability, command))
     if command.source == "story" and not command.waived:
         allowance.draw_on(referee, who, "lessons", 1, f"teaching {ability.name}")
     teacher = f"Taught by {command.teacher}." if command.teacher else ""
     referee.open("growth", f"Learns {ability.name}", who, subject=ability.id, description=teacher)
     if command.source == "pick":
-        spend_pick(referee, sheet, ability, command.pool, command.spirit)
+        attuned = _attuned(ability, referee.sheet(who).actor.locks.get(ability.id, ()))
+        spend_pick(referee, sheet, attuned, command.pool, command.spirit)
     with growing(referee, who):
         gain(referee, who, ability)
+    locks.note(referee, ability, locked)
+
+
+def _attuned(ability: Ability, locked: Iterable[str]) -> Ability:
+    """As a pick sees it, once its locks are made."""
+    if ability.lock is None:
+        return ability
+    gained = (name for name in locked if name in ability.lock.affinities)
+    return ability.model_copy(update={"affinities": (*ability.affinities, *gained), "lock": None})
+
+
+def locks_open(sheet: Sheet, ability: Ability, *, by_pick: bool) -> dict[str, str]:
+    """What its next rank would have them choose among."""
+    lock, made = ability.lock, sheet.actor.locks.get(ability.id, ())
+    if lock is None or lock.count(sheet.actor.knows.get(ability.id, 0) + 1) <= len(made):
+        return {}
+    command = Learn(who=sheet.actor.id, ability=ability.id, source="pick" if by_pick else "gm")
+    options = lock.names(sheet.system.powers.affinity).items()
+    return {name: title for name, title in options if name not in made and _can_lock(sheet, ability, command, name)}
+
+
+def _can_lock(sheet: Sheet, ability: Ability, command: Learn, option: str) -> bool:
+    try:
+        gates.pool_for(sheet, _attuned(ability, (*sheet.actor.locks.get(ability.id, ()), option)), command.pool)
+    except Refused:
+        return command.source != "pick"
+    return True
 
 
 def _acquire(referee: Referee, command: Learn, sheet: Sheet, ability: Ability, source: gates.Source) -> None:
@@ -81,10 +115,12 @@ def _acquire(referee: Referee, command: Learn, sheet: Sheet, ability: Ability, s
         bought = ledger.check_purchase(sheet, ability, source, allowed=command.waived or command.source == "gm")
         if command.source == "story" and not command.waived:
             allowance.draw_on(referee, who, "lessons", 1, f"teaching {ability.name}")
+        locked = locks.choose(referee, who, ability, sheet.actor.knows.get(ability.id, 0) + 1, command.locks)
         referee.open("growth", f"Acquires {ability.name}", who, subject=ability.id)
         with growing(referee, who):
             for each in bought:
                 gain(referee, who, each)
+        locks.note(referee, ability, locked)
     now, short = referee.sheet(who).account, rules.short if rules else ""
     more = [
         f"{number} {word}" for number, word in ((now.credit, "of credit"), (now.overflow, "over, as allowed")) if number
@@ -92,11 +128,16 @@ def _acquire(referee: Referee, command: Learn, sheet: Sheet, ability: Ability, s
     referee.note(Told(voice="note", text=", ".join((f"{now.spent} of {now.budget} {short} spent", *more)) + "."))
 
 
-def spend_pick(referee: Referee, sheet: Sheet, ability: Ability, key: str | None, spirit: str | None = None) -> None:
-    """What Spirit buys can be bought in a fight. A ruling must be open."""
-    who, picked = sheet.actor.id, sheet.actor.picked
+def _check_may_pick(referee: Referee, sheet: Sheet) -> None:
+    """What Spirit buys can be bought in a fight."""
     if sheet.is_gone or not sheet.system.spirits:
-        check_at_leisure(referee, who)
+        check_at_leisure(referee, sheet.actor.id)
+
+
+def spend_pick(referee: Referee, sheet: Sheet, ability: Ability, key: str | None, spirit: str | None = None) -> None:
+    """A ruling must be open."""
+    who, picked = sheet.actor.id, sheet.actor.picked
+    _check_may_pick(referee, sheet)
     pool = gates.pool_for(sheet, ability, key)
     cost = cost_in(sheet, pool, ability)
     own = min(cost, pool.left - pool.bought)

@@ -1,27 +1,27 @@
 """The odds of one roll."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple, get_args
 
+from ..abilities.augments import added_to, augmented_trial
 from ..abilities.stakes import faced, with_terms
-from ..checks import count
-from ..checks.highest import MAX_POOL
 from ..checks.roll import Cast, Trial
 from ..checks.throw import Throw
 from ..commands import Attempt
-from ..formula import Odds, odds_of
+from ..formula import Odds
 from ..record import Record
 from ..rules.base import PASSED, Outcome
-from ..rules.checking import HighestRoll
-from ..rulings import Modifier, Refused
-from ..sheet.operations import operate
+from ..rulings import Modifier
 from ..sheet.situation import Situation
 from ..story.attempts import trial_for
+from .hands import Hand, meetings
 from .spread import Spread
+
+Counts = tuple[tuple[str, int], ...]
+"""What the dice show, by the names that formulas read."""
 
 
 class Fall(NamedTuple):
@@ -30,6 +30,7 @@ class Fall(NamedTuple):
     outcome: Outcome
     total: int
     chance: Fraction
+    counts: Counts = ()
 
 
 class CheckOdds(Record):
@@ -43,7 +44,8 @@ class CheckOdds(Record):
 
 
 def check_odds(situation: Situation, attempt: Attempt) -> CheckOdds:
-    trial = trial_for(situation.system, attempt)
+    trial, sheet = trial_for(situation.system, attempt), situation.sheet(attempt.who)
+    trial = augmented_trial(sheet, trial, added_to(sheet, trial.check, attempt.augments))
     if trial.check.kind != "save":
         foe = attempt.target if attempt.target in situation.enemies(attempt.who) else faced(situation, attempt.who)
         trial = with_terms(situation, replace(trial, target=foe), attempt.terms)
@@ -65,49 +67,35 @@ def summed_up(cast: Cast, ways: list[Fall]) -> CheckOdds:
     )
 
 
-def falls(cast: Cast) -> list[Fall]:
-    """Follows `Cast.throw` for every way that the dice can land."""
-    extra = Odds.certain(0)
-    for mod, _, given in cast.odds.dice_bonuses:
-        assert mod.add is not None
-        extra += odds_of(mod.add, cast.sheet.reader(given, cast.target)).map(cast.sheet.rounded)
-    rounded = cast.sheet.rounded
-    found: defaultdict[tuple[Outcome, int], int] = defaultdict(int)
-    for names, ways in _throws(cast):
-        short = sum(step.value for step in operate(names["natural"], cast.odds.on_dice, rounded))
-        for added, times in extra.ways.items():
-            total = names["total"] + short + int(added)
-            total += sum(step.value for step in operate(total, cast.odds.on_result, rounded))
-            outcome = cast.outcome(Throw((), {**names, "total": total}), cast.trial.against)
-            found["critical" if outcome == "success" and cast.odds.criticals else outcome, total] += ways * times
+def falls(cast: Cast, reads: Collection[str] = ()) -> list[Fall]:
+    """Follows `Cast.throw` for every way that the dice can land. `reads` are the names that its effects read."""
+    own, rival = Hand(cast, reads), cast.trial.rival
+    wanted, against = [name for name in reads if name.startswith("dice.")], cast.trial.against
+    found: defaultdict[tuple[Outcome, int, Counts], Fraction | int] = defaultdict(int)
+
+    def note(names: Mapping[str, int], to_meet: int | None, ways: Fraction | int, *, lands: bool = True) -> None:
+        outcome = cast.outcome(Throw((), names), to_meet)
+        outcome = "critical" if outcome == "success" and cast.odds.criticals else outcome
+        counts = tuple((name, names.get(name, 0)) for name in wanted)
+        found["failure" if outcome in PASSED and not lands else outcome, names["total"], counts] += ways
+
+    if rival is None:
+        for names, ways in own.ways():
+            note(names, against, ways)
+    else:
+        met = list(meetings(own, Hand(Cast(cast.situation, rival))))
+        won, lost = (sum(each.ways for each in met if each.sign == sign) for sign in (1, -1))
+        for names, theirs, sign, ways in met:
+            if against is not None:  # the roll stands, and only the contest is rolled again
+                wins = Fraction(won, won + lost or 1) if sign == 0 else int(sign > 0)
+                note(names, against, ways * wins)
+                note(names, against, ways * (1 - wins), lands=False)
+            elif sign or not won + lost:
+                note(names, theirs + (sign < 1), ways)
     every = sum(found.values())
-    return [Fall(outcome, total, Fraction(ways, every)) for (outcome, total), ways in found.items() if ways]
-
-
-def _throws(cast: Cast) -> Iterator[tuple[dict[str, int], int]]:
-    method, bonus, edge = cast.method, cast.odds.bonus, cast.edge
-    if method.method == "count":
-        yield from count.throws(cast.hand)
-        return
-    if method.method == "highest":
-        for face, matches, ways in _pool(method, bonus + edge):
-            yield {"natural": face, "total": face, "matches": matches}, ways
-        return
-    kept = odds_of(method.dice, cast.read).best_of(1 + abs(edge), lowest=edge < 0).map(math.floor)
-    for natural, ways in kept.ways.items():
-        yield {"natural": int(natural), "total": int(natural) + bonus, "matches": 1}, ways
-
-
-def _pool(method: HighestRoll, pool: int) -> Iterator[tuple[int, int, int]]:
-    """The face that counts, how many dice show it, and in how many ways."""
-    if pool > MAX_POOL:
-        raise Refused("over_limit", f"a pool can hold at most {MAX_POOL} dice")
-    for face in range(1, method.sides + 1):
-        if pool <= 0:
-            above = method.sides - face
-            yield face, 1, (above + 1) ** method.with_none - above**method.with_none
-        for matches in range(1, pool + 1):
-            yield face, matches, math.comb(pool, matches) * (face - 1) ** (pool - matches)
+    return [
+        Fall(outcome, total, Fraction(ways, every), counts) for (outcome, total, counts), ways in found.items() if ways
+    ]
 
 
 def falls_of(situation: Situation, trial: Trial) -> list[Fall]:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..abilities.access import grant_of
 from ..abilities.bill import draw_up, payable_slots
-from ..abilities.resolve import against_of, check_of, opposing_trial, own_trial
+from ..abilities.resolve import against_of, check_of, gate_trial, is_a_duel, opposing_trial, own_trial
 from ..abilities.stakes import with_terms
 from ..abilities.targets import pick_targets, reach, side_aimed_at
 from ..apply import Cause, Hit, blow_at, edges, facing, halves_of
@@ -46,6 +46,7 @@ class UseOdds(Record):
     reach: int  # how many it can touch, each with these odds
     strikes: int
     roll: CheckOdds | None  # the user's, or the target's save
+    gate: CheckOdds | None = None  # the roll for its augments, if that is one of its own
     lands: float  # of each strike: it hits, the check passes or the save fails
     damage: Spread | None  # what the target takes from all strikes, with misses counted
     healing: Spread | None  # before their maximum cuts it short
@@ -71,8 +72,12 @@ def use_odds(situation: Situation, command: Use) -> UseOdds:
         "flanked": ground.flanking(referee, command.who, targets[0]),
     }
     source = system.powers.sources.get(ability.kind) or (grant.lent.source if grant.lent else None)
-    use = _Use(referee, command, ability, Cause(command.who, ability.name, ability.id, given, source), targets[0])
-    damage, healing = (use.total(measure, len(targets)) for measure in ("damage", "healing"))
+    cause = Cause(command.who, ability.name, ability.id, given, source, extra=grant.extra, terms=grant.terms)
+    use, gate = _Use(referee, command, ability, cause, targets[0]), None
+    if grant.gate is not None:
+        gate = Cast(referee, gate_trial(system, command, grant, cause))
+    opens = sum(fall.chance for fall in falls(gate) if fall.outcome in PASSED) if gate else 1
+    damage, healing = (use.total(measure, len(targets), Fraction(opens)) for measure in ("damage", "healing"))
     return UseOdds(
         name=grant.name,
         target=referee.sheet(targets[0]).actor.name,
@@ -81,7 +86,8 @@ def use_odds(situation: Situation, command: Use) -> UseOdds:
         reach=1 if ability.aim == "self" else reach(sheet, ability, given),
         strikes=len(targets),
         roll=summed_up(use.cast, use.falls) if use.cast else None,
-        lands=float(sum(fall.chance for fall in use.falls if use.lands(fall))),
+        gate=summed_up(gate, falls(gate)) if gate else None,
+        lands=float(opens * sum(fall.chance for fall in use.falls if use.lands(fall))),
         damage=Spread.of(damage) if damage.most else None,
         healing=Spread.of(healing) if healing.most else None,
     )
@@ -96,24 +102,26 @@ class _Use:
         self.at_stake = self.mode == "check" and referee.system.fights.rhythm == "consequences" and not ability.trigger
         trial = self._trial(command)
         self.cast = Cast(referee, trial) if trial else None
+        effects = flatten((*ability.on_hit, *ability.on_miss, *self._checks_own(True), *self._checks_own(False)))
+        formulas = (each for effect in effects for each in (effect.needs, getattr(effect, "amount", None)) if each)
+        self.reads = {name for formula in formulas for name in formula.names}
         self.falls = self._rolled(self.cast) if self.cast else self._unrolled()
 
     def lands(self, fall: Fall) -> bool:
         return (fall.outcome in PASSED) != (self.mode == "save")
 
-    def total(self, measure: Measure, strikes: int) -> Odds:
-        ability = self.ability
-        effects = flatten((*ability.on_hit, *ability.on_miss, *self._checks_own(True), *self._checks_own(False)))
-        formulas = (each for effect in effects for each in (effect.needs, getattr(effect, "amount", None)) if each)
-        reads_total = any("total" in formula.names for formula in formulas)
+    def total(self, measure: Measure, strikes: int, opens: Fraction) -> Odds:
+        """`opens` is the chance that it gets as far as its own roll."""
+        ability, reads_total = self.ability, "total" in self.reads
         chances: defaultdict[Fall, Fraction] = defaultdict(Fraction)
         for fall in self.falls:
-            chances[Fall(fall.outcome, fall.total * reads_total, Fraction())] += fall.chance
+            chances[fall._replace(total=fall.total * reads_total, chance=Fraction())] += fall.chance
         each = [(chance, self._after(fall, measure)) for fall, chance in chances.items()]
         if self.mode == "check":  # one roll serves every strike
             struck = Odds.mixed((chance, odds.repeated(strikes)) for chance, odds in each)
         else:
             struck = Odds.mixed(each).repeated(strikes)
+        struck = struck if opens == 1 else Odds.mixed([(opens, struck), (1 - opens, NONE)])
         return struck + self._landed(ability.on_use, Hit(self.cause.who), self.cause.given, measure)
 
     def _trial(self, command: Use) -> Trial | None:
@@ -129,15 +137,19 @@ class _Use:
         if self.at_stake:
             trial = with_terms(referee, trial, command.terms)
             cause.given = trial.given
-        return replace(trial, against=None) if self._opposing() else trial
+        opposing = self._opposing()
+        if opposing and ability.use.against is not None:
+            return replace(trial, rival=replace(opposing, given=facing(ability.on_hit, cause)))
+        rival = opposing if is_a_duel(referee.system, trial) else None
+        return replace(trial, against=None, rival=rival) if opposing else trial
 
     def _opposing(self) -> Trial | None:
         return None if self.at_stake else opposing_trial(self.referee, self.ability, self.cause.who, self.target)
 
     def _rolled(self, cast: Cast) -> list[Fall]:
         opposing = self._opposing()
-        if opposing is None:
-            return falls(cast)
+        if opposing is None or cast.trial.rival:
+            return falls(cast, self.reads)
         found: defaultdict[tuple[Outcome, int], Fraction] = defaultdict(Fraction)
         for theirs in falls_of(self.referee, opposing):
             for own in falls_of(self.referee, opposed_by(self.referee.system, cast.trial, theirs.total)):
@@ -161,6 +173,7 @@ class _Use:
     def _after(self, fall: Fall, measure: Measure) -> Odds:
         outcome = {"partial": int(fall.outcome == "partial"), "critical": int(fall.outcome == "critical")}
         given = {**self.cause.given, **({} if self.mode == "save" else {**outcome, "total": fall.total})}
+        given |= dict(fall.counts)
         return sum((self._landed(effects, hit, given, measure) for effects, hit in self._landings(fall, given)), NONE)
 
     def _landings(self, fall: Fall, given: Given) -> list[Landing]:

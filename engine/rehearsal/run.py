@@ -132,6 +132,7 @@ def _play(found: Findings, history: list[State], step: Step, dice: LoadedDice) -
         "refused": refusal.sentence if refusal else False,
         "outcome": ruling.outcome if ruling else None,
         "total": ruling.total if ruling else None,
+        "seconds": history[-1].clock - before.clock,
         "scene": situation.state.story.scene,
         "order": " ".join(made.who.id for made in rulings if made.who and made.kind in ("ability", "weapon", "check")),
         **_of_a_conflict(situation, step.who, rulings),
@@ -195,7 +196,8 @@ def _read(found: Findings, situation: Situation, dice: LoadedDice, key: str) -> 
     if who == "rolled":
         return dice.rolled[name]
     if who not in situation.state.actors or not name:
-        raise ScenarioError(f"cannot expect “{key}”: use refused, outcome, total, scene, order, rolled.d6 or WHO.NAME")
+        known = "refused, outcome, total, scene, order, seconds, rolled.d6 or WHO.NAME"
+        raise ScenarioError(f"cannot expect “{key}”: use {known}")
     formula = Formula.of(f"@{name}")
     found.formula((), formula)  # a misspelt condition would read as 0, and pass
     if found.problems:

@@ -115,6 +115,11 @@ class Step(Definition):
     targets: tuple[str, ...] = ()
     scale: str | None = None
     slot: int | None = None
+    rank: Count | None = None
+    locks: tuple[str, ...] = ()
+    boost: bool = True
+    augments: commands.Augments = Field(default={})
+    doublings: commands.Doublings = 0
     stat: str | None = None
     against: int | str | None = None
     aim: str = ""
@@ -144,12 +149,14 @@ class Step(Definition):
         if self.use is not None or self.work is not None:
             return commands.Use(
                 who=who, ability=self.use, targets=self.targets, slot=self.slot, scale=self.scale,
-                advantage=up, disadvantage=down, terms=self.terms, words=self.work or self.words,
+                advantage=up, disadvantage=down, terms=self.terms, words=self.work or self.words, rank=self.rank,
+                locks=self.locks, boost=self.boost, augments=self.augments, doublings=self.doublings,
             )  # fmt: skip
         if self.check is not None:
             return commands.Attempt(
                 who=who, check=self.check, stat=self.stat, against=self.against, aim=self.aim, risk=self.risk,
                 advantage=up, disadvantage=down, terms=self.terms, target=next(iter(self.targets), None),
+                augments=self.augments, doublings=self.doublings,
             )  # fmt: skip
         if self.harm is not None:
             return commands.Harm(targets=self.targets, blows=self.harm)
@@ -170,7 +177,7 @@ class Step(Definition):
         if self.begin is not None:
             return commands.Begin(who=who, adventure=self.begin)
         if self.choose is not None:
-            return commands.Choose(who=who, option=self.choose)
+            return commands.Choose(who=who, option=self.choose, augments=self.augments, doublings=self.doublings)
         return commands.EndTurn(who=who) if self.end_turn else self._growth()
 
     def _in_a_conflict(self) -> Command | None:
@@ -193,7 +200,9 @@ class Step(Definition):
     def _growth(self) -> Command | None:
         who = self.who
         if self.learn is not None:
-            return commands.Learn(who=who, ability=self.learn, source=self.source, pool=self.pool, spirit=self.spirit)
+            return commands.Learn(
+                who=who, ability=self.learn, source=self.source, pool=self.pool, spirit=self.spirit, locks=self.locks
+            )
         if self.mirror is not None:
             return commands.Learn(who=who, ability=self.mirror, mirrored=True)
         if self.improve is not None:

@@ -1,5 +1,6 @@
 """An ability: a spell, a feature, a technique or a move."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
@@ -46,7 +47,7 @@ class Resolution(Definition):
     stat: Id | None = None
     bonus: Formula | None = None  # replaces the sheet's number, as in a creature's stat block
     against: Formula | None = None
-    opposed: Id | None = None  # the check that the target rolls, whose total must be beaten
+    opposed: Id | None = None  # the check that the target rolls, whose total must be beaten, as well as any `against`
     advantage: Formula | None = None  # whoever rolls has it if this holds
     disadvantage: Formula | None = None
     risk: Id | None = None
@@ -91,6 +92,70 @@ class Twofold(Definition):
         return self
 
 
+class Lock(Definition):
+    """A choice that is made as the ability is learned, and is never changed. Its formulas read `@lock.OPTION`."""
+
+    name: Title = "Affinity"
+    affinities: tuple[Id, ...] = ()  # it is attuned to those that are locked
+    options: tuple[Named, ...] = ()
+    ranks: Annotated[tuple[Annotated[int, Field(ge=1, le=100)], ...], Field(min_length=1)] = (1,)  # each locks one
+
+    def names(self, affinities: Mapping[str, Named]) -> dict[str, str]:
+        known = (affinities[name] for name in self.affinities if name in affinities)
+        return {each.id: each.name for each in (*known, *self.options)}
+
+    def count(self, rank: int) -> int:
+        return sum(each <= rank for each in self.ranks)
+
+    @model_validator(mode="after")
+    def _has_enough(self) -> Self:
+        if len({*self.affinities, *(each.id for each in self.options)}) < max(len(self.ranks), 2):
+            raise ValueError("a lock needs two things to choose from, and at least one for each of its ranks")
+        return self
+
+
+class Boost(Definition):
+    """A stronger form, which holds unless its user leaves it out. The ability's formulas read `@boost`."""
+
+    text: Title
+    needs: Formula | None = None
+
+
+class Augment(Definition):
+    """What an ability adds to another action. Its formulas read `@intensity`, which also multiplies its cost."""
+
+    kinds: tuple[Title, ...] = ()  # of the abilities and weapons that it can be added to
+    targets: tuple[Literal["self", "one", "ally", "area"], ...] = ()  # narrows those
+    checks: tuple[Id, ...] = ()
+    cost: tuple[Cost, ...] = ()
+    dice: Formula | None = None  # added to the check's number
+    result: Formula | None = None
+    reach: Formula | None = None
+    range: Formula | None = None
+    lasts: Formula | None = None  # multiplies how long its conditions last
+    on_hit: Effects = ()
+
+    def at(self, intensity: int, rank: int) -> "Augment":
+        """With both worked in, as several on one action each have their own."""
+        values = {"intensity": intensity, "rank": rank}
+        written = self.model_dump_json(exclude_unset=True)
+        known = Augment.model_validate_json(
+            re.sub(r"@(intensity|rank)(?![\w.])", lambda name: f"({values[name[1]]})", written)
+        )
+        costs = (
+            each.model_copy(update={"amount": Formula.of(f"{intensity} * ({each.amount})")}) for each in known.cost
+        )
+        return known.model_copy(update={"cost": tuple(costs)})
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        if not (self.kinds or self.checks):
+            raise ValueError("an augment names the kinds of ability, or the checks, that it can be added to")
+        if any(cost.slot for cost in self.cost):
+            raise ValueError("an augment is paid from tracks")
+        return self
+
+
 class Ability(Named, Traits):
     kind: Title = "Ability"
     group: str = ""
@@ -109,12 +174,17 @@ class Ability(Named, Traits):
     refers: tuple[Id, ...] = ()  # its ingredients, which are bought and counted once, however many refer to them
     words: Mapping[Id, Id] = Field(default={})  # it is a working, of these words by their aspects
     twofold: Twofold | None = None
+    affinities: tuple[Id, ...] = ()  # that it is attuned to
+    lock: Lock | None = None
+    boost: Boost | None = None
+    augment: Augment | None = None
     needs: Formula | None = None
     cost: tuple[Cost, ...] = ()
     uses: Uses | None = None
     scale: tuple[Size, ...] = ()
     action: Id | None = None
     time: Duration | None = None
+    strain: Duration | None = None  # it is hard work, and calls for the system's roll of exertion this often
     complexity: Count | None = None  # it decides its phase, in a fight that has them
     concentration: bool = False
     upkeep: tuple[Cost, ...] | None = None  # it lasts while it is kept up, and this is due each round
@@ -155,8 +225,11 @@ class Ability(Named, Traits):
             raise ValueError("an ability can cost only one slot")
         if self.use.mode == "passive" and (self.cost or self.on_hit or self.on_miss or self.on_use):
             raise ValueError("a passive ability is never used, so it has mods and no cost or effects")
-        if self.use.opposed is not None and (self.use.mode != "check" or self.use.against is not None):
-            raise ValueError("`opposed` goes with the mode check, in place of `against`")
+        is_a_plain_attack = self.use.mode == "attack" and self.use.against is None
+        if self.use.opposed is not None and self.use.mode != "check" and not is_a_plain_attack:
+            raise ValueError("`opposed` goes with the mode check, or with an attack in place of `against`")
+        if self.augment is not None and self.use.mode != "passive":
+            raise ValueError("an augment is never used by itself, so its mode is passive")
         if any(cost.slot for cost in self.upkeep or ()):
             raise ValueError("upkeep is paid from tracks")
         if self.use.pool is not None and self.use.mode != "auto":

@@ -34,6 +34,7 @@ class BaseOption(Definition):
 class Exit(BaseOption, Result):
     to: Id
     time: Duration | None = None
+    strain: Duration | None = None  # it is hard going, and calls for each hero's roll of exertion this often
 
 
 class Topic(BaseOption, Result):
@@ -58,6 +59,8 @@ class Challenge(BaseOption):
     stat: Id | None = None
     difficulty: Id | None = None
     terms: Mapping[Id, Id] = {}
+    time: Duration | None = None  # that one try takes outside a fight, if not the check's own
+    strain: Duration | None = None
     risk: Id | None = None
     clock: Id | None = None  # it succeeds only once passed checks have filled this
     who: Id | None = None

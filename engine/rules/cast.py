@@ -16,6 +16,7 @@ class Condition(Named, Traits):
     description: Prose = ""
     being: Title | None = None  # finishes “You are …”, where the name does not
     familiar: bool = False  # players know it by name, so an ability's sentence does not spell it out
+    again: Literal["renews", "strongest", "adds"] = "renews"  # when one cause gives it twice, or for `adds`, any two
     includes: tuple[Id, ...] = ()
     actions: tuple[Ability, ...] = ()  # theirs to use while it lasts
     bars: tuple[Title, ...] = ()  # kinds of ability, and actions, that they cannot use
@@ -132,6 +133,7 @@ class Character(Nature):
     choices: Mapping[Id, Id] = {}
     trained: tuple[Id, ...] = ()
     knows: tuple[Id, ...] = ()
+    locks: Mapping[Id, tuple[Id, ...]] = Field(default={})  # by ability. Those left out are the first that it offers
     mirrored: tuple[Id, ...] = ()  # abilities whose reverse they have taken, as drawbacks
     gear: tuple[Id, ...] = ()
     packed: tuple[Id, ...] = ()  # carried, and not equipped

@@ -9,6 +9,8 @@ from ..formula import Formula
 from .base import ONE, Count, Definition, Duration, Id, Named, Outcome, Prose, Score, Title
 from .effects import Effects
 
+DICE_NAMES = tuple(f"dice.{name}" for name in ("count", "ones", "tops", "doubles", "triples", "fumbled"))
+
 
 class Band(Definition):
     outcome: Outcome
@@ -22,6 +24,7 @@ class BaseRoll(Definition):
     bands: tuple[Band, ...] = (Band(outcome="success", needs=Formula.of("@total >= @against")),)
     words: Mapping[Outcome, Title] = {}
     critical_dice: Annotated[int, Field(ge=1, le=10)] = 1
+    doublings: Annotated[int, Field(ge=0, le=6)] = 0  # how often its time can be doubled, each for one advantage
 
 
 class SumRoll(BaseRoll):
@@ -37,7 +40,14 @@ class HighestRoll(BaseRoll):
 
     method: Literal["highest"]
     sides: Annotated[int, Field(ge=2, le=100)]
-    with_none: Annotated[int, Field(ge=1, le=10)] = 2  # with no dice, the lowest of this many
+    empty: Literal["lowest", "half"] = "lowest"  # with no dice: the lowest of `with_none`, or half of one
+    with_none: Annotated[int, Field(ge=1, le=10)] = 2
+    below_empty: Literal["same", "fumble"] = "same"
+    fumble: Formula | None = None  # where it holds of the dice, they count as 0 and the roll is a fumble
+    per_top: Annotated[int, Field(ge=0, le=100)] = 0  # added for each top face past the first
+    sets: bool = False  # doubles and triples are counted
+    ties: Literal["stand", "next_die"] = "stand"
+    world_dice: Annotated[int, Field(ge=1, le=100)] | None = None  # it is against up to so many dice of the world's
 
 
 class CountRoll(BaseRoll):
@@ -61,6 +71,8 @@ class Check(Named):
     kind: Literal["skill", "check", "save", "attack"] = "skill"
     description: Prose = ""  # what it does, for the player
     when: Prose = ""
+    group: str = ""  # the sheet lists it under this
+    time: Duration | None = None  # that it takes outside a fight, if longer than a round
     fixed: bool = False  # it never goes up in play
     shown: bool = True  # false for one that only the rules call for
     stat: Id | None = None
@@ -85,6 +97,7 @@ class Check(Named):
 
 class Difficulty(Named):
     value: Score
+    dice: Annotated[int, Field(ge=1, le=100)] = 1  # that the world throws, for a roll that is against its dice
 
 
 class Degree(Named):

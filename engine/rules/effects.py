@@ -271,6 +271,7 @@ class Mod(Definition):
     most: Formula | None = None
     fixed: Formula | None = None  # it is this, whatever else bears on it
     stage: Stage = "dice"  # what of a roll the five above work on. An `add` heeds only `result`
+    reroll: Formula | None = None  # in a pool, dice that show this or less are thrown once more. The highest counts
     trains: Literal[1, 2] | None = None  # in a check: training, or expertise. Only the highest counts
     stack: Id | None = None  # of those with one such name, only the strongest counts
     needs: Formula | None = None

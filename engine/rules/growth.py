@@ -18,6 +18,7 @@ class Picks(Named):
     lists: tuple[Id, ...] = ()  # in place of those that are open to them
     unlisted: bool = False  # it also takes abilities that are on no list
     kinds: tuple[Title, ...] = ()
+    affinities: tuple[Id, ...] = ()  # it takes only what is attuned to one of these, or is as it is learned
     highest: Formula | None = None
     priced: bool = False  # `count` is in points, of which an ability takes its level. Spirit can pay the rest
     at_first: bool = False  # what is not taken while the hero is made is lost

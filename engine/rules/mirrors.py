@@ -11,6 +11,8 @@ _EDGES = {"advantage": "disadvantage", "disadvantage": "advantage"}
 def why_no_mirror(traits: Traits) -> str | None:
     if traits.cards or traits.immune or traits.immune_conditions:
         return "rule cards and immunities have no opposite"
+    if any(mod.reroll for mod in traits.mods):
+        return "a reroll has no opposite"
     if any(mod.fixed or mod.base or mod.trains or (mod.edge and mod.edge not in _EDGES) for mod in traits.mods):
         return "setting a number, training, and any edge but advantage have no opposite"
     return None

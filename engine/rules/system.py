@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ..formula import Formula
 from .ability import Ability, Size
-from .base import ZERO, Count, Definition, Duration, Id, Named, Prose, Score, Title, by_id, seconds
+from .base import ONE, ZERO, Count, Definition, Duration, Id, Named, Prose, Score, Title, by_id, seconds
 from .checking import Check, Checking, Difficulty, Method, Risk, Term
 from .effects import Effects, Mod, ProgressClock
 from .fighting import Fighting
@@ -35,6 +35,7 @@ class Track(Named):
     starts: Literal["full", "empty"] = "full"
     slot: Annotated[int, Field(ge=1, le=20)] | None = None
     stacks: bool = True  # when false, a gain replaces what is there if it is larger
+    overfills: bool = True  # when false, a mark that would take it past its maximum cannot be paid
     grows: bool = True  # what a lasting change adds to its maximum, it adds to the track
     most_bonus: Count | None = None  # what modifiers can add to its maximum, in all
     follows: bool = False  # what a condition adds to its maximum or takes off, it does to the track at once
@@ -85,13 +86,29 @@ class Concentration(Definition):
     against: Formula
 
 
+class Augmenting(Definition):
+    """How abilities are added to other actions. The last two formulas read the `@intensity` of each."""
+
+    name: Title = "Augment"
+    word: Title = "Intensity"
+    most: Formula = ONE  # the highest intensity
+    check: Id  # rolled for an action that has no difficulty
+    against: Formula
+    raises: Formula = ZERO  # the difficulty of one that has
+
+
 class Powers(Definition):
     called: Title = "abilities"
     rank_word: Title = "Rank"
+    lower_ranks: bool = False  # an ability can be used at less than its rank
+    boost_word: Title = "Boost"
+    affinities: tuple[Named, ...] = ()
+    augmenting: Augmenting | None = None
     lists: tuple[Id, ...] = ()
     common: tuple[Id, ...] = ()  # abilities that every character has
     attack: Id | None = None
     defence: Id | None = None
+    opposed: Id | None = None  # the check that a target rolls against an attack, in place of a `defence`
     save_dc: Id | None = None
     save_stat: Id | None = None
     save_word: Title = "Saving throw"
@@ -100,6 +117,10 @@ class Powers(Definition):
     loose: Loose | None = None
     weaving: Weaving | None = None
     concentration: Concentration | None = None
+
+    @cached_property
+    def affinity(self) -> Mapping[str, Named]:
+        return by_id(self.affinities)
 
 
 class Weapons(Definition):
@@ -125,9 +146,22 @@ class Rest(Named):
     barred_by: tuple[Id, ...] = ()  # conditions: while any of the party has one, nobody can take it
     counts_as: tuple[Id, ...] = ()
     refills: tuple[Id, ...] = ()
+    recovery: bool = False  # prior successes are counted from it
     effects: Effects = ()
     repeat: Repeat | None = None  # runs again and again while its `needs` holds
     text: Prose = ""
+
+
+class Exertion(Definition):
+    """Rolls for hard or long work. `against` reads `@prior`: how many have been made in this bout of it."""
+
+    name: Title = "Exertion"
+    check: Id
+    against: Formula
+    condition: Id  # that a failure gives
+    lasts: Annotated[int, Field(ge=1, le=100)] = 1  # times as long as the bout has been
+    day: Duration | None = None  # past so much of any activity in a day, all of it is hard work
+    every: Duration = "1 hour"  # and calls for a roll this often
 
 
 class Tier(Definition):
@@ -165,6 +199,7 @@ class System(Definition):
     goods: Goods = Goods()
     telling: Telling = Telling()
     rests: tuple[Rest, ...] = ()
+    exertion: Exertion | None = None
     tiers: tuple[Tier, ...] = ()
     clock: Clock = Clock()
     clocks: tuple[ProgressClock, ...] = ()

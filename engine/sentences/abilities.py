@@ -1,11 +1,11 @@
 """An ability: its cost, its roll, and what comes of that."""
 
-from ..abilities.resolve import check_of
-from ..checks.roll import roll_of
+from ..abilities.resolve import check_of, opposed_with
+from ..checks.roll import roll_of, world_dice
 from ..field.actions import action_of
 from ..formula import Formula
 from ..formula.tree import Apply, Name
-from ..rules.ability import Cost
+from ..rules.ability import Augment, Cost
 from ..rules.base import ONE, PASSED
 from ..rules.effects import Effect
 from ..words.formulas import alternatives, label, proviso, written
@@ -45,6 +45,10 @@ def _in_band(effect: Effect, partial: bool) -> Effect | None:
     return effect.model_copy(update={"needs": needs})
 
 
+def _bracketed(amount: str) -> str:
+    return f"({amount})" if " " in amount else amount
+
+
 class AbilityWriter(EffectWriter):
     def whole(self) -> str:
         ability, action = self.ability, action_of(self.system, self.ability)
@@ -56,12 +60,12 @@ class AbilityWriter(EffectWriter):
         parts += [self.phase(), "Concentration" if ability.concentration else "", self.upkeep()]
         if ability.scale:
             parts.append("Size: " + listed([f"{size.name} ({size.value})" for size in ability.scale], "or"))
-        parts.append(self.resolution())
+        parts += [self.resolution(), *self.shapes()]
         if ability.on_use:
             parts.append(f"{'Either way' if ability.use.mode != 'auto' else 'Also'}: {self.effects(ability.on_use)}")
         opens = [f"opens the {listed([spaced(name) for name in ability.opens])} picks"] if ability.opens else []
         parts += self.twofold()
-        if (traits := [*self.traits(ability), *opens]) or (ability.use.mode == "passive" and not ability.twofold):
+        if (traits := [*self.traits(ability), *opens]) or (ability.use.mode == "passive" and not (ability.twofold or ability.augment)):
             unenforced = "left to the table" if ability.price is not None else ""
             parts.append(": ".join(filter(None, ("Always on", "; ".join(traits) or unenforced))))
         if ability.refers:
@@ -78,6 +82,43 @@ class AbilityWriter(EffectWriter):
             for sign, when in (("+", rule.helps), ("−", hinders))
             if when
         ]
+
+    def shapes(self) -> list[str]:
+        """Its augment, its boost, its strain, its lock and its affinities."""
+        ability, powers, parts = self.ability, self.system.powers, list[str]()
+        if ability.augment is not None:
+            parts.append(self.augment(ability.augment))
+        if boost := ability.boost:
+            parts.append(f"{powers.boost_word}{self.proviso(boost.needs)}: {boost.text}")
+        if ability.strain and self.system.exertion:
+            parts.append(f"Calls for {self.system.exertion.name} every {ability.strain.removeprefix('1 ')}")
+        if lock := ability.lock:
+            names = lock.names(powers.affinity)
+            made = [title for name, title in names.items() if self.grant.given.get(f"lock.{name}")]
+            more = listed([str(rank) for rank in sorted(lock.ranks)[len(made) or 1 :]])
+            first = f"Locked to {listed(made)}" if made else f"Lock its {lock.name}: {listed([*names.values()], 'or')}"
+            parts.append(first + f", and another at {powers.rank_word} {more}" * bool(more))
+        if ability.affinities:
+            parts.append(f"Attuned to {listed([powers.affinity[name].name for name in ability.affinities])}")
+        return parts
+
+    def augment(self, augment: Augment) -> str:
+        system, word = self.system, label(self.world, "intensity")
+        takes = [*map(article, augment.kinds), *(system.check[name].name for name in augment.checks)]
+        aims = {"self": "its user", "one": "one foe", "ally": "an ally", "area": "an area"}
+        aimed = f" aimed at {listed([aims[each] for each in augment.targets], 'or')}" * bool(augment.targets)
+        gains = {
+            "dice": "+{} dice" if self.pooled else "+{} to the roll",
+            "result": "+{} to the result",
+            "reach": "+{} targets",
+            "range": f"+{{}} {system.fights.unit} of range",
+            "lasts": "it lasts {} times as long",
+        }
+        amounts = ((text, getattr(augment, key)) for key, text in gains.items())
+        parts = [text.format(_bracketed(self.amount(amount))) for text, amount in amounts if amount]
+        parts += filter(None, [self.effects(augment.on_hit)])
+        costs = listed([self.cost(cost) for cost in augment.cost])
+        return f"Add it to {listed(takes, 'or')}{aimed}{f', for {costs} × {word}' * bool(costs)}: {'; '.join(parts)}"
 
     def phase(self) -> str:
         rules, ability = self.system.fights, self.ability
@@ -183,8 +224,11 @@ class AbilityWriter(EffectWriter):
 
     def number_to_meet(self) -> str:
         use, powers = self.ability.use, self.system.powers
-        if use.opposed is not None:
-            return f" against the target's {self.system.check[use.opposed].name}"
+        check = check_of(self.system, self.ability)
+        if opposed := opposed_with(self.system, self.ability):
+            return f" against {f'{self.amount(use.against)} and ' if use.against else ''}the target's {opposed.name}"
+        if use.against is not None and check and world_dice(self.system, check):
+            return f" against the world, which throws dice equal to {self.amount(use.against)}"
         if use.against is not None:
             return f" against {self.amount(use.against)}"
         if use.mode == "attack" and powers.defence:
@@ -200,7 +244,8 @@ class AbilityWriter(EffectWriter):
             return f" +{self.amount(use.bonus)}"
         if self.sheet is None or check is None:
             return ""
-        return f" {self.sheet.check_value(check, use.stat or check.stat, self.grant.given):+d}"
+        value = self.sheet.check_value(check, use.stat or check.stat, self.grant.given)
+        return f" {value}d" if roll_of(self.system, check).method == "highest" else f" {value:+d}"
 
     def whom(self) -> str:
         ability = self.ability

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..abilities.access import Grant
 from ..formula import Formula, Number
-from ..formula.tree import Dice, walk
+from ..formula.tree import Apply, Dice, Name, walk
 from ..rules.effects import OPERATIONS, ROLL_GROUPS, Mod
 from ..rules.world import World
 from ..sheet.sheet import Sheet
@@ -59,6 +59,8 @@ class AmountWriter:
             stage = "the die counts as" if kind not in ("times", "over") else "the die is"
             stage = {"dice": stage, "bonus": "the bonus is", "result": "the result is"}[mod.stage]
             parts.append(f"{stage} {change} on {subject}" if rolled else f"{subject} is {change}")
+        if mod.reroll is not None:
+            parts.append(f"on {subject}, dice that show {self.amount(mod.reroll)} or less are rerolled once")
         if mod.trains is not None:
             parts.append(f"{'trained' if mod.trains == 1 else 'expertise'} in {subject}")
         if mod.edge is not None:
@@ -88,7 +90,19 @@ class AmountWriter:
         anyone = Sheet(self.world, Actor(id="anyone", name="Anyone", side="party", knows=knows), lambda _who, _name: 0)
         return {each.id: anyone.read(each.id) for each in self.system.values if not each.value.names}
 
+    def unlocked(self, needs: Formula | None) -> tuple[bool, Formula | None]:
+        """Once its owner has made its locks: whether they allow this, and what else it needs."""
+        if needs is None or not any(name.startswith("lock.") for name in self.grant.given):
+            return True, needs
+        tree = needs.tree
+        clauses = tree.arguments if isinstance(tree, Apply) and tree.operation == "and" else (tree,)
+        locks = [each for each in clauses if isinstance(each, Name) and each.name.startswith("lock.")]
+        left = tuple(each for each in clauses if each not in locks)
+        rest = Formula(left[0] if len(left) == 1 else Apply("and", left)) if left else None
+        return all(self.grant.given.get(each.name) for each in locks), rest
+
     def proviso(self, needs: Formula | None) -> str:
+        needs = self.unlocked(needs)[1]
         for size in self.ability.scale if needs else ():
             if needs == Formula.of(f"@scale == {size.value}"):
                 return f" (as {size.name[:1].lower()}{size.name[1:]})"
@@ -99,7 +113,7 @@ class AmountWriter:
 
     def amount(self, formula: Formula, unit: str = "") -> str:
         """At the lowest slot. For no one in particular, a number of dice is also given at level and rank 1."""
-        base: dict[str, Number] = {"slot": self.slot}
+        base: dict[str, Number] = {"slot": self.slot, "boost": 0}  # a boost has its own words
         if self.sheet is None:
             counts = (Formula(node.count) for node in walk(formula.tree) if isinstance(node, Dice))
             base |= {
@@ -118,7 +132,7 @@ class AmountWriter:
                 return self.sheet.reader(given)(name)
             return None
 
-        growth = [_GROWS[name] for name in base if name in formula.names]
+        growth = [_GROWS[name] for name in base if name in formula.names and name in _GROWS]
         if self.grant.is_paid_by_gear and not self.grant.up_to:  # it has no higher slot to give
             growth = [each for each in growth if each != _GROWS["slot"]]
         return written(self.world, formula, known) + unit + (f" ({'; '.join(growth)})" if growth else "")

@@ -41,7 +41,8 @@ class EffectWriter(AmountWriter, ABC):
     def traits(self, traits: Traits) -> list[str]:
         opened = [f"access to {self.permit(each, le)}" for each in traits.permits]
         opened += [f"no access to {self.permit(each, ge)}" for each in traits.revokes]
-        return [*opened, *map(self.mod, traits.mods), *self.nature(traits), *map(self.card, traits.cards)]
+        mods = (self.mod(mod) for mod in traits.mods if self.unlocked(mod.needs)[0])
+        return [*opened, *mods, *self.nature(traits), *map(self.card, traits.cards)]
 
     def permit(self, permit: kinds.Permit, within: Callable[[int, int], bool]) -> str:
         weaving = self.system.powers.weaving
@@ -88,6 +89,7 @@ class EffectWriter(AmountWriter, ABC):
         return "".join(f", with {side}{self.proviso(needs) if needs.names else ''}" for side, needs in sides if needs)
 
     def effects(self, effects: Sequence[Effect], *, halves: bool = True) -> str:
+        effects = [effect for effect in effects if self.unlocked(effect.needs)[0]]
         halved = [effect for effect in effects if effect.kind == "damage" and effect.half]
         texts = {id(effect): self.effect(effect) + self.proviso(effect.needs) for effect in effects}
         parts = [texts[id(effect)] for effect in effects if effect not in halved]

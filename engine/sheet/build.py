@@ -1,6 +1,7 @@
 """From a character as written to an actor in play."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from ..rules.cast import Character, Hero
 from ..rules.world import World
@@ -37,6 +38,7 @@ def build_actor(world: World, actor_id: str, name: str, side: Side, character: C
         fears=character.fears,
         immune=character.immune,
     )
+    actor = actor.but(locks=_with_every_lock(world, actor.knows, character.locks))
     sheet = Situation(world, State(actors={actor_id: actor})).sheet(actor_id)
     tracks: dict[str, int] = {}
     for track in world.system.tracks:
@@ -45,6 +47,18 @@ def build_actor(world: World, actor_id: str, name: str, side: Side, character: C
         if value:
             tracks[track.id] = value
     return actor.but(tracks=tracks, picked=taken_as_written(sheet))
+
+
+def _with_every_lock(
+    world: World, knows: Mapping[str, int], written: Mapping[str, tuple[str, ...]]
+) -> dict[str, tuple[str, ...]]:
+    locks = dict(written)
+    for name, rank in knows.items():
+        if lock := world.ability[name].lock:
+            made = locks.get(name, ())
+            locks[name] = tuple(dict.fromkeys((*made, *lock.names(world.system.powers.affinity))))
+            locks[name] = locks[name][: max(lock.count(rank), len(made))]
+    return locks
 
 
 def _with_ingredients(world: World, knows: Counter[str]) -> dict[str, int]:

@@ -33,7 +33,7 @@ def pick_pools(sheet: Sheet) -> list[PickPool]:
         for giver, given in _givers(sheet)
         for picks in (giver or sheet.system.growth).picks
     ]
-    return sorted(pools, key=lambda pool: (not pool.picks.lists, not pool.picks.kinds, pool.giver is None))
+    return sorted(pools, key=lambda p: (not p.picks.lists, not (p.picks.kinds or p.picks.affinities), p.giver is None))
 
 
 def _pick_pool(sheet: Sheet, picks: Picks, giver: Calling | None, given: Given) -> PickPool:
@@ -87,12 +87,14 @@ def is_within(sheet: Sheet, pool: PickPool, ability: Ability) -> bool:
     """Whether it is the sort of thing that the pool takes, at whatever level."""
     lists, picks = open_lists(sheet, pool), pool.picks
     on_a_list = not lists or not lists.isdisjoint(ability.lists) or (picks.unlisted and not ability.lists)
+    lockable = ability.lock.affinities if ability.lock else ()
     is_bought = sheet.system.growth.ledger is not None and (ability.price is not None or bool(ability.refers))
     return (
         on_a_list
         and not is_bought
         and ability.learned != "granted"
         and (not picks.kinds or ability.kind in picks.kinds)
+        and (not picks.affinities or not set(picks.affinities).isdisjoint((*ability.affinities, *lockable)))
     )
 
 

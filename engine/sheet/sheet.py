@@ -19,6 +19,7 @@ from ..rulings import Modifier, Who
 from ..state import Actor, Affliction
 from ..words.formulas import label
 from .accounts import Account, account_of, carried_by, load_of
+from .locks import locked
 from .operations import Operation, operate, total
 from .ranks import rank_in
 
@@ -33,8 +34,9 @@ GROUP_OF = {"skill": "checks", "check": "checks", "save": "saves", "attack": "at
 PASSING = frozenset({
     "slot", "scale", "rank", "stat", "amount", "advantage", "weapon", "proficient", "target", "melee", "engaged",
     "partial", "critical", "total", "severity", "rolling", "risk", "flanked", "dealt", "using", "facing", "power",
-    "giver", "strength", "by", "word", "blow",
+    "giver", "strength", "by", "word", "blow", "boost", "prior", "intensity",
 })  # fmt: skip
+_PASSING_FAMILIES = ("dice", "lock", "attuned")
 
 
 class Applied(NamedTuple):
@@ -232,7 +234,8 @@ class Sheet:
     def conditions(self) -> Mapping[str, tuple[Condition, int]]:
         """Each condition that they are under, with those that it includes, and its strongest amount."""
         found: dict[str, tuple[Condition, int]] = {}
-        waiting = sorted((held.amount, held.condition) for held in self.actor.conditions)
+        held = [(self.world.condition[each.condition], each.amount) for each in self.actor.conditions]
+        waiting = sorted((self.actor.sum_of(each.id) if each.again == "adds" else n, each.id) for each, n in held)
         while waiting:
             amount, name = waiting.pop()
             if name not in found:
@@ -309,9 +312,12 @@ class Sheet:
         return found
 
     def ability_names(self, ability: Ability, rank: int) -> Given:
+        names = {"rank": rank}
+        if ability.lock is not None:
+            names |= {f"lock.{name}": 1 for name in locked(self.actor, ability)}
         if ability.scales_with is None or not self.actor.classes:
-            return {"rank": rank}
-        return {"rank": rank, "level": self.actor.classes.get(ability.scales_with, 1)}
+            return names
+        return {**names, "level": self.actor.classes.get(ability.scales_with, 1)}
 
     def ability(self, name: str) -> Ability | None:
         """An action of their body or of a condition, or else the catalog's ability."""
@@ -379,7 +385,8 @@ class Sheet:
         value = self._family(family, rest) if rest else None
         if value is not None:
             return value
-        return 0 if family in PASSING or name == "mod.stat" else self._story(actor.id, name)
+        is_passing = family in PASSING or name == "mod.stat" or (rest and family in _PASSING_FAMILIES)
+        return 0 if is_passing else self._story(actor.id, name)
 
     def _family(self, family: str, name: str) -> int | None:
         actor = self.actor

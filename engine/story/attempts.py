@@ -1,12 +1,15 @@
 """A check with stakes: failing costs something, and cannot simply be tried again."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from ..abilities import augments
+from ..abilities.augments import Added
 from ..abilities.stakes import Stakes, faced, follow_through, roll_at_stake
 from ..abilities.use import use
 from ..checks.roll import Trial, difficulty, odds, roll, roll_of
-from ..commands import Attempt
-from ..field.actions import spend_main_action
+from ..commands import Attempt, Rolled
+from ..field.actions import spend_main_action, take_longer
 from ..field.muster import provoke
 from ..referee import Referee
 from ..rules.base import PASSED
@@ -37,12 +40,25 @@ def trial_for(system: System, command: Attempt) -> Trial:
         who=command.who,
         check=check,
         stat=stat or check.stat or (None if counts else next(iter(check.stats), None)),
-        against=difficulty(system, command.against),
+        against=difficulty(system, command.against, check),
         purpose=check.id,
         advantage=command.advantage,
         disadvantage=command.disadvantage,
         by_hand=command.by_hand,
+        doublings=command.doublings,
     )
+
+
+def declared(referee: Referee, trial: Trial, command: Rolled, time: str | None) -> tuple[Trial, list[Added]]:
+    """With its augments, and the time that it takes."""
+    sheet = referee.sheet(command.who)
+    if (time := time or trial.check.time) and referee.fight_of(command.who) is None:
+        referee.taking = referee.system.seconds(time)
+    elif command.doublings:
+        referee.taking = referee.system.clock.round_seconds
+    take_longer(referee, command.who, command.doublings)
+    added = augments.added_to(sheet, trial.check, command.augments)
+    return augments.augmented_trial(sheet, trial, added), added
 
 
 def attempt(referee: Referee, command: Attempt) -> None:
@@ -54,15 +70,16 @@ def attempt(referee: Referee, command: Attempt) -> None:
         if command.target not in referee.present():
             raise Refused("not_here", f"{referee.sheet(command.target).actor.name} is not here")
         provoke(referee, who, [command.target] if trial.check.id in system.fights.rolls else [])
+    trial, added = declared(referee, trial, command, None)
     foe = None if trial.check.kind == "save" else faced(referee, who)
     friend = _friend(referee, command) if trial.check.target == "ally" else None
     if friend or foe:
         trial = replace(trial, target=friend or (command.target if command.target in referee.enemies(who) else foe))
     if not (friend or foe or command.aim or command.risk):
-        try_once(referee, trial, "", None)
+        try_once(referee, trial, "", None, added)
         return
     stakes = Stakes(command.terms, hasty=command.hasty)
-    made, given = try_once(referee, trial, "" if foe or command.waived else command.aim, stakes)
+    made, given = try_once(referee, trial, "" if foe or command.waived else command.aim, stakes, added)
     follow_through(referee, trial, made, given, command.risk, risky=True)
 
 
@@ -81,7 +98,9 @@ def _friend(situation: Situation, command: Attempt) -> str:
     raise Refused("which_ally", f"say which ally: {listed(list(friends.values()), 'or')}")
 
 
-def try_once(referee: Referee, trial: Trial, aim: str, stakes: Stakes | None) -> tuple[Roll, Given]:
+def try_once(
+    referee: Referee, trial: Trial, aim: str, stakes: Stakes | None, added: Sequence[Added] = ()
+) -> tuple[Roll, Given]:
     """Rolls the check as a ruling of its own. With an `aim` it takes their action, and a failure stands."""
     if trial.check.kind != "save":
         referee.able(trial.who)
@@ -92,6 +111,9 @@ def try_once(referee: Referee, trial: Trial, aim: str, stakes: Stakes | None) ->
         raise Refused("failure_stands", failure_stands(referee, standing))
     edge, targets = _edge(referee, trial), (referee.sheet(trial.target).who,) if trial.target else ()
     referee.open("check", trial.check.name, trial.who, subject=trial.check.id, targets=targets)
+    augments.pay_for(referee, trial.who, added)
+    shape = [*(each.name for each in added), *[f"time ×{2**trial.doublings}"] * bool(trial.doublings)]
+    referee.amend(size=" · ".join(shape) or None)
     made, given = roll_at_stake(use, referee, trial, stakes) if stakes else (roll(referee, trial), trial.given)
     referee.amend(title=made.label, outcome=made.outcome, word=made.word, total=made.total)
     story = referee.state.story

@@ -1,5 +1,7 @@
 """What a scene offers, and taking it up."""
 
+from dataclasses import replace
+
 from ..abilities.stakes import Stakes, faced, follow_through
 from ..apply import Cause, land, tick
 from ..checks.roll import Trial
@@ -15,7 +17,8 @@ from ..sheet.access import lacks
 from ..sheet.sheet import NOTHING, Given, Sheet
 from ..sheet.situation import Situation
 from ..words.plain import listed
-from .attempts import trial_for, try_once
+from .attempts import declared, trial_for, try_once
+from .exertion import exert
 
 
 def open_options(situation: Situation, who: str) -> list[Option]:
@@ -67,7 +70,8 @@ def begin(referee: Referee, command: Begin) -> None:
     scenes.enter(referee, command.who, adventure.scenes[0].id)
 
 
-def choose(referee: Referee, command: Choose) -> None:
+def choose(referee: Referee, command: Choose) -> str | None:
+    """Gives the strain of a check that is hard work, as its time has yet to pass."""
     who = command.who
     referee.able(who)
     option = next((option for option in open_options(referee, who) if option.id == command.option), None)
@@ -76,22 +80,28 @@ def choose(referee: Referee, command: Choose) -> None:
         raise Refused("not_open", f"“{known.label if known else command.option}” is not possible here and now")
     if isinstance(option, Challenge):
         _take_on(referee, command, option)
-        return
+        return option.strain
+    if command.doublings or command.augments:
+        raise Refused("no_roll", f"“{option.label}” takes no roll, so there is nothing to add to")
     _check_peace(referee, who)
     referee.open("story", option.label, who, subject=option.id)
     _follow(referee, who, option, option, done=isinstance(option, Topic) and option.once)
     if isinstance(option, Exit):
-        pass_time(referee, referee.system.seconds(option.time) if option.time else 0)
+        pass_time(referee, seconds := referee.system.seconds(option.time) if option.time else 0)
         scenes.enter(referee, who, option.to)
+        for hero in referee.heroes():
+            exert(referee, hero, seconds, option.strain)
+    return None
 
 
 def _take_on(referee: Referee, command: Choose, challenge: Challenge) -> None:
     who = command.who
-    trial = challenge_trial(referee, who, challenge, by_hand=command.by_hand)
+    trial = replace(challenge_trial(referee, who, challenge, by_hand=command.by_hand), doublings=command.doublings)
+    trial, added = declared(referee, trial, command, challenge.time)
     # Work on a clock can go on after a bad roll: its risk is the price.
     aim = "" if challenge.clock else challenge.label
     stakes = Stakes(challenge.terms, hasty=command.hasty, on_clock=challenge.clock is not None)
-    made, given = try_once(referee, trial, aim, stakes)
+    made, given = try_once(referee, trial, aim, stakes, added)
     passed, partly = made.outcome in PASSED, made.outcome == "partial"
     written_out = not passed or (partly and challenge.partial is not None)
     follow_through(referee, trial, made, given, challenge.risk, risky=bool(challenge.risk) or not written_out)

@@ -61,6 +61,8 @@ def _too_soon(situation: Situation, who: str, rest: Rest) -> int:
 
 
 def _recover(referee: Referee, who: str, rest: Rest) -> None:
+    if rest.recovery:
+        referee.change_actor(who, priors={})
     for track in rest.refills:
         tracks.move(referee, who, track, "=", referee.sheet(who).maximum(track) or 0)
     land(referee, rest.effects, Cause(who, rest.name, f"rest {rest.id}"))

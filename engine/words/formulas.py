@@ -34,7 +34,12 @@ _PASSING = {
     "giver": "it is the one who gave it",
     "strength": "its strength",
     "power": "the power's level",
+    "prior": "its prior successes",
 }
+_DICE = {
+    "count": "the number of dice", "ones": "the number of 1s", "tops": "the number of top faces",
+    "doubles": "the dice show doubles", "triples": "the dice show triples", "fumbled": "the dice are fumbled",
+}  # fmt: skip
 _VERBS = {
     "has": ("know", "knows"),
     "carries": ("carry", "carries"),
@@ -49,6 +54,14 @@ def label(world: World, name: str) -> str:
     """What the sheet calls an `@name`. One that is true or false reads as a clause: “they know Water”."""
     family, _, rest = name.partition(".")
     system = world.system
+    if name in ("boost", "intensity"):
+        word = system.powers.augmenting.word if system.powers.augmenting else name
+        return word if name == "intensity" else f"it has its {system.powers.boost_word}"
+    if family == "dice" and rest in _DICE:
+        return _DICE[rest]
+    if family in ("lock", "attuned") and rest:
+        affinity = system.powers.affinity.get(rest)
+        return f"it is {'locked' if family == 'lock' else 'attuned'} to {affinity.name if affinity else spaced(rest)}"
     if not rest:
         found = system.number.get(name) or system.track.get(name) or system.check.get(name) or system.term.get(name)
         return found.name if found else _PASSING.get(name, spaced(name))
@@ -233,4 +246,6 @@ def alternatives(node: Node) -> list[str]:
 
 def _same_family(first: str, second: str) -> bool:
     family = first.rpartition(".")[0]
-    return family.removeprefix("target.") in (*_VERBS, "rolling", "risk") and family == second.rpartition(".")[0]
+    return (
+        family.removeprefix("target.") in (*_VERBS, "rolling", "risk", "dice") and family == second.rpartition(".")[0]
+    )

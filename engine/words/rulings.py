@@ -57,6 +57,18 @@ def edges(roll: Roll) -> str:
     return "; ".join(f"{name} from {listed(list(dict.fromkeys(sources)))}" for name, sources in sides if sources)
 
 
+def pool_notes(roll: Roll) -> list[str]:
+    """What is worth saying of a pool's dice, besides the one that counts."""
+    counts, notes = roll.counts, list[str]()
+    if roll.rerolled:
+        notes.append(f"Rerolled {listed([str(face) for face in roll.rerolled])}")
+    if counts.get("fumbled") and counts.get("ones"):
+        notes.append(f"{counts['ones']} of {counts['count']} show{'s' * (counts['ones'] == 1)} 1")
+    for name in (name for name in ("doubles", "triples") if name in counts):
+        notes.append(name.capitalize() + f" × {counts[name]}" * (counts[name] > 1))
+    return [*notes, *filter(None, [roll.tie])]
+
+
 def step_text(step: Step) -> str:
     match step:
         case Roll():
@@ -175,9 +187,10 @@ def _roll_text(roll: Roll) -> str:
     text = f"{roll_title(roll)}: {roll.formula}".rstrip()
     text += f" [{dice_text(roll.dice)}]" if dice_text(roll.dice) else ""
     text += "" if roll.pooled else "".join(f" {signed(mod.value)} {mod.source}" for mod in roll.modifiers)
+    text += "".join(f" {signed(mod.value)} {mod.source}" for mod in roll.added)
     text += f" = {roll.total}" if roll.formula else f" {roll.total}"
     text += f" success{'es' * (roll.total != 1)}" * roll.counted
     text += "" if roll.against is None else f" against {roll.against}"
     text += f", {roll.word}" if roll.word else ""
-    notes = "; ".join(filter(None, (", ".join(roll.terms), edges(roll), "real dice" * roll.real)))
+    notes = "; ".join(filter(None, (", ".join(roll.terms), *pool_notes(roll), edges(roll), "real dice" * roll.real)))
     return f"{text} ({notes})" if notes else text

@@ -2,7 +2,20 @@
 
 from fastapi import APIRouter
 
-from . import appraisal, company, counsel, downloads, heroes, house, inventions, memory, studio, table, workings
+from . import (
+    appraisal,
+    company,
+    counsel,
+    downloads,
+    heroes,
+    house,
+    inventions,
+    memory,
+    shaping,
+    studio,
+    table,
+    workings,
+)
 from .bodies import Fault
 
 router = APIRouter(
@@ -14,6 +27,7 @@ for _part in (
     house.router,
     table.router,
     workings.router,
+    shaping.router,
     company.router,
     company.entrance,
     heroes.router,

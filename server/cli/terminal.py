@@ -1,6 +1,7 @@
 """A table in the terminal."""
 
 from contextlib import aclosing
+from itertools import groupby
 from typing import Self
 
 from ...engine import World
@@ -192,7 +193,9 @@ def _show_sheet(sheet: SheetView) -> None:
             f"{number.short or number.name} {number.rating or number.value}" for number in (*sheet.stats, *sheet.values)
         )
     )
-    say(" · ".join(f"{skill.name} {skill.rating}" for skill in sheet.skills if skill.trained or skill.value > 0))
+    for group, skills in groupby(sheet.skills, key=lambda skill: skill.group):
+        rated = " · ".join(f"{skill.name} {skill.rating}" for skill in skills if skill.trained or skill.value > 0)
+        say(f"{group}: {rated or 'none'}" if group else rated)
     for number, spirit in enumerate(sheet.spirits.each if sheet.spirits else (), 1):
         say(f"{number}. {spirit.name} +{spirit.points}{f': {spirit.words}' if spirit.words else ''}")
     for condition in sheet.conditions:

@@ -1,6 +1,7 @@
 """Slash commands: lines that name an action outright, and so need no judge."""
 
 import re
+from collections.abc import Callable
 from difflib import get_close_matches
 
 from pydantic import ValidationError
@@ -27,6 +28,7 @@ from ..storyteller.aiming import aim, face, people_named, reach_for, words
 from ..storyteller.errands import read_errand
 from ..storyteller.menu import menu
 from ..storyteller.moment import Moment
+from ..storyteller.shaping import shaped, split
 from ..views.growth import view_steps
 from . import tree_commands
 from .conflict_commands import COMMANDS, read_conflict_command
@@ -35,6 +37,7 @@ from .working_commands import read_working_command
 
 HELP = {
     "/use NAME [on WHOM] [slot N]": "use an ability, a weapon or an item",
+    "/use NAME [with AUGMENT N] [tier N] [no boost]": "where the world has them; add time x2 to a /use or a /check",
     "/work WORDS [on WHOM]": "where there are workings, make one, as in /work strike water near",
     "/keep NAME, /letgo [NAME]": "name your last working; stop keeping one up",
     "/allow [scene] REASON": "for the host or the GM: grant the exception that a working needs",
@@ -71,7 +74,7 @@ def read_command(moment: Moment, line: str) -> Read:
     name, _, rest = " ".join(line.split()).partition(" ")
     match name.lower():
         case "/use" | "/cast" | "/attack":
-            return _use(moment, rest)
+            return _shaping(moment, rest, _use)
         case "/work" | "/keep" | "/letgo":
             return read_working_command(moment, name.lower(), rest)
         case command if command in tree_commands.COMMANDS:
@@ -79,7 +82,7 @@ def read_command(moment: Moment, line: str) -> Read:
         case command if command in COMMANDS:
             return read_conflict_command(moment, command, rest, _pick)
         case "/check":
-            return _check(moment, rest)
+            return _shaping(moment, rest, _check)
         case "/roll" | "/r":
             try:
                 split_comment(rest or "?")
@@ -119,6 +122,11 @@ def read_command(moment: Moment, line: str) -> Read:
         case _:
             known = listed(re.findall(r"/\w+", " ".join(HELP)))
             raise _invalid(f"There is no command {name[:40]}. The commands are {known}.")
+
+
+def _shaping(moment: Moment, text: str, read: Callable[[Moment, str], Read]) -> Read:
+    plain, wishes = split(moment, text, is_command=True)
+    return shaped(moment, read(moment, plain), wishes, is_command=True)
 
 
 def _use(moment: Moment, text: str) -> Read:
@@ -169,7 +177,10 @@ def _grow(moment: Moment, command: str, text: str) -> SheetAction:
             hero_class=_pick(text, {each.id: each.name for each in world.classes}, "class")[0] if text else None
         )
     if command == "/learn":
-        return LearnAction(ability=_pick(text, {each.id: each.name for each in world.abilities}, "ability")[0])
+        name, tail = _pick(text, {each.id: each.name for each in world.abilities}, "ability")
+        lock, tail = world.ability[name].lock, re.sub(r"^(?:lock(?:ed|ing)? )?(?:to |as |with )?", "", tail)
+        options = lock.names(world.system.powers.affinity) if lock and tail else {}
+        return LearnAction(ability=name, locks=(_pick(tail, options, lock.name)[0],) if lock and options else ())
     options = [(pool, each) for pool in view_steps(bare(moment.sheet)) if pool.left > 0 for each in pool.options]
     if not options:
         raise _invalid("No improvement is waiting.")

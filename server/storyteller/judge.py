@@ -9,12 +9,14 @@ from ...engine.sheet.twofold import traits_of
 from ...engine.words.plain import ordinal
 from ..actions import ActAction, CheckAction, ChooseAction, Read, UseAction
 from ..providers import Provider, ProviderError, Reply, Request, Tool
+from . import shape_fields
 from .aiming import aim, face, one_after_another, reach_for
 from .builtin import wording
 from .calls import BadCall, choice, only_call, parameters
 from .menu import Entry, menu
 from .moment import Moment
 from .prompts import conversation, recent, render
+from .shaping import shaped
 from .weaving import stretched, worked
 
 NONE, UNOWNED, UNCLEAR = "none", "other_power", "unclear"
@@ -113,6 +115,7 @@ class ModelJudge:
             properties[f"trait_{trait.ability.id}"] = choice(trait.leanings, render("judge", "trait", trait=trait))
         for aspect in self.weaving.aspects if self.weaving else ():
             properties[f"word_{aspect.id}"] = choice(aspect.word, render("judge", "aspect", aspect=aspect))
+        properties |= shape_fields.fields(moment)
         for name in ("targets", "then_targets"):
             description = properties[name].pop("description")
             properties[name] = {"type": "array", "items": properties[name], "maxItems": 8, "description": description}
@@ -121,6 +124,7 @@ class ModelJudge:
     def _understand(self, reply: Reply) -> Read | None:
         found, complaints = only_call(reply, self.tool)
         read = self._read_of(found, complaints)
+        read = read and shaped(self.moment, read, shape_fields.wishes_in(self.moment, self.line, found))
         traits = {key.removeprefix("trait_"): word for key, word in found.items() if key.startswith("trait_")}
         if read is None or not traits:
             return read

@@ -28,6 +28,7 @@ from ..actions import (
     MoveAction,
     RestAction,
     RollAction,
+    Shapeable,
     StoryAction,
     UseAction,
     WaitAction,
@@ -175,6 +176,20 @@ def subject_of(moment: Moment, action: Action) -> str:
 
 def label_of(moment: Moment, action: Action) -> str:
     """An action as a button says it, and as the log shows it when no line was typed."""
+    shape = shape_words(moment, action) if isinstance(action, Shapeable) else ""
+    return _plain_label(moment, action) + f" ({shape})" * bool(shape)
+
+
+def shape_words(moment: Moment, action: Shapeable) -> str:
+    world, powers = moment.situation.world, moment.situation.system.powers
+    parts = [f"{powers.rank_word} {action.rank}"] if action.do == "use" and action.rank else []
+    parts += [f"no {powers.boost_word}"] * (action.do == "use" and not action.boost)
+    for name, times in action.augments.items():
+        parts.append((world.ability[name].name if name in world.ability else name) + f" ×{times}" * (times != 1))
+    return ", ".join((*parts, *[f"time ×{2**action.doublings}"] * bool(action.doublings)))
+
+
+def _plain_label(moment: Moment, action: Action) -> str:
     if isinstance(action, CheckAction):
         return check_label(moment.situation, action)
     subject, actors = subject_of(moment, action), moment.situation.state.actors

@@ -71,6 +71,7 @@ _SECTIONS = (
         "Rules", "time", "Rests and time", "What refills a hero, and the clocks that tick in every game.",
         "system.rests system.clocks",
         _settings("Rounds and dawn", "system.clock"),
+        _settings("Hard work", "system", "exertion"),
     ),
     _section(
         "Cast", "classes", "Classes", "What a hero is trained as, and what that gives at each level.",

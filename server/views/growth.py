@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Mapping
 
 from ...engine.abilities.access import Grant
 from ...engine.growth import gates, inventing, levels
+from ...engine.growth.learning import locks_open
 from ...engine.record import Record
 from ...engine.rules.ability import Ability
 from ...engine.rules.cast import Calling
 from ...engine.rules.trees import Grain
 from ...engine.rulings import Refusal, Refused
 from ...engine.sentences import own_sentence
+from ...engine.sheet import locks
 from ...engine.sheet.pools import pick_pools, step_pools, takes, upgrade_of
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
@@ -68,6 +70,9 @@ class PickOption(Record):
     taken: int = 0  # in the creator: how often the plan takes it
     pool: str | None  # the name of the pick that would pay
     closed: Refusal | None
+    locks: Mapping[str, str] = {}  # what learning it now would have them choose among, for good
+    offers: Mapping[str, str] = {}  # all that it can ever be locked to
+    locked: tuple[str, ...] = ()
 
 
 class GrowthView(Record):
@@ -202,6 +207,9 @@ def _view_pick(sheet: Sheet, ability: Ability, taken: int, written: bool) -> Pic
         taken=taken,
         pool=pool,
         closed=closed,
+        locks={} if closed else locks_open(sheet, ability, by_pick=not written),
+        offers=ability.lock.names(sheet.system.powers.affinity) if ability.lock else {},
+        locked=locks.locked(sheet.actor, ability) if rank else (),
     )
 
 

@@ -7,7 +7,7 @@ from ...engine import World
 from ...engine.abilities.access import Grant, working
 from ...engine.formula import Formula
 from ...engine.rules.ability import Ability
-from ...engine.rules.checking import Check, Method
+from ...engine.rules.checking import Check, HighestRoll, Method
 from ...engine.rules.effects import Card, Effect, Traits, flatten
 from ...engine.rules.system import Rest, Track
 from ...engine.sentences import ability_sentence, traits_sentence
@@ -52,6 +52,7 @@ def topics(world: World) -> list[Topic]:
         Topic("growing", "Gaining levels", "level up, levelling, leveling, next level, xp", [*_growing(world)]),
         Topic("inventing", "Inventing", "invent, invention, homebrew, make up", [*_inventing(world)]),
         *_weaving(world),
+        *_shaping(world),
     )
     return [topic for topic in found if topic.lines]
 
@@ -115,7 +116,9 @@ def _method_line(world: World, method: Method) -> str:
         how = f"Roll as many dice of {size} as the check's number. The total is how many meet the difficulty."
     else:
         how = f"Roll as many d{method.sides} as the check's number, and the total is the highest."
-        how += f" With no dice, roll {method.with_none} and take the lowest."
+        how = " ".join((how, *_pool_lines(world, method)))
+    if method.doublings:
+        how += f" Outside a fight, each doubling of its time is one advantage, up to {method.doublings}."
     bands = (
         f"{method.words.get(band.outcome, capital(band.outcome))}"
         + (f" if {_band(world, band.needs)}." if band.needs.names else " otherwise.")
@@ -123,6 +126,48 @@ def _method_line(world: World, method: Method) -> str:
     )
     otherwise = [f"Otherwise: {method.words.get('failure', 'failure').lower()}."] * bool(method.bands[-1].needs.names)
     return " ".join((how, *bands, *otherwise))
+
+
+def _pool_lines(world: World, roll: HighestRoll) -> Iterator[str]:
+    empty = "one and halve it" if roll.empty == "half" else f"{roll.with_none} and take the lowest"
+    yield f"With no dice, roll {empty}{'; with fewer than none, it is a fumble' * (roll.below_empty == 'fumble')}."
+    if roll.per_top:
+        yield f"Each {roll.sides} past the first adds {roll.per_top}."
+    if roll.fumble is not None:
+        yield f"The dice count as 0, and it is a fumble, if {written(world, roll.fumble)}."
+    if roll.world_dice:
+        yield f"It must beat the world, which throws up to {roll.world_dice} dice."
+    if roll.ties == "next_die":
+        yield "Against another roll, a tie goes to the next highest die, and if all are level both roll again."
+
+
+def _shaping(world: World) -> Iterator[Topic]:
+    system, powers = world.system, world.system.powers
+    if rules := powers.augmenting:
+        lines = [
+            f"Each is added once, as an action is declared. Its cost is multiplied by its {rules.word}, "
+            f"which can be up to {written(world, rules.most)}.",
+            f"It raises the action's difficulty by {written(world, rules.raises)}. An action with none needs "
+            f"a roll of {system.check[rules.check].name} against {written(world, rules.against)}.",
+            f"Use “Shape an action”, or name it in your line: “with NAME at {rules.word} 2”.",
+        ]
+        yield Topic("augments", f"{rules.name}s", f"{rules.name}, {rules.word}, intensify", lines)
+    if any(ability.lock for ability in world.abilities):
+        lines = ["Some abilities have you lock a choice as you learn them. It never changes, even if you lose them."]
+        yield Topic("locks", "Locks", "lock, locked, affinity, affinities, attuned", lines)
+    if any(ability.boost for ability in world.abilities):
+        lines = [f"An ability's {powers.boost_word} holds whenever it can, unless you leave it out."]
+        lines += [f"You can also use one at a lower {powers.rank_word}."] * powers.lower_ranks
+        yield Topic("boosts", f"{powers.boost_word}s", f"{powers.boost_word}, lower {powers.rank_word}", lines)
+    if toil := system.exertion:
+        against = written(world, toil.against).replace("its prior successes", "the earlier rolls of this bout")
+        lines = [
+            f"Hard work calls for {system.check[toil.check].name} against {against}.",
+            f"A failure gives {world.condition[toil.condition].name} for {toil.lasts} times as long as the bout.",
+            "A bout is over once you have gone as long again without such work.",
+        ]
+        lines += [f"Past {toil.day} of any activity in a day, it is rolled every {toil.every}."] * bool(toil.day)
+        yield Topic("exertion", toil.name, "exertion, hard work, forced march", lines)
 
 
 def _band(world: World, needs: Formula) -> str:

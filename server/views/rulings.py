@@ -91,7 +91,8 @@ def _visible(steps: Sequence[Step], party: Collection[str], by_stranger: bool) -
                         yield Told(voice="note", text=f"{step.who.name} {looks}.")
             case Roll() if _is_stranger(step.who, party):
                 own_number = step.kind != "attack" and by_stranger
-                yield step.but(formula="", dice=(), modifiers=(), against=None if own_number else step.against)
+                step = step.but(formula="", dice=(), modifiers=(), added=(), counts={}, rerolled=(), spare=())
+                yield step.but(against=None if own_number else step.against)
             case Roll() if by_stranger or (step.kind == "attack" and _is_stranger(step.target, party)):
                 yield step.but(against=None)
             case UseSpent() if by_stranger:

@@ -27,8 +27,10 @@ from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.money import money_text
 from ...engine.words.plain import capital, listed, signed, span
+from ..actions import UseAction
 from .ledger import BurdenView, LedgerView, is_on_ledger, view_burden, view_ledger
 from .progress import ProgressView, view_progress
+from .shaping import has_shapes, shapes_of, shaping_words
 from .terms import cost_in_brief
 from .trees import SpiritsView, stat_text, view_spirits
 
@@ -46,6 +48,7 @@ class NumberView(Record):
     group: str = ""  # the skill tree that it is a branch of
     on_ally: bool = False  # a check that is rolled for a friend, who is its target
     parts: tuple[Modifier, ...] = ()  # where it comes from
+    group: str = ""  # of a check: what the sheet lists it under
 
 
 class TrackView(Record):
@@ -87,6 +90,7 @@ class AbilityView(Record):
     others_only: bool = False  # its user is not among those whom it can be aimed at
     on_ally: bool = False  # though it is aimed at a foe, it can be turned on one of the party instead
     cost: str = ""  # of a named working
+    shapes: bool = False  # a use of it can be shaped: see `POST /shape`
     stretches: bool = False  # it is one, so a use can change its words
 
 
@@ -122,6 +126,7 @@ class SheetView(Record):
     ledger: LedgerView | None = None
     burden: BurdenView | None = None
     spirits: SpiritsView | None = None
+    shaping: str = ""  # what they can shape an action with now, in words
 
 
 def view_sheet(situation: Situation, who: str) -> SheetView:
@@ -144,7 +149,10 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
     usable, alone = grants(sheet), not friends_of(situation, who)
     for name, grant in usable.items():
         if not (alone and grant.ability.others_only):
-            abilities[(grant.gear or grant.ability).kind].append(_view_ability(sheet, name, grant))
+            view = _view_ability(sheet, name, grant)
+            if has_shapes(sheet) and shapes_of(situation, who, UseAction(ability=name)):
+                view = view.but(shapes=True)
+            abilities[(grant.gear or grant.ability).kind].append(view)
     if system.powers.loose is not None:
         abilities[system.powers.loose.name].append(_view_working(sheet, system.powers.loose))
     money, counted = system.goods.money, (system.growth.track, system.goods.money if system.goods.coins else None)
@@ -199,6 +207,7 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
         ledger=view_ledger(sheet),
         burden=view_burden(sheet),
         spirits=view_spirits(situation, who),
+        shaping=shaping_words(situation, who),
     )
 
 
@@ -296,9 +305,9 @@ def view_conditions(situation: Situation, who: str) -> tuple[ConditionView, ...]
     for held in longest_last:
         condition = situation.world.condition[held.condition]
         left = None if held.ends_at is None else span(held.ends_at - situation.state.clock)
-        views[condition.id] = ConditionView(
-            id=condition.id, name=condition.name, description=condition.description, left=left
-        )
+        tier = situation.sheet(who).conditions[condition.id][1] if condition.again != "renews" else 0
+        name = condition.name + f" {tier}" * (tier > 0)
+        views[condition.id] = ConditionView(id=condition.id, name=name, description=condition.description, left=left)
     return tuple(views.values())
 
 
@@ -327,6 +336,7 @@ def _view_check(sheet: Sheet, check: Check) -> NumberView:
         description=check.description or check.when,
         stats={each: f"{sheet.system.stat[each].name} {rating(sheet, check, each)}" for each in best_first},
         on_ally=check.target == "ally",
+        group=check.group,
         parts=() if check.stats else tuple(explain(sheet, check.id)),
     )
 

@@ -13,6 +13,7 @@ from . import (
     lobby,
     memory,
     party,
+    shaping,
     storyteller,
     studio,
     table,
@@ -36,6 +37,7 @@ for _part in (
     studio,
     workings,
     conflicts,
+    shaping,
 ):
     router.include_router(_part.router)
 

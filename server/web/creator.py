@@ -97,6 +97,7 @@ def _plan(world: World, fields: Fields, may_write: bool) -> Plan:
                 },
                 # What came as an ingredient is named twice to be bought a second time.
                 "picks": [*fields.get("pick", ()), *fields.get("again", []) * 2] if same_class else (),
+                "locks": under("lock") if same_class else {},
                 "mirrored": fields.get("mirror", ()) if same_class else (),
                 "choices": {name: values[0] for name, values in under("choice").items()},
                 "ranks": {name: values[0] for name, values in under("rank").items() if values[0] != "0"},

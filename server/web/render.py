@@ -73,6 +73,7 @@ cast("dict[str, Any]", _templates.filters).update(
     step_text=rulings.step_text,
     roll_title=rulings.roll_title,
     edges=rulings.edges,
+    pool_notes=rulings.pool_notes,
 )
 
 

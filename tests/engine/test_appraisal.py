@@ -84,10 +84,10 @@ def test_every_kind_of_effect_is_weighed_or_named_as_unweighed(kind):
 
 def test_a_new_field_of_an_ability_needs_a_decision():
     weighed = """level ranks who needs cost uses scale action time concentration target free trigger softens reach
-        strikes use on_hit on_miss on_use mods resists immune immune_conditions kind"""
-    unweighed = "cards twofold opens"
+        strikes use on_hit on_miss on_use mods resists immune immune_conditions kind lock boost"""
+    unweighed = "cards twofold opens augment"
     grant_nothing = """id name group description when lists excludes learned scales_with others_only range melee
-        offered fears"""
+        offered fears affinities strain"""
     assert set(f"{weighed} {unweighed} {grant_nothing}".split()) == set(Ability.model_fields)
 
 

@@ -67,7 +67,7 @@ def test_wordings_name_only_fields_that_there_are():
 
 
 def test_wordings_name_only_options_that_there_are():
-    there = {*options_of(classic(), (), ()), "words.*", "readings"}
+    there = {*options_of(classic(), (), ()), "words.*", "locks.*", "readings"}
     there |= {name for shape in SHAPES.values() for name in shape.offers}
     named = [name.of for name in forms().names]
     for _, field in FIELDS:

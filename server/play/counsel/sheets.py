@@ -9,7 +9,7 @@ from ....engine.checks.roll import Trial, odds
 from ....engine.rulings import Modifier, Roll
 from ....engine.sheet.sheet import NOTHING
 from ....engine.words.plain import listed, signed
-from ....engine.words.rulings import edges, roll_title
+from ....engine.words.rulings import edges, pool_notes, roll_title
 from ...storyteller.counsel.queries import Query
 from ...views import RulingView, SheetView, view_scene, view_sheet
 from ...views.rulebook import Rule
@@ -181,9 +181,11 @@ def _explain_chip(asker: Asker, cite: Citation, ruling: RulingView) -> Finding:
         faces = ", ".join(str(face) for thrown in roll.dice for face in thrown.faces)
         made = f"{roll.formula}{f' showed {faces}' if faces else ''}"
         made += f", and {signed(bonus)} is added" if parts and not roll.pooled else ""
+        made += f", with {', '.join(_parts(roll.added))}" if roll.added else ""
         lines.append(f"{roll_title(roll)}: {made}, for {roll.total}{against}{f' ({roll.word})' if roll.word else ''}.")
         lines += [f"{'The dice are' if roll.pooled else f'The {signed(bonus)} is'}: {parts}."] * bool(parts)
         lines += [f"It had {edges(roll)}."] * bool(edges(roll))
+        lines += (f"{note}." for note in pool_notes(roll))
     keys = [f"{kind}:{ruling.subject}" for kind in ("ability", "gear", "check")] * (not ruling.by_foe)
     subject = next((key for key in keys if key in asker.naming.by_key), "")
     return Finding(title=ruling.title, lines=tuple(lines), cites=(cite, *asker.cite(subject)), subject=subject)

@@ -8,6 +8,7 @@ from ....engine.rules.adventure import Topic
 from ...actions import Asking, CheckAction, ChooseAction, Read, UseAction
 from ..aiming import AT_WHOM, one_after_another
 from ..moment import Moment
+from ..shaping import shaped, split
 from . import wording
 from .encoder import Encoder
 from .leanings import with_leanings
@@ -38,6 +39,13 @@ class BuiltInJudge:
         return Reading(self.load(), moment, line)
 
     def read(self, moment: Moment, line: str) -> Read:
+        plain, wishes = split(moment, line)
+        read = self._read(moment, plain)
+        if plain != line and not (read.actions or read.asking):
+            return self._read(moment, line)
+        return shaped(moment, read, wishes)
+
+    def _read(self, moment: Moment, line: str) -> Read:
         whole = self.reading(moment, line)
         read = read_with_workings(whole, self._in_two(whole) or whole.read())
         read = with_leanings(self.encoder, moment, line, read)
@@ -65,7 +73,7 @@ class BuiltInJudge:
 
     def second_opinion(self, moment: Moment, line: str, read: Read) -> Read | None:
         """A model's read, unless the line's own wording is against it. None means that the player is asked."""
-        reading, first = self.reading(moment, line), next(iter(read.actions), None)
+        reading, first = self.reading(moment, split(moment, line)[0]), next(iter(read.actions), None)
         used = [action.ability for action in read.actions if isinstance(action, UseAction)]
         if isinstance(first, UseAction) and first.words:  # its terms are put to the player anyway
             return read
@@ -91,10 +99,12 @@ class BuiltInJudge:
 
     def offer(self, moment: Moment, line: str, prompt: str, ruled_out: Collection[str | None] = ()) -> Asking:
         """Every reading of a line, the likeliest first. Those with an id in `ruled_out` come last."""
-        reading = self.reading(moment, line)
+        plain, wishes = split(moment, line)
+        reading = self.reading(moment, plain)
         wrong = {f"{prefix}{subject}" for subject in ruled_out for prefix in ("", "scene_", "check_", "rest_")}
         likely = sorted(reading.likeliest(), key=lambda entry: entry.key in wrong)[:LIKELY]
-        return with_a_working(reading, reading.asking(prompt, likely))
+        asking = with_a_working(reading, reading.asking(prompt, likely))
+        return shaped(moment, Read(asking=asking), wishes).asking or asking
 
 
 def _uses_something(read: Read) -> bool:

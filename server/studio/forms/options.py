@@ -26,6 +26,12 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
     loose = system.powers.loose.sizes if system.powers.loose else ()
     aspects = system.powers.weaving.aspects if system.powers.weaving else ()
     arenas = system.fights.pool.arenas if system.fights.pool else ()
+    lockable = [each for each in world.abilities if each.lock]
+    locks = {
+        f"locks.{each.id}": [(*option, "") for option in each.lock.names(system.powers.affinity).items()]
+        for each in lockable
+        if each.lock
+    }
     options: dict[str, Iterable[Option]] = {
         "stats": _named(system.stats, "Stat"),
         "numbers": [*_named(system.stats, "Stat"), *_named(system.values, "Derived number")],
@@ -51,6 +57,12 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
         "ledger": _words(Account.model_fields if system.growth.ledger else ()),
         "burden": _words(Carried.model_fields if system.goods.burden else ()),
         "mirrorable": _named(each for each in world.abilities if each.credit is not None),
+        "affinities": _named(system.powers.affinities),
+        "lockable": _named(lockable),
+        **locks,
+        "lock_options": [option for each in locks.values() for option in each],
+        "augments": _named(each for each in world.abilities if each.augment),
+        "world_rolls": _words(each.id for each in system.rolls if each.method == "highest" and each.world_dice),
         "phases": _named(system.fights.phases),
         "arenas": _named(arenas),
         "conflict_actions": [each for arena in arenas for each in _named(arena.actions, arena.name)],

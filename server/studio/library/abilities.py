@@ -8,6 +8,7 @@ from ....engine.words.plain import listed, slug, spaced
 from ..documents import Json
 from .effects import fit_effects, fit_traits, fit_words, without
 from .parcel import Unfit
+from .shaping import fit_shaping
 from .terms import Terms
 
 _EFFECTS = ("onHit", "onMiss", "onUse")
@@ -51,7 +52,7 @@ def fit_action(terms: Terms, written: Json) -> Json:
 def _fitted(terms: Terms, written: Json) -> Json:
     parcel, new = terms.parcel, terms.new
     _check_trigger(terms, written.get("trigger"))
-    ability = _built(terms, fit_traits(terms, written))
+    ability = fit_shaping(terms, _built(terms, fit_traits(terms, written)))
     for key in ("who", "needs", "offered", "softens", "reach", "strikes"):
         if key in ability:
             ability[key] = terms.formula(written[key], gate=key in ("who", "needs"))
@@ -176,6 +177,11 @@ def _rolled(terms: Terms, ability: Json) -> Json:
     use |= {key: terms.formula(use[key]) for key in ("bonus", "against", "advantage", "disadvantage") if key in use}
     use |= {"pool": terms.harm(use["pool"])} if "pool" in use else {}
     use = use if use.get("risk") in new.risk else without(use, "risk")
+    if "opposed" in use:
+        use["opposed"] = terms.check(was := use["opposed"])
+        if use["opposed"] is None:
+            terms.parcel.note(f"This world has no {terms.old.check[was].name}, so its target does not roll against it")
+            del use["opposed"]
     if "stat" in use and (mode != "save" or ours.has_saves):
         use["stat"] = terms.stat(use["stat"])
     if mode in ("auto", "passive"):

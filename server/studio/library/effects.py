@@ -198,13 +198,16 @@ def _mod(terms: Terms, written: Json) -> Json | None:
         terms.parcel.note("A change to a number on the sheet is 1, as those run on another scale here")
         return {**without(mod, "base", *OPERATIONS), "add": _by_one(mod.get("add", "1"))}
     if not terms.same_dice and to != "damage" and (to in ROLL_GROUPS or to in old.check):
+        if "reroll" in mod:
+            terms.parcel.note("A reroll is advantage, as the dice differ")
+            mod = without(mod, "reroll") | {"edge": "advantage"}
         if "least" in mod:
             raise Unfit("it sets the least that other dice than this world's can show")
         if "add" in mod:
             terms.parcel.note("A bonus to a roll is advantage, and a penalty disadvantage, as the dice differ")
             mod.setdefault("edge", "disadvantage" if mod.pop("add").startswith("-") else "advantage")
     scale = terms.harm if to == "damage" else terms.formula
-    return mod | {key: scale(mod[key]) for key in ("add", "base", *OPERATIONS) if key in mod}
+    return mod | {key: scale(mod[key]) for key in ("add", "base", "reroll", *OPERATIONS) if key in mod}
 
 
 def _by_one(amount: str) -> str:

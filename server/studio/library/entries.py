@@ -7,6 +7,7 @@ from ..documents import Json
 from .abilities import fit_ability, fit_action, fit_exclusion, is_filed
 from .effects import fit_card, fit_effects, fit_item, fit_traits, typed, without
 from .parcel import Unfit
+from .shaping import fit_affinities
 from .terms import Terms
 
 
@@ -130,6 +131,8 @@ def _picks(terms: Terms, picks: Json) -> Json:
     lists = [terms.parcel.need("lists", name) for name in picks.get("lists", ())]
     if not all(is_filed(terms, kind) for kind in picks.get("kinds", ())):
         raise terms.lacks(f"{picks['kinds'][0]} to pick")
+    if "affinities" in picks:
+        picks = picks | {"affinities": fit_affinities(terms, picks["affinities"])}
     return _formulas(terms, picks, "count", "highest") | {"lists": lists}
 
 

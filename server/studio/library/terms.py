@@ -169,7 +169,7 @@ class Terms:
             return f"@using.{stat}" if (stat := self.stat(rest)) else "0"
         if family == "rolling":
             return f"@rolling.{check}" if (check := self.check(rest)) else self._never(old.check[rest].name)
-        if family in ("flag", "choice") or name == "mod.stat" or self._means_something(name):
+        if family in ("flag", "choice", "lock") or name == "mod.stat" or self._means_something(name):
             return same
         if self.is_word(rest, "bestiary" if family == "is" else "gear" if family != "using" else "abilities"):
             return same
@@ -210,6 +210,8 @@ class Terms:
         old = self.old
         if name == "slot" and self.slot is not None:
             return str(self.slot)
+        if name == "prior" and not any(rest.recovery for rest in self.new.rests):
+            return self._never("count of prior successes")
         if name in old.stat:
             if old.modifier == self.new.modifier and self.stats_carry and (stat := self.stat(name)):
                 return f"@{whose}{stat}"

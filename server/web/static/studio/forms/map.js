@@ -16,7 +16,7 @@ import { matching, suggesting } from "./suggest.js";
 function readings(scope) {
   const numbers = optionsOf({ control: "choice", of: "tracks numbers" }, scope);
   const own = scope.list("cast").flatMap(([who]) => numbers.map(([id, name]) => [`${who}.${id}`, name]));
-  return [...["refused", "outcome", "total", "scene"].map((key) => [key, ""]), ...own].map(([key, note]) => [key, key ?? "", note ?? ""]);
+  return [...["refused", "outcome", "total", "scene", "seconds"].map((key) => [key, ""]), ...own].map(([key, note]) => [key, key ?? "", note ?? ""]);
 }
 
 /** @param {Spec} spec @param {any} value @param {Scope} outer @returns {Control} */
