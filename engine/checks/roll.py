@@ -196,6 +196,7 @@ class Cast:
         sides = self.sheet.rounded(self.method.sides.value(self.read))
         return count.handful(self.odds.bonus, self.trial.dice, self.edge, sides, self.trial.against or 1)
 
+    @property
     def kind(self) -> Literal["check", "attack", "save"]:
         kind = self.trial.check.kind
         return "check" if kind == "skill" else kind

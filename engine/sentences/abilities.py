@@ -65,7 +65,9 @@ class AbilityWriter(EffectWriter):
             parts.append(f"{'Either way' if ability.use.mode != 'auto' else 'Also'}: {self.effects(ability.on_use)}")
         opens = [f"opens the {listed([spaced(name) for name in ability.opens])} picks"] if ability.opens else []
         parts += self.twofold()
-        if (traits := [*self.traits(ability), *opens]) or (ability.use.mode == "passive" and not (ability.twofold or ability.augment)):
+        if (traits := [*self.traits(ability), *opens]) or (
+            ability.use.mode == "passive" and not (ability.twofold or ability.augment)
+        ):
             unenforced = "left to the table" if ability.price is not None else ""
             parts.append(": ".join(filter(None, ("Always on", "; ".join(traits) or unenforced))))
         if ability.refers:

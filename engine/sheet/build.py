@@ -42,7 +42,7 @@ def build_actor(world: World, actor_id: str, name: str, side: Side, character: C
     sheet = Situation(world, State(actors={actor_id: actor})).sheet(actor_id)
     tracks: dict[str, int] = {}
     for track in world.system.tracks:
-        filled = track.starts == "full" or track.id in character.max
+        filled = track.starts == "full" or (track.id in character.max and track.overfills)
         value = character.tracks.get(track.id, sheet.maximum(track.id) if filled else 0)
         if value:
             tracks[track.id] = value

@@ -45,10 +45,9 @@ class NumberView(Record):
     rating: str = ""  # a check's number as it is written: “+3”, or “2d” for a pool
     description: str = ""
     stats: Mapping[str, str] = {}  # of a check that takes any of several: each name and rating, the best first
-    group: str = ""  # the skill tree that it is a branch of
+    group: str = ""  # what a check is listed under: its own group, or the skill tree that it is a branch of
     on_ally: bool = False  # a check that is rolled for a friend, who is its target
     parts: tuple[Modifier, ...] = ()  # where it comes from
-    group: str = ""  # of a check: what the sheet lists it under
 
 
 class TrackView(Record):
@@ -356,7 +355,7 @@ def _view_skill(situation: Situation, who: str, check: Check) -> NumberView:
         trained=bool(sheet.written_number(check.id)),
         rating=f"{cast.hand.dice}d{cast.hand.sides}",
         description=check.description or check.when,
-        group=situation.system.check[above[-1]].name if above else "",
+        group=situation.system.check[above[-1]].name if above else check.group,
         parts=(*cast.odds.modifiers, *more),
     )
 

@@ -89,7 +89,8 @@ def test_any_choices_make_a_sound_world_that_plays(chosen):
 def test_the_blood_strike_and_borrowed_attacks_and_saves_work_in_every_style(roll, fights):
     edition = composed(**HUNTERS, roll=roll, fights=fights, loose=True)
     is_sound(edition)
-    die, best = {"d20": ("d20", 20), "under": ("d20", 1), "percentile": ("d100", 1)}.get(roll, ("d6", 6))
+    best_faces = {"d20": ("d20", 20), "d12": ("d12", 12), "under": ("d20", 1), "percentile": ("d100", 1)}
+    die, best = best_faces.get(roll, ("d6", 6))
     damage = [{"kind": "damage", "amount": 2, "type": "necrotic"}]
     lance = {"id": "lance", "name": "Lance", "use": {"mode": "attack"}, "onHit": damage}
     hexing = {"id": "hex", "name": "Hex", "use": {"mode": "save", "stat": "nerve"}, "onHit": damage}
@@ -233,6 +234,7 @@ def test_a_description_is_read_with_no_model_and_the_guesses_are_named(server):
         ("spells cost 2 hit points", {"pays": "Health", "tracks": None, "health": None}),
         ("Magic costs nothing", {"pays": None}),
         ("dice pool with initiative, and free-form magic", {"roll": "pool", "fights": None, "loose": True}),
+        ("a pool of d12s, keep the highest", {"roll": "d12"}),
         ("d100 roll under; no initiative", {"roll": "percentile", "fights": "consequences"}),
     ],
 )  # fmt: skip

@@ -52,7 +52,8 @@ def walk(game, take):
 
 
 @pytest.mark.parametrize(
-    ("world", "hero"), [("classic-d20", "cleric"), ("forged", "mummer"), ("moves", "wizard"), ("swordweave", "sefa")]
+    ("world", "hero"),
+    [("classic-d20", "cleric"), ("forged", "mummer"), ("moves", "wizard"), ("swordweave", "sefa"), ("twelves", "warden")],
 )
 def test_buttons_alone_reach_an_ending(client, world, hero):
     game = Game(client, world=world, hero=hero)
@@ -61,7 +62,7 @@ def test_buttons_alone_reach_an_ending(client, world, hero):
 
 @pytest.mark.parametrize(
     ("world", "hero"),
-    [("classic-d20", "fighter"), ("forged", "bruiser"), ("moves", "ranger"), ("swordweave", "torren")],
+    [("classic-d20", "fighter"), ("forged", "bruiser"), ("moves", "ranger"), ("swordweave", "torren"), ("twelves", "wayfinder")],
 )
 def test_typed_lines_reach_an_ending(client, world, hero):
     game, scenes = Game(client, world=world, hero=hero), shipped(world).adventures[0].scene
@@ -232,7 +233,7 @@ def test_backup_is_told_before_the_fight_that_it_joins():
     )
 
 
-@pytest.mark.parametrize("world", ["forged", "moves", "swordweave"])
+@pytest.mark.parametrize("world", ["forged", "moves", "swordweave", "twelves"])
 def test_an_ability_is_described_to_its_user(world):
     assert not [
         ability.id for ability in shipped(world).abilities if ability.description.startswith(("They ", "Their "))

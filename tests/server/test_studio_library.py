@@ -114,7 +114,7 @@ def test_the_other_parts_can_be_added(part):
     assert taking.edition.flaws == []
 
 
-@pytest.mark.parametrize("name", ["classic-d20", "moves", "forged", "swordweave"])
+@pytest.mark.parametrize("name", ["classic-d20", "moves", "forged", "swordweave", "twelves"])
 def test_a_bare_copy_gets_its_whole_library_back_unchanged(name):
     bare, stock = Edition({**bare_document(edition(name)), "library": name}), catalog(name)
     assert bare.flaws == []
