@@ -13,3 +13,10 @@ def locked(actor: Actor, ability: Ability) -> tuple[str, ...]:
 def attuned(actor: Actor, ability: Ability) -> tuple[str, ...]:
     chosen = (name for name in locked(actor, ability) if ability.lock and name in ability.lock.affinities)
     return tuple(dict.fromkeys((*ability.affinities, *chosen)))
+
+
+def lock_names(actor: Actor, ability: Ability) -> dict[str, int]:
+    """Those that are not locked are named too, lest its modifiers read the locks of the ability in use."""
+    lock, held = ability.lock, locked(actor, ability)
+    options = (*lock.affinities, *(each.id for each in lock.options)) if lock else ()
+    return {f"lock.{name}": int(name in held) for name in options}

@@ -19,7 +19,7 @@ from ..rulings import Modifier, Who
 from ..state import Actor, Affliction
 from ..words.formulas import label
 from .accounts import Account, account_of, carried_by, load_of
-from .locks import locked
+from .locks import lock_names
 from .operations import Operation, operate, total
 from .ranks import rank_in
 
@@ -312,9 +312,7 @@ class Sheet:
         return found
 
     def ability_names(self, ability: Ability, rank: int) -> Given:
-        names = {"rank": rank}
-        if ability.lock is not None:
-            names |= {f"lock.{name}": 1 for name in locked(self.actor, ability)}
+        names = {"rank": rank} if ability.lock is None else {"rank": rank, **lock_names(self.actor, ability)}
         if ability.scales_with is None or not self.actor.classes:
             return names
         return {**names, "level": self.actor.classes.get(ability.scales_with, 1)}

@@ -53,7 +53,13 @@ def walk(game, take):
 
 @pytest.mark.parametrize(
     ("world", "hero"),
-    [("classic-d20", "cleric"), ("forged", "mummer"), ("moves", "wizard"), ("swordweave", "sefa"), ("twelves", "warden")],
+    [
+        ("classic-d20", "cleric"),
+        ("forged", "mummer"),
+        ("moves", "wizard"),
+        ("swordweave", "sefa"),
+        ("twelves", "warden"),
+    ],
 )
 def test_buttons_alone_reach_an_ending(client, world, hero):
     game = Game(client, world=world, hero=hero)
@@ -62,7 +68,13 @@ def test_buttons_alone_reach_an_ending(client, world, hero):
 
 @pytest.mark.parametrize(
     ("world", "hero"),
-    [("classic-d20", "fighter"), ("forged", "bruiser"), ("moves", "ranger"), ("swordweave", "torren"), ("twelves", "wayfinder")],
+    [
+        ("classic-d20", "fighter"),
+        ("forged", "bruiser"),
+        ("moves", "ranger"),
+        ("swordweave", "torren"),
+        ("twelves", "wayfinder"),
+    ],
 )
 def test_typed_lines_reach_an_ending(client, world, hero):
     game, scenes = Game(client, world=world, hero=hero), shipped(world).adventures[0].scene

@@ -27,11 +27,11 @@ def shape_of(read):
     [
         ("/use beacon bolt on jory with emberlace 2", {"ability": "beacon_bolt", "augments": {"emberlace": 2}}),
         ("/cast beacon bolt tier 1 no boost", {"ability": "beacon_bolt", "rank": 1, "boost": False}),
-        ("/use beacon bolt with emberlace and manyfold x3", {"ability": "beacon_bolt", "augments": {"emberlace": 1, "manyfold": 3}}),
+        ("/use glass ward with manyfold x3", {"ability": "glass_ward", "augments": {"manyfold": 3}}),
         ("/check observe time x4", {"check": "observe", "doublings": 2}),
         ("/learn clinging mark frost", {"ability": "clinging_mark", "locks": ["frost"]}),
     ],
-)  # fmt: skip
+)
 def test_a_command_is_shaped(line, shape):
     assert shape_of(read_command(at("narrows"), line)) == shape
 
@@ -83,7 +83,12 @@ def test_a_model_judge_adds_an_augment_by_a_word_if_the_line_bears_it_out(game, 
 
 
 def test_a_made_hero_has_the_lock_that_was_chosen(client):
-    plan = {"name": "Wren", "class": "hushspeaker", "picks": ["clinging_mark"], "locks": {"beacon_bolt": ["frost"]}}
+    plan = {
+        "name": "Wren",
+        "hero_class": "hushspeaker",
+        "picks": ["clinging_mark"],
+        "locks": {"beacon_bolt": ["frost"]},
+    }
     game = Game(client, world="twelves", hero=None, plan=plan)
     spells = {each["id"]: each["sentence"] for each in game.view()["sheet"]["abilities"]["Spell"]}
     assert "Locked to Frost" in spells["beacon_bolt"] and "Locked to Flame" in spells["clinging_mark"]
