@@ -58,6 +58,8 @@ def _in_force(bench: Bench, mod: Mod, given: Given) -> Worth:
         return formula and float(odds_of(loosened(formula).formula, bench.reader(given)).mean)
 
     added, base, least = mean(mod.add) or 0, mean(mod.base), mean(mod.least)
+    if mod.times or mod.over or mod.fixed:
+        return Worth.beyond_code(f"multiplying or setting {subject}")
     if subject == "damage":
         return Worth.of("force", added * _lands(bench) / bench.foe_vitality - TURN / 2 * (mod.edge == "half"))
     if subject in ROLL_GROUPS or subject in system.check:

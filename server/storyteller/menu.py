@@ -9,6 +9,8 @@ from ...engine.checks.roll import closed_to
 from ...engine.conflicts.conflict import conflict_of
 from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Challenge, Exit, Topic
+from ...engine.rules.checking import Check
+from ...engine.rules.system import System
 from ...engine.sheet.grains import checks_in_play
 from ...engine.story.options import open_options
 from ...engine.words.plain import listed, mid_sentence, ordinal, slug
@@ -83,7 +85,7 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
             name = f"{check.name} ({system.stat[stat].name})"
             entries.append(Entry(f"check_{check.id}_{stat}", "check", name, (when,), action.but(stat=stat)))
         if not told_apart and (check.kind == "skill" or (check.kind == "check" and check.when)):
-            entries.append(Entry(f"check_{check.id}", "check", check.name, (check.when or check.name,), action))
+            entries.append(Entry(f"check_{check.id}", "check", check.name, phrases_of(system, check), action))
     for rest in system.rests:
         when = (rest.when or rest.name,)
         entries.append(Entry(f"rest_{rest.id}", "rest", rest.name, when, RestAction(rest=rest.id), costly=True))
@@ -99,6 +101,18 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
         name, when = f"Let go of {upheld.name}", ("I let it go", "I stop keeping it up", f"I drop {upheld.name}")
         entries.append(Entry(f"let_go_{slug(upheld.name)}", "fight", name, when, LetGoAction(name=upheld.name)))
     return [*entries, *_from_buttons(moment)]
+
+
+def phrases_of(system: System, check: Check) -> tuple[str, ...]:
+    """When it applies. In a tree, so does all that is below it, and a skill's name is what one does."""
+    forest = system.forest
+    below = [each for each in forest.skills.get(forest.root.get(check.id, ""), ()) if check.id in forest.above[each.id]]
+    named = [each for each in (check, *below) if each.parent]
+    return (
+        check.when or check.name,
+        *(each.when for each in below if each.when),
+        *(f"I {e.name.lower()}" for e in named),
+    )
 
 
 def _from_buttons(moment: Moment) -> Iterator[Entry]:

@@ -90,7 +90,7 @@ def test_the_blood_strike_and_borrowed_attacks_and_saves_work_in_every_style(rol
     edition = composed(**HUNTERS, roll=roll, fights=fights, loose=True)
     is_sound(edition)
     best_faces = {"d20": ("d20", 20), "d12": ("d12", 12), "under": ("d20", 1), "percentile": ("d100", 1)}
-    die, best = best_faces.get(roll, ("d6", 6))
+    die, best = (best_faces | {"successes": ("d10", 10)}).get(roll, ("d6", 6))
     damage = [{"kind": "damage", "amount": 2, "type": "necrotic"}]
     lance = {"id": "lance", "name": "Lance", "use": {"mode": "attack"}, "onHit": damage}
     hexing = {"id": "hex", "name": "Hex", "use": {"mode": "save", "stat": "nerve"}, "onHit": damage}

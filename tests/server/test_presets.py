@@ -59,6 +59,7 @@ def walk(game, take):
         ("moves", "wizard"),
         ("swordweave", "sefa"),
         ("twelves", "warden"),
+        ("fractal", "odo"),
     ],
 )
 def test_buttons_alone_reach_an_ending(client, world, hero):

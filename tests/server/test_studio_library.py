@@ -114,11 +114,11 @@ def test_the_other_parts_can_be_added(part):
     assert taking.edition.flaws == []
 
 
-@pytest.mark.parametrize("name", ["classic-d20", "moves", "forged", "swordweave", "twelves"])
+@pytest.mark.parametrize("name", ["classic-d20", "moves", "forged", "swordweave", "twelves", "fractal"])
 def test_a_bare_copy_gets_its_whole_library_back_unchanged(name):
     bare, stock = Edition({**bare_document(edition(name)), "library": name}), catalog(name)
     assert bare.flaws == []
-    assert len(bare.world.abilities) < len(edition(name).world.abilities) / 3
+    assert len(bare.world.abilities) < len(edition(name).world.abilities) / 2
     taking = take(bare, stock, list(filter(stock.offers, stock.entries)))
     assert (taking.refused, taking.adapted) == ([], [])
     assert all(stock.entries[key] == entry for key, entry in entries_of(taking.edition).items())

@@ -3,10 +3,14 @@
 from ....engine.commands import Leaning
 from ....engine.conflicts.conflict import conflict_of
 from ....engine.rules.adventure import Challenge
+from ....engine.rules.checking import Check
 from ....engine.sheet.twofold import Trait, traits_of
 from ...actions import ActAction, Action, CheckAction, ChooseAction, Read
+from ..menu import phrases_of
 from ..moment import Moment
+from . import wording
 from .encoder import Encoder
+from .reading import SHARED_WORDS
 
 LIKE = 0.42  # the cosine similarity of a line to one clause of a trait's own words, from which on it is that
 LEAD = 0.1  # over its other side
@@ -42,8 +46,13 @@ def _technique(encoder: Encoder, moment: Moment, line: str, check: str) -> str:
     forest = moment.situation.system.forest
     tree = forest.root.get(check)
     finest = [each for each in forest.at(tree, forest.deepest(tree)) if check in forest.line(each.id)] if tree else []
-    scores = encoder.similarities(line, [each.when or each.name for each in finest])
-    return max(zip(scores, (each.id for each in finest), strict=True), default=(0, check))[1]
+
+    def likeness(skill: Check) -> float:
+        phrases, said = phrases_of(moment.situation.system, skill), wording.stems(line)
+        shared = len(said & wording.stems(" ".join(phrases))) / max(len(said), 1)
+        return max(encoder.similarities(line, phrases)) + SHARED_WORDS * shared
+
+    return max(finest, key=likeness).id if finest else check
 
 
 def _by_words(encoder: Encoder, line: str, trait: Trait) -> Leaning | None:

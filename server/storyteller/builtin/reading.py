@@ -6,6 +6,7 @@ from functools import cached_property
 from ....engine.abilities.access import grants
 from ....engine.rules.ability import Ability
 from ....engine.rules.adventure import Challenge
+from ....engine.rules.trees import Forest
 from ...actions import Asking, CheckAction, Choice, ChooseAction, Read, StoryAction, UseAction
 from ..aiming import anonymous, names_here, people_named, reach_for, words
 from ..menu import ASKED_FOR, Entry, label_of, menu
@@ -189,16 +190,19 @@ class Reading:
             return self.take(entry)
         offered = [e for score, e in ranked if score >= max(WORTH_ASKING, best - 0.2) and e.kind in ("scene", "fight")]
         chances = self.senses.chances(self.evidence)
-        if power and chance >= self.needed_for(power, chances, offered) and self.has_a_use(power):
-            return self.take(power)
         sense = max(chances, key=chances.__getitem__)
         is_speech = wording.addresses_someone(self.line)
+        skill = None if is_speech else self.skill_meant(ranked, chances)
+        is_a_skill = skill is not None and power not in self.own
+        if power and chance >= self.needed_for(power, chances, offered) and self.has_a_use(power) and not is_a_skill:
+            return self.take(power)
         if sense == "attack" and not (only_talk or is_speech) and (attack := self.blows.any()):
             return self.take(attack) if chances[sense] >= SURE or not offered else self.ask([*offered[:2], attack])
-        check = entry if is_clear and entry.kind == "check" else None
+        check = entry if is_clear and entry.kind == "check" else skill
         if check := check or (self.checks[self.evidence.checks[0]] if sense == "check" and self.checks else None):
             # A bare check gets them no further in a scene that has its own use for that check.
-            written = [each for _, each in ranked if (found := self.challenge(each)) and _rolls(check, found)]
+            forest = self.moment.situation.system.forest
+            written = [each for _, each in ranked if (found := self.challenge(each)) and _rolls(forest, check, found)]
             rivals = written or ([] if check is entry else offered)
             return self.ask([*rivals[:2], check]) if rivals else self.take(check)
         theirs = chances["own"] + chances["unsure"] + chances["named"] * (self.naming[0] in self.own)
@@ -214,6 +218,16 @@ class Reading:
             return self.reach_for(UseAction(ability=None))
         likely = [*filter(None, [blow]), *likely, *(each for each in offered)][:LIKELY]
         return self.ask([*likely, *(self.working if casting else ())]) if likely else Read()
+
+    def skill_meant(self, ranked: list[tuple[float, Entry]], chances: Mapping[str, float]) -> Entry | None:
+        """Skill trees cover most of what anyone does, magic too, and their techniques tell them apart."""
+        in_trees = self.moment.situation.system.forest.root
+        skills = (
+            pair for pair in ranked if isinstance(pair[1].action, CheckAction) and pair[1].action.check in in_trees
+        )
+        score, entry = next(skills, (0, None))
+        is_a_deed = chances["check"] + chances["unowned"] >= POSSIBLE
+        return entry if chances["check"] >= ENOUGH or score >= (WORTH_ASKING if is_a_deed else CLEAR) else None
 
     def needed_for(self, power: Entry, chances: Mapping[str, float], offered: list[Entry]) -> float:
         """How sure it must be, which goes by what a mistake would cost."""
@@ -339,10 +353,10 @@ class Reading:
         return foes or bool(self.named.sure) or self.moment.is_free or len(words(entry.name)) > 1
 
 
-def _rolls(entry: Entry, challenge: Challenge) -> bool:
+def _rolls(forest: Forest, entry: Entry, challenge: Challenge) -> bool:
     """One check with two different stats is two different things to try."""
     action = entry.action
-    if not isinstance(action, CheckAction) or action.check != challenge.check:
+    if not isinstance(action, CheckAction) or action.check not in forest.line(challenge.check):
         return False
     return action.stat is None or challenge.stat in (None, action.stat)
 

@@ -11,7 +11,7 @@ from ...play.errors import MAX_NAME, tidy
 MAX_STATS, MAX_TRACKS, MAX_SIZE, LEAST_HEALTH = 8, 6, 100, 4
 MAX_TITLE, MAX_PREMISE, MAX_WHEN = 120, 2000, 300
 
-Roll = Literal["d20", "2d6", "pool", "d12", "3d6", "under", "percentile"]
+Roll = Literal["d20", "2d6", "pool", "d12", "successes", "3d6", "under", "percentile"]
 Refill = Literal["fight", "rest", "sleep", "never"]
 REFILLS: tuple[Refill, ...] = get_args(Refill)  # each also comes with those after it, but the last
 

@@ -92,7 +92,7 @@ def _amounts(health: int) -> Json:
 
 def _rolling(choices: Choices, values: Json) -> Json:
     """Only a check can be passed at a cost: an attack hits or misses, and a save holds or fails."""
-    meets, clean = "@total >= @against", values["clean"]
+    meets, clean = values.get("meets", "@total >= @against"), values["clean"]
     extremes = {"critical": values["critical"], "fumble": values["fumble"]}
 
     def roll(name: str, bands: Json, **words: str) -> Json:

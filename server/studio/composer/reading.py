@@ -22,6 +22,9 @@ _TRACK = rf"\b(?:hit points|{_WORD}(?: (?!track|meter|pool|points|each|per){_WOR
 _ROLLS = {
     "percentile": _pattern(r"\b1?d100\b|\bd%|percentile"),
     "under": _pattern(r"\broll\w*[ -]under|\bd20 under"),
+    "successes": _pattern(
+        r"\bcount\w* (?:the |up )?(?:successes|hits)|success[ -]counting|^successes$|\bd10 pools?|pools? of d10"
+    ),
     "d12": _pattern(r"\bd12s?\b|twelve[ -]sided"),
     "pool": _pattern(
         r"dice pools?|pools? of (?:d\d|dice)|\bd\d+ pools?|highest die|(?:take|keep) the highest|^a? ?pool$"
@@ -31,7 +34,9 @@ _ROLLS = {
     "d20": _pattern(r"\b1?d20s?\b"),
 }
 _DICE = _pattern(r"\b\d*d(?:\d+|f)\b")
-_OWN_DICE = {"percentile": "d100", "under": "d20", "pool": "d6"} | {name: name for name in ("d12", "2d6", "3d6", "d20")}
+_OWN_DICE = {"percentile": "d100", "under": "d20", "pool": "d6", "successes": "d10"} | {
+    name: name for name in ("d12", "2d6", "3d6", "d20")
+}
 _FREE_FORM = r"(?:free[ -]?form|improvis\w+|loose (?:magic|powers)|^loose$|make up (?:their own )?(?:spells|powers))"
 _LOOSE = {
     False: _pattern(rf"\b(?:no|not|never|without|cannot|can['’]t) (?:\w+ )?{_FREE_FORM}|^strict\b|\bis strict\b"),

@@ -32,7 +32,9 @@ def fit_ability(terms: Terms, written: Json) -> Json:
         terms.parcel.note(f"It is filed as a {changes['kind']}, which is what picks here take")
     if "price" in changes:
         terms.parcel.note(f"It is priced at {changes['price']}, which is only the usual price here")
-    if "level" in changes:
+    if "level" in changes and not ability.get("level"):
+        terms.parcel.note("Its level is its price here, so it costs a point")
+    elif "level" in changes:
         terms.parcel.note(f"Its level is {changes['level']}, the highest that a hero here can reach")
     return ability | changes
 
@@ -62,6 +64,9 @@ def _fitted(terms: Terms, written: Json) -> Json:
     ability["opens"] = [parcel.need("lists", name) for name in written.get("opens", ()) if terms.kin]
     if any(written.get(key) for key in _DOES) and not any(ability.get(key) for key in _DOES):
         raise Unfit(f"nothing that it does would work here{parcel.first_loss()}")
+    for key in ("helpsWith", "hindersWith") if "twofold" in ability else ():  # a judge can still say so of any other
+        named = ability["twofold"].get(key, ())
+        ability["twofold"] = without(ability["twofold"], key) | {key: [name for name in named if name in new.check]}
     if "excludes" in ability:
         ability["excludes"] = fit_exclusion(terms, ability["excludes"])
     if "scalesWith" in ability and not parcel.has(("classes", ability["scalesWith"])):

@@ -146,11 +146,15 @@ class Habits:
             has_one = ability.price is not None or ability.refers or ability.words or ability.learned == "granted"
             return {} if has_one else {"price": usual_price(self.world, ability.group)}
         if pools and not taking():
+            pools = [each for each in pools if not each[1].picks.at_first] or pools
             wide = [each for each in pools if not each[1].picks.kinds or ability.kind in each[1].picks.kinds]
             if not wide:
                 changes["kind"] = pools[0][1].picks.kinds[0]
             if not taking():
                 changes["lists"] = sorted({name for sheet, pool in wide or pools for name in open_lists(sheet, pool)})
+        filed = ability.model_copy(update=changes)
+        if not ability.level and any(pool.picks.priced and is_within(sheet, pool, filed) for sheet, pool in pools):
+            changes["level"] = 1
         usual = [sheet.whole(top) for sheet in self.veterans if (top := self.system.growth.highest)]
         for limits in (taking(), usual):
             reach = max((limit or 0 for limit in limits), default=0)
@@ -185,7 +189,7 @@ class Habits:
     @cached_property
     def veterans(self) -> list[Sheet]:
         """A hero of each class at the top level, with every pick still to make."""
-        return [bare(sheet).but(picked={}) for sheet in self._last.builds]
+        return [bare(sheet).but(picked={}, in_the_making=True) for sheet in self._last.builds]
 
 
 def _commonest(values: Iterable[_T]) -> _T | None:
