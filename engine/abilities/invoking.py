@@ -7,7 +7,7 @@ from ..commands import Invoke, Leaning
 from ..effects import conditions
 from ..growth import spirits
 from ..referee import Referee
-from ..rulings import Refused, Told
+from ..rulings import Refused
 from ..sheet.sheet import Sheet
 from ..sheet.situation import Situation
 from ..sheet.twofold import leanings, traits_of
@@ -43,8 +43,8 @@ def invoke(referee: Referee, command: Invoke) -> None:
         sheet.actor.tracks.get(track, 0),
         sheet.read("fighting"),
     )
-    referee.open("growth", f"Invokes “{name}”", who, subject="invoke")
-    referee.note(Told(voice="note", text=f"+{points} for {'the rest of this conflict' if in_fight else 'one roll'}."))
+    boon = f"+{points} for {'this conflict' if in_fight else 'one roll'}"
+    referee.open("growth", f"Invokes “{name}”", who, subject="invoke", size=boon)
     until = ("fight_end",) if in_fight else ("check", "rest", "enter")
     conditions.give(referee, who, Affliction(condition=rules.condition, cause=name, amount=points, until=until), None)
     if sheet.actor.risked < rules.earns and (track == rules.shared or points != sheet.maximum(track)):

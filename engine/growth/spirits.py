@@ -60,7 +60,9 @@ def check_can_pay(situation: Situation, who: str, cost: int, what: str) -> None:
     if rules.most_cost is not None and cost > rules.most_cost:
         raise Refused("over_limit", f"{what} would cost {cost}, and no one advance can cost over {rules.most_cost}")
     if cost > points:
-        raise Refused("cannot_pay", f"{what} takes {cost} {rules.name} point{'s' * (cost != 1)}, and they have {points}")
+        raise Refused(
+            "cannot_pay", f"{what} takes {cost} {rules.name} point{'s' * (cost != 1)}, and they have {points}"
+        )
 
 
 def pay(referee: Referee, who: str, cost: int, first: str | None) -> None:

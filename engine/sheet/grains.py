@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
 from ..rules.checking import Check
 from ..rules.system import System
@@ -43,14 +44,14 @@ def at_grains(world: World, grains: Mapping[str, str]) -> World:
     if all(world.system.check[tree].grain == grain for tree, grain in grains.items()):
         return world
     checks = (each.model_copy(update={"grain": grains.get(each.id, each.grain)}) for each in world.system.checks)
-    system = System.model_construct(**{**dict(_fields(world.system)), "checks": tuple(checks)})
-    catalog = World.model_construct(**{**dict(_fields(world.catalog)), "system": system})
+    system = System.model_construct(**_fields(System, world.system, checks=tuple(checks)))
+    catalog = World.model_construct(**_fields(World, world, abilities=world.catalog.abilities, system=system))
     return catalog.with_inventions(tuple(world.invention.values()))
 
 
-def _fields(whole: System | World) -> list[tuple[str, object]]:
+def _fields(kind: type[System | World], whole: System | World, **changes: object) -> dict[str, Any]:
     """Without what it has cached."""
-    return [(name, getattr(whole, name)) for name in type(whole).model_fields]
+    return {name: getattr(whole, name) for name in kind.model_fields} | changes
 
 
 def refitted(system: System, state: State, actor: Actor, *, is_new: bool = False) -> Actor:
@@ -82,14 +83,17 @@ def with_ranks(system: System, actor: Actor, tree: str, ranks: Mapping[str, int]
 
 
 def _spread(system: System, skills: list[Check], had: Mapping[str, int], points: int) -> dict[str, int]:
-    """Each skill gets the rank that it had from above or below, while the points last: the first of each branch first."""
+    """Each gets the rank that it had from above or below, while the points last: the first of each branch first."""
     forest, places, wanted = system.forest, Counter[str | None](), list[tuple[int, int, str]]()
     for skill in skills:
         kin = (
             rank
             for other, rank in had.items()
             if other == skill.id
-            or (not skill.variant_of and (skill.id in forest.line(other) or forest.plain(other) in forest.line(skill.id)))
+            or (
+                not skill.variant_of
+                and (skill.id in forest.line(other) or forest.plain(other) in forest.line(skill.id))
+            )
         )
         if rank := max(kin, default=0):
             places[skill.parent] += 1

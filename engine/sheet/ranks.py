@@ -21,7 +21,7 @@ def rank_in(system: System, skill: str, ranks: Mapping[str, int], defaulted: Cal
         found.append(Modifier(source=f"{name}, {how} {system.check[other].name}", value=value))
 
     if len(above) > grain:
-        of(above[0], "as", rank_in(system, above[0], ranks, defaulted).value)
+        of(above[-1 - grain], "as", rank_in(system, above[-1 - grain], ranks, defaulted).value)
     elif len(above) < grain and (plain := forest.plain(skill)) != skill and skill not in ranks:
         of(plain, "as", rank_in(system, plain, ranks, defaulted).value)
     for other, rank in ranks.items():

@@ -80,7 +80,7 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
     checks = (c for c in in_play if c.shown and not closed_to(moment.sheet, c))
     for check in (c for c in checks if not (alone and c.target == "ally")):
         action = CheckAction(check=check.id, aim=line[:MAX_AIM])
-        told_apart = check.stats if any(check.stats.values()) else {}
+        told_apart = check.stats if any(check.stats.values()) else dict[str, str]()
         for stat, when in told_apart.items():
             name = f"{check.name} ({system.stat[stat].name})"
             entries.append(Entry(f"check_{check.id}_{stat}", "check", name, (when,), action.but(stat=stat)))

@@ -144,7 +144,8 @@ def view_calling(sheet: Sheet, calling: Calling, level: int, closed: str | None)
 def view_pools(sheet: Sheet) -> Iterator[PickPoolView]:
     for pool in pick_pools(sheet):
         if pool.left > 0 or sheet.actor.picked.get(pool.key):
-            yield PickPoolView(key=pool.key, name=pool.picks.name, left=pool.left)
+            spirit = f", with {sheet.system.spirits.name}" if pool.bought and sheet.system.spirits else ""
+            yield PickPoolView(key=pool.key, name=pool.picks.name + spirit, left=pool.left)
 
 
 def view_steps(sheet: Sheet) -> Iterator[StepPoolView]:

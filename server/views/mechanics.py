@@ -51,6 +51,9 @@ def topics(world: World) -> list[Topic]:
         Topic("loose", "Improvised powers", "improvise, loose magic, working", [*_loose(world)]),
         Topic("growing", "Gaining levels", "level up, levelling, leveling, next level, xp", [*_growing(world)]),
         Topic("inventing", "Inventing", "invent, invention, homebrew, make up", [*_inventing(world)]),
+        Topic("trees", "Skill trees", "grain, defaulting, variant, refund, skill tree", [*_trees(world)]),
+        Topic("traits", "Traits", "trait, upgraded trait, helps, hinders", [*_traits(world)]),
+        Topic("spirits", "Spirits", "spirit, invoke, invoking, advance, advancement", [*_spirits(world)]),
         *_weaving(world),
         *_shaping(world),
     )
@@ -208,6 +211,34 @@ def _weaving(world: World) -> Iterator[Topic]:
         "Letting go is free, and takes no turn.",
     ]
     yield Topic("upkeep", "Upkeep", "maintain, keep it up, let go, letting go", lines)
+
+
+def _trees(world: World) -> Iterator[str]:
+    if trees := world.system.trees:
+        grains = listed([each.name for each in trees.grains], "or")
+        yield f"The table plays each tree at one grain, {grains}, and buys ranks there."
+        yield "A finer skill has the rank of the one above it, and a coarser one that of the highest below it."
+        yield f"A skill that you lack is at {written(world, trees.defaulting).replace('amount', 'its best sibling')}."
+        rates = listed([f"{each.name} {each.worth}" for each in trees.grains])
+        yield f"When a tree changes grain, ranks are refunded by their worth: {rates}. None goes above {trees.most}."
+
+
+def _traits(world: World) -> Iterator[str]:
+    if any(each.twofold for each in world.abilities):
+        yield "A trait adds to a roll where it helps, and takes from one where it hinders. An upgraded one only helps."
+        yield "The judge says which it does, and you can correct that before you throw."
+
+
+def _spirits(world: World) -> Iterator[str]:
+    if rules := world.system.spirits:
+        gives = traits_sentence(world, world.condition[rules.condition]).replace("amount", "its points")
+        yield f"Invoke a {rules.name} when you put it at risk, for one roll or a whole conflict. {gives}"
+        rest = world.system.rest[rules.per].name.lower() if rules.per else "rest"
+        yield f"Doing so earns it a point, up to {rules.earns} before each {rest}. The party's point is everyone's."
+        skill, stat = (
+            written(world, cost).replace("amount", "what it is now") for cost in (rules.skill_cost, rules.stat_cost)
+        )
+        yield f"Spend them at any time: a rank costs {skill}, a stat {stat}, and an ability its points."
 
 
 def _rolling(world: World) -> Iterator[str]:

@@ -56,3 +56,9 @@ def test_the_python():
     names = {}
     exec(examples("api.md", "python")[0], names)
     assert names["result"].rulings[0].title == "Magic Missile"
+
+
+def test_the_skill_tree():
+    (part,) = map(json.loads, examples("trees.md"))
+    system = {"rolls": [{"id": "roll", "dice": "2d6"}], **part}
+    assert audit(World.model_validate({"id": "small", "name": "Small", "system": system})) == []
