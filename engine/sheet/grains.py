@@ -10,6 +10,7 @@ from ..rules.world import World
 from ..rulings import Refused
 from ..state import Actor, State
 from ..words.plain import listed
+from .sheet import Sheet
 
 
 def depth_of(system: System, grains: Mapping[str, str], tree: str) -> int:
@@ -26,6 +27,14 @@ def checks_in_play(system: System, grains: Mapping[str, str]) -> list[Check]:
     """Those, and every check that is in no tree."""
     bought = {each.id for tree in system.forest.skills for each in in_play(system, grains, tree)}
     return [check for check in system.checks if check.id in bought or check.id not in system.forest.root]
+
+
+def checks_of(sheet: Sheet, grains: Mapping[str, str]) -> list[Check]:
+    """With the finer skills that something of theirs bears on, which a roll of the whole would miss."""
+    system, offered = sheet.system, {check.id for check in checks_in_play(sheet.system, grains)}
+    finer = (name for name, above in system.forest.above.items() if not offered.isdisjoint(above))
+    offered |= {name for name in finer if any(sheet.in_force(name))}
+    return [check for check in system.checks if check.id in offered]
 
 
 def check_grains(system: System, grains: Mapping[str, str]) -> None:

@@ -1,6 +1,6 @@
 """Everything that a line could mean for this hero in this scene. Both judges choose from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +11,7 @@ from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Challenge, Exit, Topic
 from ...engine.rules.checking import Check
 from ...engine.rules.system import System
-from ...engine.sheet.grains import checks_in_play
+from ...engine.sheet.grains import checks_of
 from ...engine.story.options import open_options
 from ...engine.words.plain import listed, mid_sentence, ordinal, slug
 from ..actions import (
@@ -85,7 +85,7 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
             name = f"{check.name} ({system.stat[stat].name})"
             entries.append(Entry(f"check_{check.id}_{stat}", "check", name, (when,), action.but(stat=stat)))
         if not told_apart and (check.kind == "skill" or (check.kind == "check" and check.when)):
-            entries.append(Entry(f"check_{check.id}", "check", check.name, phrases_of(system, check), action))
+            entries.append(Entry(f"check_{check.id}", "check", check.name, phrases_of(system, check, checks), action))
     for rest in system.rests:
         when = (rest.when or rest.name,)
         entries.append(Entry(f"rest_{rest.id}", "rest", rest.name, when, RestAction(rest=rest.id), costly=True))
@@ -103,10 +103,12 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
     return [*entries, *_from_buttons(moment)]
 
 
-def phrases_of(system: System, check: Check) -> tuple[str, ...]:
-    """When it applies. In a tree, so does all that is below it, and a skill's name is what one does."""
+def phrases_of(system: System, check: Check, apart: Sequence[Check] = ()) -> tuple[str, ...]:
+    """When it applies. In a tree, so does all below it that is not listed `apart`, and a skill's name is what one does."""
     forest = system.forest
     below = [each for each in forest.skills.get(forest.root.get(check.id, ""), ()) if check.id in forest.above[each.id]]
+    others = {each.id for each in apart if each in below}
+    below = [each for each in below if others.isdisjoint(forest.line(each.id))]
     named = [each for each in (check, *below) if each.parent]
     return (
         check.when or check.name,

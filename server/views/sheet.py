@@ -22,7 +22,7 @@ from ...engine.rulings import Modifier, Refused
 from ...engine.sentences import effects_sentence, own_sentence, traits_sentence
 from ...engine.sheet.accounts import price_of
 from ...engine.sheet.explain import explain
-from ...engine.sheet.grains import checks_in_play
+from ...engine.sheet.grains import checks_of
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.money import money_text
@@ -136,9 +136,7 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
         return sheet.rounded(sheet.read(name))
 
     def checks(kind: str) -> tuple[NumberView, ...]:
-        theirs = (
-            c for c in checks_in_play(system, situation.state.grains) if c.kind == kind and not closed_to(sheet, c)
-        )
+        theirs = (c for c in checks_of(sheet, situation.state.grains) if c.kind == kind and not closed_to(sheet, c))
         shown = (c for c in theirs if c.shown and not (alone and c.target == "ally"))
         return tuple(
             _view_skill(situation, who, c) if c.id in system.forest.root else _view_check(sheet, c) for c in shown

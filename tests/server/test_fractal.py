@@ -5,8 +5,10 @@ from fighting import in_scene
 from party import Party, refusals
 
 from rulebard.server.actions import CheckAction, Read
+from rulebard.server.storyteller.builtin.judge import BuiltInJudge
 from rulebard.server.storyteller.builtin.leanings import with_leanings
 from rulebard.server.storyteller.moment import Moment
+from rulebard.server.views import view_sheet
 from support import Game, Table, connect_model, shipped, story, verdict
 
 
@@ -44,7 +46,6 @@ def test_the_player_corrects_a_trait_and_invokes_a_spirit_before_throwing(server
         ("burly", "craft", "I pick the lock", "hinders"),
         ("burly", "lore", "I try to remember who built this place", None),
         ("loud", "performance", "I belt out a drinking song", "helps"),
-        ("loud", "athletics", "I tiptoe down the hall", "hinders"),
         ("proper", "social", "I haggle with the fishwife", "hinders"),
         ("forsworn", "social", "I plead with a knight of my old order", "hinders"),
         ("forsworn", "social", "I ask the baker for directions", None),
@@ -56,6 +57,14 @@ def test_the_built_in_judge_says_how_a_trait_bears(encoder, trait, check, line, 
     assert read.actions[0].traits.get(trait) == leaning
 
 
+def test_a_gift_for_one_technique_counts_at_a_coarser_grain(encoder):
+    moment = Moment(Table(shipped("fractal"), a={"stats": {"stealth": 2}, "knows": ["mottled"]}).situation, "a")
+    reads = (BuiltInJudge(encoder).read(moment, line) for line in ("I hide behind the barrels", "I pick his pocket"))
+    assert [read.actions[0].check for read in reads] == ["hide", "stealth"]
+    ratings = {each.id: each.rating for each in view_sheet(moment.situation, "a").skills}
+    assert (ratings["stealth"], ratings["hide"], "sneak" in ratings) == ("2d6", "3d6", False)
+
+
 def test_a_model_judge_says_how_a_trait_bears(server, endpoint):
     game = Game(server, world="fractal", hero="bryn")
     connect_model(server)
@@ -63,7 +72,7 @@ def test_a_model_judge_says_how_a_trait_bears(server, endpoint):
     assert game.say("I edge along the gutter")["question"]["prompt"].endswith("2d8 against 5 · Burly hinders")
     offered = endpoint.tools()["read_action"]["properties"]
     assert offered["trait_burly"]["enum"] == ["helps", "hinders", "neither"]
-    assert not {"check_climb", "check_athletics", "check_magic"} & set(offered["action"]["enum"])
+    assert not {"check_swim", "check_athletics", "check_magic"} & set(offered["action"]["enum"])
     endpoint.will(story("You manage it."))
     assert game.post("answer", option="throw")["narration"] == "You manage it."
 

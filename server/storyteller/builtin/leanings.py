@@ -12,7 +12,7 @@ from . import wording
 from .encoder import Encoder
 from .reading import SHARED_WORDS
 
-LIKE = 0.42  # the cosine similarity of a line to one clause of a trait's own words, from which on it is that
+LIKE = 0.45  # the cosine similarity of a line to one clause of a trait's own words, from which on it is that
 LEAD = 0.1  # over its other side
 
 
@@ -25,7 +25,10 @@ def with_leanings(encoder: Encoder, moment: Moment, line: str, read: Read) -> Re
         if check is None:
             return action
         system, technique = moment.situation.system, _technique(encoder, moment, line, check)
-        said = {each.ability.id: _by_words(encoder, line, each) or each.usually(system, technique) for each in traits}
+        said: dict[str, Leaning] = {each.ability.id: each.usually(system, technique) for each in traits}
+        said |= {
+            each.ability.id: _by_words(encoder, line, each) for each in traits if said[each.ability.id] == "neither"
+        }
         usual = {each.ability.id: each.usually(system, check) for each in traits}
         return action.but(traits={name: leaning for name, leaning in said.items() if leaning != usual[name]})
 
@@ -55,11 +58,11 @@ def _technique(encoder: Encoder, moment: Moment, line: str, check: str) -> str:
     return max(finest, key=likeness).id if finest else check
 
 
-def _by_words(encoder: Encoder, line: str, trait: Trait) -> Leaning | None:
+def _by_words(encoder: Encoder, line: str, trait: Trait) -> Leaning:
     helps, hinders = (
         max(encoder.similarities(line, [clause for part in when.split(",") if (clause := part.strip())]), default=0)
         for when in (trait.rule.helps, trait.rule.hinders)
     )
     if max(helps, hinders) < LIKE or abs(helps - hinders) < LEAD:
-        return None
+        return "neither"
     return trait.held_to("helps" if helps > hinders else "hinders")
