@@ -76,8 +76,8 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
     conflict = own_conflict(moment)
     for key, move, when, action in moves_meant(moment, line) if conflict and conflict.form != "event" else ():
         entries.append(Entry(key, "fight", move.name, when, action))
-    in_play = checks_in_play(system, situation.state.grains) if conflict is None or conflict.form == "event" else ()
-    checks = (c for c in in_play if c.shown and not closed_to(moment.sheet, c))
+    in_play = checks_of(moment.sheet, situation.state.grains) if conflict is None or conflict.form == "event" else ()
+    checks = [c for c in in_play if c.shown and not closed_to(moment.sheet, c)]
     for check in (c for c in checks if not (alone and c.target == "ally")):
         action = CheckAction(check=check.id, aim=line[:MAX_AIM])
         told_apart = check.stats if any(check.stats.values()) else dict[str, str]()
@@ -104,7 +104,7 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
 
 
 def phrases_of(system: System, check: Check, apart: Sequence[Check] = ()) -> tuple[str, ...]:
-    """When it applies. In a tree, so does all below it that is not listed `apart`, and a skill's name is what one does."""
+    """When it applies. In a tree that takes in all below it but those listed `apart`, and names are what one does."""
     forest = system.forest
     below = [each for each in forest.skills.get(forest.root.get(check.id, ""), ()) if check.id in forest.above[each.id]]
     others = {each.id for each in apart if each in below}
