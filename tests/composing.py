@@ -14,7 +14,7 @@ from rulebard.server.studio.composer.compose import compose
 from rulebard.server.studio.editions import Edition
 from support import Table
 
-STYLES = list(product(get_args(Roll), ("initiative", "consequences")))
+STYLES = list(product(get_args(Roll), ("initiative", "consequences", "pool")))
 HUNTERS = {
     "name": "Red Vigil",
     "stats": [{"name": "Might"}, {"name": "Guile"}, {"name": "Nerve"}],

@@ -34,7 +34,8 @@ def title_of(conflict: Seen, play: Play) -> str:
 def _open(conflict: Live, play: Play, subject: str = "") -> None:
     referee, action = conflict.at, conflict.action_of(play)
     targets = (referee.sheet(play.target).who,) if play.target and play.target != play.who else ()
-    subject = subject or (action.stance if action else "work")
+    is_attack = action is not None and (action.stance, action.target) == ("proactive", "foe")
+    subject = subject or ("attack" if is_attack else action.stance if action else "work")
     referee.open("action", title_of(conflict, play), play.who, subject=subject, targets=targets)
 
 

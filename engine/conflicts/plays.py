@@ -119,7 +119,8 @@ def trial_of(conflict: Seen, play: Play) -> Trial:
 def rank_of(conflict: Seen, play: Play) -> int:
     """How many points it can take. With no rank but a bonus die, it still takes one."""
     cast = Cast(conflict.at, trial_of(conflict, play.but(dice=None)))
-    return max(cast.odds.bonus, 1) if cast.hand.dice and not closed_to(cast.sheet, cast.trial.check) else 0
+    has_dice = cast.method.method == "count" and cast.hand.dice and not closed_to(cast.sheet, cast.trial.check)
+    return max(cast.odds.bonus, 1) if has_dice else 0
 
 
 def promise(conflict: Seen, play: Play) -> float:

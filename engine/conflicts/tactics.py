@@ -47,7 +47,9 @@ def _is(conflict: Seen, play: Play, trait: str) -> bool:
 def best_skills(conflict: Seen, who: str) -> list[Play]:
     """For a skill event: those that they have dice in, the most promising first."""
     found: list[Play] = []
-    counting = [each.id for each in conflict.at.system.checks if each.shown and event.counts(conflict, each.id)]
+    offered = {*conflict.now.skills, *(skill for arena in conflict.rules.arenas for skill in arena.skills)}
+    checks = (each.id for each in conflict.at.system.checks if each.shown or each.id in offered)
+    counting = [check for check in checks if event.counts(conflict, check)]
     # One skill goes by many names in its tree: its own if that counts, and else the broadest that does.
     named = {as_bought(conflict, who, check): check for check in reversed(counting)}
     for bought, check in reversed(named.items()):

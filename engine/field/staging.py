@@ -41,7 +41,7 @@ def contest_for(situation: Situation, setup: Setup, rivals: Sequence[str], name:
         scene=situation.state.story.scene,
         written=written,
         rivals=tuple(rivals),
-        difficulty=difficulty(system, setup.difficulty),
+        difficulty=rules.against or difficulty(system, setup.difficulty),
         goal=setup.goal or 1,
         rolls=setup.rolls or (rules.intervals if setup.form == "solo" else 1),
         skills=setup.skills,

@@ -90,6 +90,7 @@ class Pooling(Definition):
     track: Id
     arenas: Annotated[tuple[Arena, ...], Field(min_length=1)]
     tools: tuple[Tool, ...] = ()
+    against: Tries | None = None  # the target number, where the difficulties are for other dice
     stunned: Id | None = None
     minion: Formula | None = None
     soak: Id | None = None  # a number that comes off the margin of what harms them

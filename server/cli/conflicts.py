@@ -10,6 +10,7 @@ def show_conflict(view: ConflictView) -> None:
     for person in view.people:
         facts = (
             person.out or (person.pool is not None and f"pool {person.pool}/{person.most}"),
+            person.health,
             person.momentum and "momentum",
             person.has_dropped and "die is down",
             person.goal and f"{person.goal.total} of {person.goal.successes} successes",

@@ -101,7 +101,8 @@ class Undoing:
 
 
 def _has_seals(game: Game) -> bool:
-    return any(fight.contest and fight.contest.sealed for fight in game.state.conflicts)
+    seals = (seal for fight in game.state.conflicts if fight.contest for seal in fight.contest.sealed)
+    return any(not game.state.actors[seal.who].is_run_by_code for seal in seals)
 
 
 def _drops(turn: TurnRow) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal
 from ...engine.abilities.access import grants
 from ...engine.checks.roll import closed_to
 from ...engine.conflicts.conflict import conflict_of
+from ...engine.conflicts.event import counts
 from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Challenge, Exit, Topic
 from ...engine.rules.checking import Check
@@ -38,7 +39,7 @@ from ..actions import (
 from ..views.conflict_options import conflict_label, pass_label
 from ..views.options import check_label
 from ..views.terms import ability_of
-from .contending import moves_meant, own_conflict
+from .contending import moves_meant
 from .errands import sheet_label
 from .moment import Moment
 
@@ -73,10 +74,13 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
             costly = bool(ability.cost or ability.uses or grant.is_paid_by_gear)
             kind = "weapon" if grant.is_weapon else "ability"
             entries.append(Entry(name, kind, grant.name, when, UseAction(ability=name), ability, costly))
-    conflict = own_conflict(moment)
-    for key, move, when, action in moves_meant(moment, line) if conflict and conflict.form != "event" else ():
-        entries.append(Entry(key, "fight", move.name, when, action))
-    in_play = checks_of(moment.sheet, situation.state.grains) if conflict is None or conflict.form == "event" else ()
+    conflict = conflict_of(situation, moment.hero)
+    for key, move, when, action in moves_meant(moment, line):
+        if conflict and not (conflict.now.form == "event" and system.check[action.check or ""].shown):
+            entries.append(Entry(key, "fight", move.name, when, action))
+    in_play = checks_of(moment.sheet, situation.state.grains)
+    if conflict is not None:  # its dice go on its own moves, which in a skill event are the checks that count
+        in_play = [each for each in in_play if conflict.now.form == "event" and counts(conflict, each.id)]
     checks = [c for c in in_play if c.shown and not closed_to(moment.sheet, c)]
     for check in (c for c in checks if not (alone and c.target == "ally")):
         action = CheckAction(check=check.id, aim=line[:MAX_AIM])

@@ -24,7 +24,7 @@ from .option import OptionView
 
 DROP = "Make the Drop, in secret"
 _DARING = {"A safe goal": 0.6, "A fair goal": 0.85, "A bold goal": 1.05}
-_PASSES = {"attack": "Give up the momentum", "answer": "Do nothing", "rolls": "Sit this attempt out"}
+_PASSES = {"attack": "Let the momentum go", "answer": "Do nothing", "rolls": "Sit this attempt out"}
 
 
 def in_a_conflict(situation: Situation, who: str, view: ConflictView) -> Iterator[OptionView]:
@@ -44,7 +44,7 @@ def in_a_conflict(situation: Situation, who: str, view: ConflictView) -> Iterato
             hint = f"{goal.successes} successes, with {len(goal.skills)} skill{'s' * (len(goal.skills) > 1)}"
             yield OptionView(kind="check", label=label, hint=hint, action=action)
     for move in view.moves:
-        hint = f"{move.dice}d{move.sides}, each {move.against} or more"
+        hint = f"{move.dice + move.bonus}d{move.sides}, each {move.against} or more"
         yield OptionView(kind="play", label=move.name, hint=hint, description=move.description, action=move.action)
     if view.asks == "move":
         if view.form == "solo":
@@ -54,7 +54,7 @@ def in_a_conflict(situation: Situation, who: str, view: ConflictView) -> Iterato
         yield OptionView(kind="pass", label=pass_label(conflict, who), action=FightAction(do="end_turn"))
         yield from crossings(situation, who)
     if not situation.sheet(who).is_down:
-        yield OptionView(kind="retreat", label="Give up", action=FightAction(do="surrender"))
+        yield OptionView(kind="retreat", label="Concede", action=FightAction(do="surrender"))
 
 
 def pass_label(conflict: Seen, who: str) -> str:

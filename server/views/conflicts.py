@@ -17,6 +17,7 @@ from ...engine.rules.conflicts import Form, Stance
 from ...engine.sheet.situation import Situation
 from ...engine.words.plain import capital, listed, signed
 from ..actions import ActAction
+from .people import view_person
 
 _ROUNDS: dict[Form, str] = {"event": "Attempt", "turns": "Exchange", "duel": "Exchange", "solo": "Interval"}
 
@@ -33,6 +34,7 @@ class ContenderView(Record):
     is_rival: bool
     pool: int | None  # a skill event takes none
     most: int
+    health: str  # where the system has any
     conditions: tuple[str, ...]  # each with its strength
     out: str | None
     is_minion: bool
@@ -51,6 +53,7 @@ class MoveView(Record):
     stance: Stance | None  # a bare check has none
     is_main: bool  # it harms, or answers a blow
     dice: int
+    bonus: int  # dice that come on top, and cost nothing
     sides: int
     against: int
     targets: dict[str, str]
@@ -161,6 +164,7 @@ def _prompt(conflict: Seen, who: str | None) -> str:
 def _contender(conflict: Seen, who: str) -> ContenderView:
     sheet, now, checks = conflict.at.sheet(who), conflict.now, conflict.at.system.check
     goal, out = now.goals.get(who), {"yielded": "gave up"}.get(sheet.actor.out or "", sheet.actor.out)
+    person = view_person(conflict.at, who)
     held = ((sheet.world.condition[each.condition], each.amount) for each in sheet.actor.conditions)
     return ContenderView(
         id=who,
@@ -168,6 +172,7 @@ def _contender(conflict: Seen, who: str) -> ContenderView:
         is_rival=conflict.is_rival(who),
         pool=None if now.form == "event" else max(conflict.free(who), 0),
         most=conflict.most(who),
+        health="/".join(map(str, person.points or ())) or person.health * (person.health != "unhurt"),
         conditions=tuple(dict.fromkeys(f"{each.name} {amount or ''}".strip() for each, amount in held)),
         out=conflict.arena.beaten if who in now.beaten or not (out or sheet.is_standing) else out,
         is_minion=now.form == "turns" and conflict.is_minion(who),
@@ -212,6 +217,7 @@ def _moves(conflict: Seen, who: str) -> Iterator[MoveView]:
             or (action.harms and not is_late)
             or (action.quickens and now.step.endswith("more")),
             dice=play.dice or hand.dice,
+            bonus=hand.dice - (play.dice or hand.dice),
             sides=hand.sides,
             against=hand.against,
             targets={each: capital(conflict.name(each)) for each in targets if each != who},

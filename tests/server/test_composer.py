@@ -60,7 +60,7 @@ def choices(draw):
         "powers": draw(names),
         "pays": draw(st.sampled_from(["", health["name"], *(track["name"] for track in tracks)])),
         "loose": draw(st.booleans()),
-        "fights": draw(st.sampled_from(("initiative", "consequences"))),
+        "fights": draw(st.sampled_from(("initiative", "consequences", "pool"))),
     }
 
 
@@ -116,7 +116,7 @@ def test_the_blood_strike_and_borrowed_attacks_and_saves_work_in_every_style(rol
     assert rehearse(edition.world, Scenario.model_validate(scenario)).failures == []
 
 
-@pytest.mark.parametrize(("roll", "fights"), [("d20", "initiative"), ("2d6", "consequences")])
+@pytest.mark.parametrize(("roll", "fights"), [("d20", "initiative"), ("2d6", "consequences"), ("d20", "pool")])
 def test_the_starter_fight_is_usually_won_and_hurts(roll, fights):
     shares = tally(composed(**HUNTERS, roll=roll, fights=fights).world, ("brann",), 12)
     assert shares["won"] >= 0.66
@@ -288,7 +288,7 @@ def test_the_commands_find_a_studio_world_by_its_id(client, tmp_path):
     assert run("rehearse", "moves").output.count("ok  ") > 10
     assert json.loads(run("appraise", tmp_path / "drafts.json", "--world", "red-vigil", "--json").output)["id"]
     assert "The Couriers’ Office" in run("play", "red-vigil", lines="").output
-    assert "moves, red-vigil" in run("check", "red-vigl").output
+    assert ", red-vigil" in run("check", "red-vigl").output
     Builder(client, "red-vigil").edit(put("system/powers/defence", "nothing"), unfinished=True)
     result = run("check", "red-vigil")
     assert (result.exit_code, "there is no value “nothing”" in result.output) == (1, True)

@@ -38,6 +38,8 @@ _SAYINGS = {
         "{who} force(s) an opening.",
     ),
     "blow_failed": ("{other} is ready for {who}.", "{who} misjudge(s) {other}.", "{who} cannot get at {other}."),
+    "blow_stopped": ("{who} get(s) nothing past {other}.", "{who} find(s) no way through.", "{who} is|are held off."),
+    "blow_missed": ("{who} miss(es) the mark.", "{who} misjudge(s) {other}.", "{who} cannot get at {other}."),
     "answers": ("{other} strikes at {who}.", "{other} comes at {who}.", "{other} turns on {who}."),
     "refused": ("Nothing comes of it", "It is not to be", "The moment passes"),
     "unmoved": ("{who} do(es) not give way.", "{who} stand(s) firm.", "{who} hold(s) out against it."),
@@ -99,7 +101,7 @@ class _Teller(Aftermath):
         if ruling.kind in ("ability", "weapon"):
             return [" ".join((self.after_moving(self.opening()), *self.rolled(), *self.sentences())), *ruling.story]
         if ruling.kind == "action":
-            return [" ".join((*self.action(), *self.sentences()))]
+            return [" ".join(self.action())]
         if ruling.kind == "fight":
             return [*ruling.story, " ".join(filter(None, (self.turn_of_the_fight(), *self.sentences())))]
         if ruling.story:
@@ -123,22 +125,25 @@ class _Teller(Aftermath):
             yield self.saying("answers")
 
     def action(self) -> Iterator[str]:
-        """In a pool's conflict."""
+        """In a pool's conflict. A run of rolls at one task is told by its last."""
         ruling, passed = self.ruling, self.ruling.outcome in PASSED
-        what, whom = ruling.title.partition(" (")[0].removesuffix(", late").lower(), ruling.targets[:1]
-        other = self.name(whom[0]) if whom else ""
-        if ruling.subject == "declared" and whom:
-            yield self.does(ruling.who, "{who} come(s) at {other}.", other=other)
-        elif ruling.subject == "chambered":
-            yield self.does(ruling.who, "{who} is|are hit first, and the attack comes to nothing.")
-        elif ruling.subject == "work":
-            yield self.saying("passed" if passed else "failed")
-        elif ruling.subject == "proactive" and whom and not (self.is_hero(whom[0]) and self.is_hero(ruling.who)):
-            yield self.saying("blow_passed" if passed else "blow_failed")
-        elif ruling.subject in ("reactive", "neutral", "proactive"):
-            yield self.does(
-                ruling.who, "{who} manage(s) to {what}." if passed else "{who} fail(s) to {what}.", what=what
-            )
+        what, other = ruling.title.lower(), self.name(ruling.targets[0]) if ruling.targets else ""
+        if ruling.subject == "work" and any((each.subject, each.who) == ("work", ruling.who) for each in self.later):
+            return
+        match ruling.subject:
+            case "declared" if other:
+                yield self.does(ruling.who, "{who} come(s) at {other}.", other=other)
+            case "chambered":
+                yield self.does(ruling.who, "{who} is|are hit first, and the attack comes to nothing.")
+            case "attack":
+                yield self.saying("blow_passed" if passed else "blow_stopped" if ruling.total else "blow_missed")
+            case "reactive":
+                yield self.does(ruling.who, "{who} tries|try to {what}.", what=what)
+            case "work" | "neutral" | "proactive":
+                yield self.saying("passed" if passed else "failed")
+            case _:
+                pass
+        yield from self.sentences()
 
     def refusal(self, text: str) -> str:
         """The rules speak of a hero, and the story speaks to them."""

@@ -5,7 +5,6 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, Field, model_validator
 
 from ....engine.record import Record
-from ....engine.rules.fighting import Rhythm
 from ...play.errors import MAX_NAME, tidy
 
 MAX_STATS, MAX_TRACKS, MAX_SIZE, LEAST_HEALTH = 8, 6, 100, 4
@@ -66,7 +65,7 @@ class Choices(Record):
     power: NameOrNone = Field(default="", description="What one is called. If empty, `powers` without its plural.")
     pays: NameOrNone = Field(default="", description="The name of a track, or of health. If empty, powers have uses.")
     loose: bool = Field(default=False, description="Whether a hero can improvise a power that is not theirs.")
-    fights: Rhythm = "initiative"
+    fights: Literal["initiative", "consequences", "pool"] = "initiative"
 
     @property
     def paying(self) -> TrackChoice | HealthChoice | None:

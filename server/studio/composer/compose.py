@@ -25,6 +25,7 @@ def compose(choices: Choices) -> Json:
         **_amounts(choices.health.size),
         **{knack: stat_ids[place] for knack, place in shares.items()},
         "world": free_id(choices.name, (), "-", "world"),
+        "by_pool": choices.fights == "pool",
     }
     values |= _rolling(choices, values)
     values |= _stats(choices, stat_ids, shares, values)
@@ -68,9 +69,9 @@ def _ids(choices: Choices) -> tuple[list[str], list[str]]:
 
     def claim(name: str, what: str) -> str:
         wanted = free_id(name, (), fallback=what)
-        is_ours = wanted in ours or wanted.endswith("_save")
+        is_ours = wanted in ours or wanted.endswith(("_save", "_dice"))
         found = free_id(f"{wanted[:40]} {what * is_ours}", taken)
-        taken.update((found, f"{found}_save"))
+        taken.update((found, f"{found}_save", f"{found}_dice"))
         return found
 
     return [claim(each.name, "stat") for each in choices.stats], [claim(each.name, "track") for each in choices.tracks]
@@ -106,6 +107,7 @@ def _rolling(choices: Choices, values: Json) -> Json:
             roll("check", check, **({"partial": "Success at a cost"} if clean else {})),
             {**attack, "criticalDice": 2},
             roll("save", {"success": meets}, success="Saved", failure="Failed"),
+            *[{"id": "successes", "method": "count", "sides": 6}] * values["by_pool"],
         ],
         "roll_rule": values["rule"],
         "worst_outcome": "fumble" if values["fumble"] else "failure",
@@ -131,6 +133,7 @@ def _stats(choices: Choices, ids: Sequence[str], shares: dict[str, int], values:
     return {
         **_gathered("stat", rows, values),
         "stat_ids": list(ids),
+        "dice_ids": [f"{name}_dice" for name in ids],
         "purposes": dict(zip(ids, purposes(choices.stats), strict=True)),
         "force_or_speed": either("force", "speed"),
         "speed_or_senses": either("speed", "senses"),
@@ -193,22 +196,24 @@ def _powers(choices: Choices, ids: Sequence[str], values: Json) -> Json:
 
 
 def _fighting(choices: Choices, values: Json) -> Json:
-    by_turns = choices.fights == "initiative"
+    by_turns, by_risks = choices.fights == "initiative", choices.fights == "consequences"
     return {
         **filled(block("fights")[choices.fights], values),
         "rhythm": choices.fights,
         "initiative": by_turns,
-        "consequences": not by_turns,
+        "consequences": by_risks,
+        "foes_roll": not by_risks,
+        "by_die": not by_turns,
         "turn_order": f"{values['order']} + @{values['speed']}" if by_turns else None,
         "quick": "bonus" if by_turns else None,
-        "fight_rolls": [] if by_turns else ["strike", "shoot"],
-        "fight_risk": None if by_turns else "blow",
-        "enforcer_die": values["sides6" if by_turns else f"sides{values['bite']}"],
+        "fight_rolls": ["strike", "shoot"] if by_risks else [],
+        "fight_risk": "blow" if by_risks else None,
+        "enforcer_die": values[f"sides{values['bite']}" if by_risks else "sides6"],
     }
 
 
 def _creature(row: Json, values: Json) -> Json:
-    return filled(block("creature"), values | row | {"blow_die": row["die"] if values["consequences"] else None})
+    return filled(block("creature"), values | row | {"blow_die": row["die"] if values["by_die"] else None})
 
 
 def _hero(hero: Json, ids: Sequence[str], values: Json) -> Json:

@@ -43,6 +43,7 @@ _LOOSE = {
     True: _pattern(_FREE_FORM),
 }
 _FIGHTS = {
+    "pool": _pattern(r"\baction (?:pools?|points)\b|\bmomentum\b|(?:secret|blow[ -]by[ -]blow) duels?"),
     "consequences": _pattern(
         r"\b(?:no|without) (?:initiative|turns)|by consequences|^consequences$|player[ -]facing|never rolls?\b"
         r"|(?:narrative|cinematic) (?:fights|combat)"
