@@ -79,6 +79,9 @@ class Evening:
             {"do": "tell", "text": "Rain."},
             *[fight] * (8 if view["scene"]["fight"] is None else 1),
         ]
+        for form in names["forms"]:
+            setup = {"form": form, "arena": pick([None, None, *names["arenas"]]), "goal": 4, "rolls": 2}
+            orders += [{"do": "conflict", "who": [who], "setup": setup, "creatures": fight["foes"]}] * 2
         if view["scene"]["options"] and view["desk"]["hand_run"]:
             self.press(self.gm, "turns", action=pick(view["scene"]["options"])["action"], who=view["seat"]["hero"])
         else:

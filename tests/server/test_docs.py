@@ -7,7 +7,7 @@ from rulebard.engine import World
 from rulebard.engine.audit import audit
 from rulebard.engine.rehearsal import Scenario, rehearse
 from rulebard.engine.sentences import ability_sentence
-from support import ROOT, changed, classic, oath
+from support import ROOT, changed, classic, oath, shipped
 
 
 def page(name):
@@ -33,6 +33,14 @@ def test_the_system():
 def test_the_ground():
     ground, *_ = map(json.loads, examples("fights.md"))
     assert audit(changed(classic(), lambda world: world["system"]["fights"].update(ground=ground))) == []
+
+
+def test_the_conflict():
+    (conflict,) = map(json.loads, examples("conflicts.md"))
+    fractal = changed(
+        shipped("fractal"), lambda world: world["adventures"][0]["scenes"][0].update(conflicts=[conflict])
+    )
+    assert audit(fractal) == []
 
 
 def test_the_adventure():
