@@ -2,6 +2,7 @@
 
 import pytest
 from fighting import in_scene
+from files import send
 from party import Party, refusals
 
 from rulebard.server.actions import CheckAction, Read
@@ -127,3 +128,11 @@ def test_a_description_fills_in_a_whole_hero(server):
 def test_a_scenes_button_shows_the_dice_with_the_trait_in_them():
     options = Moment(in_scene("fractal", "gate", "odo").situation, "odo").scene.options
     assert [each.hint for each in options if each.label.startswith("Slip")] == ["Sneak 5d8 · Fair"]
+
+
+def test_a_hero_travels_with_their_spirits_and_is_refunded_at_another_grain(server):
+    home = Party(server, "fractal", grains={"combat": "nano"}).host
+    home.say("/spirit 1: I pay what I owe")
+    abroad = server.get(f"/api/tables/{send(server, 'h.json', home.get('hero'), world='fractal')['table']}").json()
+    assert abroad["sheet"]["spirits"]["each"][0]["words"] == "I pay what I owe"
+    assert (skills(abroad)["defence"], "parry" in skills(abroad)) == ("2d8", False)
