@@ -109,6 +109,6 @@ def _spread(system: System, skills: list[Check], had: Mapping[str, int], points:
             is_finer = any(forest.depth(other) < forest.depth(skill.id) for other in had)
             wanted.append((places[skill.parent] * is_finer, -rank, skill.id))
     ranks: dict[str, int] = {}
-    for _, rank, skill in sorted(wanted):
+    for _, rank, skill in sorted(wanted, key=lambda each: each[:2]):
         ranks[skill] = min(-rank, points - sum(ranks.values()))
     return ranks

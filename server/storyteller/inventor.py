@@ -77,15 +77,16 @@ async def ask_model(
 def suited(encoder: Encoder, openings: Sequence[Opening], idea: Idea) -> Opening:
     """Where the player has not said: the kind that has the likest ability, as high as their pick can take it."""
     usable = [each for each in openings if each.pool.left > 0] or list(openings)
-    if len({each.kind for each in usable}) == 1:
+    if len({each.kind for each in usable}) == 1 and not usable[0].pool.picks.priced:
         return usable[0]
 
     def likeness(opening: Opening) -> float:
         scores = encoder.similarities(f"{idea.name}. {idea.wish}", [_about(each) for each in opening.models])
         return max(scores) - _UNUSUAL_KIND * (opening.kind != usable[0].kind)
 
-    kind = max(usable, key=likeness).kind
-    return next(each for each in usable if each.kind == kind)
+    likest = max(usable, key=likeness)
+    # Where a level is a price, higher is not better.
+    return likest if likest.pool.picks.priced else next(each for each in usable if each.kind == likest.kind)
 
 
 def nearest(encoder: Encoder, palette: Palette, idea: Idea) -> list[Ability]:

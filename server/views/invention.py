@@ -20,6 +20,7 @@ class OpeningView(Record):
     level: int
     pick: str  # the name of the pick that it fills
     left: int
+    priced: bool = False  # its level is the points that it takes
 
 
 class DraftView(Record):
@@ -76,7 +77,12 @@ class InventionsView(Record):
 def view_opening(opening: Opening) -> OpeningView:
     pool = opening.pool
     return OpeningView(
-        key=opening.key, kind=opening.kind, level=opening.level, pick=pool.picks.name, left=max(pool.left, 0)
+        key=opening.key,
+        kind=opening.kind,
+        level=opening.level,
+        pick=pool.picks.name,
+        left=max(pool.left, 0),
+        priced=pool.picks.priced,
     )
 
 

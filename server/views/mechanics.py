@@ -53,7 +53,7 @@ def topics(world: World) -> list[Topic]:
         Topic("inventing", "Inventing", "invent, invention, homebrew, make up", [*_inventing(world)]),
         Topic("trees", "Skill trees", "grain, defaulting, variant, refund, skill tree", [*_trees(world)]),
         Topic("traits", "Traits", "trait, upgraded trait, helps, hinders", [*_traits(world)]),
-        Topic("spirits", "Spirits", "spirit, invoke, invoking, advance, advancement", [*_spirits(world)]),
+        Topic("spirits", "Spirits", "spirit, invoke, invoking, advance, advancement, level up", [*_spirits(world)]),
         *_weaving(world),
         *_shaping(world),
     )
@@ -231,14 +231,12 @@ def _traits(world: World) -> Iterator[str]:
 
 def _spirits(world: World) -> Iterator[str]:
     if rules := world.system.spirits:
-        gives = traits_sentence(world, world.condition[rules.condition]).replace("amount", "its points")
-        yield f"Invoke a {rules.name} when you put it at risk, for one roll or a whole conflict. {gives}"
+        yield f"Invoke a {rules.name} when you put it at risk, for one roll or a whole conflict."
+        yield world.condition[rules.condition].description or "Its points are added while it is invoked."
         rest = world.system.rest[rules.per].name.lower() if rules.per else "rest"
         yield f"Doing so earns it a point, up to {rules.earns} before each {rest}. The party's point is everyone's."
-        skill, stat = (
-            written(world, cost).replace("amount", "what it is now") for cost in (rules.skill_cost, rules.stat_cost)
-        )
-        yield f"Spend them at any time: a rank costs {skill}, a stat {stat}, and an ability its points."
+        skill, stat = rules.skill_cost.value(lambda _: 3), rules.stat_cost.value(lambda _: 6)
+        yield f"Spend them on the growth page, at any time. Rank 3 goes up for {skill}, and a stat of 6 for {stat}."
 
 
 def _rolling(world: World) -> Iterator[str]:

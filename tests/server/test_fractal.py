@@ -115,7 +115,7 @@ def test_a_gift_of_ones_own_is_appraised_and_paid_for_in_spirit(server):
     view = seat.post("invent", **wish)
     assert view["status"] == "fair", view["appraisal"]
     seat.post("inventions", **wish, draft=view["draft"])
-    assert sum(points(seat.get())) == 6 - view["draft"]["level"] < 6
+    assert sum(points(seat.get())) == 6 - view["draft"]["level"] == 4  # as the gifts that are most like it
 
 
 def test_a_description_fills_in_a_whole_hero(server):
