@@ -1,9 +1,10 @@
 """The odds of one roll."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
 from typing import NamedTuple, get_args
 
 from ..abilities.augments import added_to, augmented_trial
@@ -83,14 +84,18 @@ def falls(cast: Cast, reads: Collection[str] = ()) -> list[Fall]:
         for names, ways in own.ways():
             note(names, against, ways)
     else:
-        met = list(meetings(own, Hand(Cast(cast.situation, rival))))
+        met = meetings(own, Hand(Cast(cast.situation, rival)))
         won, lost = (sum(each.ways for each in met if each.sign == sign) for sign in (1, -1))
-        for names, theirs, sign, ways in met:
-            if against is not None:  # the roll stands, and only the contest is rolled again
-                wins = Fraction(won, won + lost or 1) if sign == 0 else int(sign > 0)
-                note(names, against, ways * wins)
-                note(names, against, ways * (1 - wins), lands=False)
-            elif sign or not won + lost:
+        for names, alike in groupby(met, key=lambda each: each.names) if against is not None else ():
+            signs = Counter[int]()
+            for each in alike:
+                signs[each.sign] += each.ways
+            # The roll stands, and only the contest is rolled again.
+            wins = signs[1] + (signs[0] and Fraction(signs[0] * won, won + lost or 1))
+            note(names, against, wins)
+            note(names, against, signs.total() - wins, lands=False)
+        for names, theirs, sign, ways in met if against is None else ():
+            if sign or not won + lost:
                 note(names, theirs + (sign < 1), ways)
     every = sum(found.values())
     return [

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..checks import count
@@ -27,6 +27,10 @@ class Meeting(NamedTuple):
     ways: int
 
 
+MAX_KEPT = 64
+_MET: dict[Hashable, tuple[Meeting, ...]] = {}
+
+
 class Hand:
     def __init__(self, cast: Cast, reads: Collection[str] = ()) -> None:
         self.cast, method, self.pool = cast, cast.method, None
@@ -40,11 +44,25 @@ class Hand:
             for sets, times in self.spread(way).items():
                 yield self.named(way, sets), way.ways * times
 
-    def falls(self) -> Iterator[Way]:
+    @cached_property
+    def extra(self) -> Odds:
+        """What is added to its result."""
         cast, extra = self.cast, Odds.certain(0)
         for mod, _, given in cast.odds.dice_bonuses:
             assert mod.add is not None
             extra += odds_of(mod.add, cast.sheet.reader(given, cast.target)).map(cast.sheet.rounded)
+        return extra
+
+    @cached_property
+    def key(self) -> Hashable:
+        """The same for two pools that fall alike, and None for what is no pool."""
+        pool, found = self.pool, self.cast.odds
+        steps = (tuple((each.kind, each.by) for each in stage) for stage in (found.on_dice, found.on_result))
+        added = (*steps, tuple(self.extra.ways.items()), self.cast.sheet.system.rounding)
+        return pool and (pool.roll.model_dump_json(), pool.size, pool.reroll, pool.lowest, pool.has_sets, *added)
+
+    def falls(self) -> Iterator[Way]:
+        cast, extra = self.cast, self.extra
         for names, ways, sets, rest in self.pool.falls() if self.pool else self._plain():
             for more, times in extra.ways.items():
                 total = cast.counts_as(names["natural"], names["total"], int(more))
@@ -81,7 +99,18 @@ class Hand:
             )
 
 
-def meetings(own: Hand, other: Hand) -> Iterator[Meeting]:
+def meetings(own: Hand, other: Hand) -> Sequence[Meeting]:
+    """They are kept, as an appraisal sets the same few pools against each other hundreds of times."""
+    key = (own.key, other.key)
+    found = _MET.get(key) or tuple(_meetings(own, other))
+    if len(_MET) >= MAX_KEPT:
+        _MET.clear()
+    if all(key):
+        _MET[key] = found
+    return found
+
+
+def _meetings(own: Hand, other: Hand) -> Iterator[Meeting]:
     """Follows `ties.compare`."""
     by_total: defaultdict[int, list[Way]] = defaultdict(list)
     for way in other.falls():

@@ -38,7 +38,7 @@ _PASSING = {
 }
 _DICE = {
     "count": "the number of dice", "ones": "the number of 1s", "tops": "the number of top faces",
-    "doubles": "the dice show doubles", "triples": "the dice show triples", "fumbled": "the dice are fumbled",
+    "doubles": "the number of doubles", "triples": "the number of triples", "fumbled": "the dice are fumbled",
 }  # fmt: skip
 _VERBS = {
     "has": ("know", "knows"),
@@ -57,6 +57,8 @@ def label(world: World, name: str) -> str:
     if name in ("boost", "intensity"):
         word = system.powers.augmenting.word if system.powers.augmenting else name
         return word if name == "intensity" else f"it has its {system.powers.boost_word}"
+    if name == "rank" and system.powers.lower_ranks:  # it is then a word that the player picks by
+        return system.powers.rank_word
     if family == "dice" and rest in _DICE:
         return _DICE[rest]
     if family in ("lock", "attuned") and rest:
