@@ -280,7 +280,7 @@ def record(cast: Cast, thrown: Throw, modifiers: Sequence[Modifier]) -> Roll:
     if method.method == "highest":
         modifiers, added = modifiers[: len(found.modifiers)], modifiers[len(found.modifiers) :]
         if more := method.per_top * max(names.get("dice.tops", 0) - 1, 0) * (not thrown.is_fumbled):
-            added = (Modifier(source=f"{names['dice.tops']} dice show {method.sides}", value=more), *added)
+            added = (Modifier(source=f"for extra {method.sides}s", value=more), *added)
         counts = {name.removeprefix("dice."): n for name, n in names.items() if n and name.startswith("dice.")}
     return Roll(
         kind=cast.kind,

@@ -133,6 +133,7 @@ class AmountWriter:
             return None
 
         growth = [_GROWS[name] for name in base if name in formula.names and name in _GROWS]
+        growth = [each.replace("ranks", f"{label(self.world, 'rank')}s") for each in growth]
         if self.grant.is_paid_by_gear and not self.grant.up_to:  # it has no higher slot to give
             growth = [each for each in growth if each != _GROWS["slot"]]
         return written(self.world, formula, known) + unit + (f" ({'; '.join(growth)})" if growth else "")

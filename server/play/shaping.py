@@ -2,6 +2,7 @@
 
 import asyncio
 
+from ...engine.sheet.situation import Situation
 from ..actions import Shapeable, commands_for
 from ..store import SeatRow
 from ..views.options import foes_of
@@ -33,12 +34,22 @@ def _viewed(game: Game, who: str, action: Shapeable) -> ShapeView:
     return view_shape(game.situation, who, action, refusal_of(game.world, turned_to(game.state, who), command))
 
 
+def _usual(situation: Situation, who: str, keys: list[str]) -> Shapeable:
+    """With a foe about, what has most to shape. Otherwise the first, which is what the scene asks for."""
+
+    def scope(action: Shapeable) -> int:
+        shapes = shapes_of(situation, who, action)
+        return shapes.ranks + len(shapes.augments)
+
+    return max(map(action_of, keys), key=scope) if foes_of(situation, who) else action_of(keys[0])
+
+
 def _filled_in(game: Game, who: str, action: Shapeable | None) -> ShapeView:
     situation = game.situation
     keys = [key for group in subjects_of(situation, who).values() for key in group]
     if not keys:
         raise PlayError("conflict", "nothing_to_shape", "There is nothing here to take longer over, or to add to.")
-    action = action if action and key_of(action) in keys else action_of(keys[0])
+    action = action if action and key_of(action) in keys else _usual(situation, who, keys)
     fitting = {each.id for each in shapes_of(situation, who, action).augments}
     action = action.but(augments={name: times for name, times in action.augments.items() if name in fitting})
     shapes = shapes_of(situation, who, action)

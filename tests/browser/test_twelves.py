@@ -13,7 +13,8 @@ def test_a_spell_is_lowered_augmented_and_cast(phone, dice):
     expect(phone.locator("#people")).to_contain_text("Jory Slate")
 
     phone.get_by_role("link", name="Shape an action").tap()
-    phone.get_by_label("What you do").select_option("Beacon Bolt")
+    expect(phone.get_by_label("What you do")).to_have_value("use beacon_bolt")
+    phone.wait_for_load_state()
     summary = phone.locator("#summary")
     expect(summary).to_contain_text("3d12 against 5")
     phone.get_by_role("radio", name="Tier 1").check()
