@@ -1,5 +1,6 @@
 """The picks and improvements that someone's level gives them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -116,11 +117,11 @@ def highest_for(sheet: Sheet, pool: PickPool, ability: Ability) -> int | None:
 def taken_as_written(sheet: Sheet) -> dict[str, int]:
     """Someone set as written has had every improvement of their level, and a pick for each thing that they know."""
     taken = {pool.key: pool.left for pool in step_pools(sheet) if pool.left > 0}
-    features = {name for calling, _ in sheet.callings for names in calling.features.values() for name in names}
+    features = Counter(name for calling, _ in sheet.callings for names in calling.features.values() for name in names)
     pools = [pool for pool in pick_pools(sheet) if not pool.picks.priced]
     taken |= {pool.key: pool.left - pool.bought for pool in pick_pools(sheet) if pool.picks.priced}
     for name, rank in sheet.actor.knows.items():
-        for _ in range(0 if name in features else rank):
+        for _ in range(rank - features[name]):
             room = (pool for pool in pools if taken.get(pool.key, 0) < pool.left)
             if pool := next((pool for pool in room if is_within(sheet, pool, sheet.world.ability[name])), None):
                 taken[pool.key] = taken.get(pool.key, 0) + 1

@@ -10,6 +10,7 @@ from fighting import rolls
 from rulebard.engine.appraisal import appraise, check_draft
 from rulebard.engine.commands import Answer, Attempt, Learn, Use
 from rulebard.engine.odds import check_odds, use_odds
+from rulebard.engine.sheet.pools import pick_pools
 from support import Table, shipped
 
 WORLD = shipped("twelves")
@@ -80,6 +81,11 @@ def test_a_lock_is_asked_for_and_nothing_is_learned_until_it_is_made():
     assert not table.read("a.has.clinging_mark")
     table.do(Answer(who="a", option="storm"))
     assert table.state.actors["a"].locks == {"clinging_mark": ("storm",)}
+
+
+@pytest.mark.parametrize("hero", WORLD.hero)
+def test_a_ready_hero_has_spent_every_pick(hero):
+    assert [pool.left for pool in pick_pools(Table(WORLD, a=hero).situation.sheet("a"))] == [0, 0]
 
 
 def verdict(**more):

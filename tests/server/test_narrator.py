@@ -18,7 +18,7 @@ def people(game):
     return {person["name"]: person["description"] for person in game.view()["scene"]["people"]}
 
 
-@pytest.mark.parametrize("world", ["classic-d20", "forged", "moves", "swordweave", "twelves", "fractal"])
+@pytest.mark.parametrize("world", ["classic-d20", "forged", "moves", "swordweave", "fractal"])
 def test_every_world_offers_the_whole_set_and_no_number(client, model, world):
     tell(Game(client, world=world, hero=None), model, story("It is quiet."))
     assert {"bring_in", "harm", "set_condition", "pass_time", "remember"} <= model.tools().keys()

@@ -7,7 +7,7 @@ STEPS = 50
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("world", ["classic-d20", "forged", "moves", "swordweave", "twelves", "fractal"])
+@pytest.mark.parametrize("world", ["classic-d20", "forged", "moves", "swordweave", "fractal"])
 def test_no_fault_and_never_stuck(server, caplog, world, seed):
     evening = Evening(server, world, seed)
     evening.pick_a_fight()

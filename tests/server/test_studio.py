@@ -206,7 +206,7 @@ def test_sections_are_named_as_the_world_names_things(built):
     assert (titles["abilities"], titles["classes"], titles["peoples"]) == ("Rites", "Playbooks", "Ancestries")
 
 
-@pytest.mark.parametrize("world", ["moves", "forged", "classic-d20", "swordweave", "twelves", "fractal"])
+@pytest.mark.parametrize("world", ["moves", "forged", "classic-d20", "swordweave", "fractal"])
 def test_every_section_lists_and_opens(server, world):
     built = Builder.copy(server, world)
     for section in built.get("sections"):

@@ -2,6 +2,7 @@
 
 import pytest
 from fighting import in_scene
+from files import refusal, send
 
 from rulebard.server.play.slash import read_command
 from rulebard.server.storyteller.builtin.judge import BuiltInJudge
@@ -92,3 +93,12 @@ def test_a_made_hero_has_the_lock_that_was_chosen(client):
     game = Game(client, world="twelves", hero=None, plan=plan)
     spells = {each["id"]: each["sentence"] for each in game.view()["sheet"]["abilities"]["Spell"]}
     assert "Locked to Frost" in spells["beacon_bolt"] and "Locked to Flame" in spells["clinging_mark"]
+
+
+def test_a_hero_keeps_their_lock_through_a_file_and_one_that_is_not_offered_is_refused(game, client):
+    file = client.get(f"{game.url}/hero").json()
+    file["hero"]["locks"] = {"beacon_bolt": ["frost"]}
+    table = send(client, "h.json", file, world="twelves")["table"]
+    assert client.get(f"/api/tables/{table}/hero").json()["hero"]["locks"] == {"beacon_bolt": ["frost"]}
+    file["hero"]["locks"] = {"beacon_bolt": ["custard"]}
+    assert "custard" in refusal(client, "h.json", file, world="twelves")

@@ -110,7 +110,7 @@ def _rolling(choices: Choices, values: Json) -> Json:
             *[{"id": "successes", "method": "count", "sides": 6}] * values["by_pool"],
         ],
         "roll_rule": values["rule"],
-        "worst_outcome": "fumble" if values["fumble"] else "failure",
+        "worst_outcome": "fumble" if values["fumble"] or "fumble" in values["throw"] else "failure",
         "array": sorted(values["array"][: len(choices.stats)], reverse=True),
         "best_stat": values["array"][0],
     }

@@ -106,7 +106,10 @@ def add_as_ready(studio: Studio, world_id: str, source: Source) -> Imported:
     ready, whole = shaped(source, Hero, written, "hero"), world.with_abilities(invented)
     sheet = _alone(world, hero).sheet("hero")
     # They start whole, with what they have gathered: money, experience, scars.
-    gathered = (track.id for track in world.system.tracks if track.starts != "full" or sheet.maximum(track.id) is None)
+    lasting = (
+        track for track in world.system.tracks if track.overfills
+    )  # the others are pools that they have drawn on
+    gathered = (track.id for track in lasting if track.starts != "full" or sheet.maximum(track.id) is None)
     ready = ready.model_copy(
         update={"tracks": {track: hero.tracks[track] for track in gathered if track in hero.tracks}}
     )
@@ -138,7 +141,7 @@ def _as_written(source: Source, world: World, actor: Actor) -> Character:
     first = next(iter(actor.classes), None)
     fields = {
         **actor.model_dump(
-            include={"creature", "people", "stats", "choices", "max", "resists", "fears", "immune", "spirits"}
+            include={"creature", "people", "stats", "choices", "max", "resists", "fears", "immune", "spirits", "locks"}
         ),
         **{part: tuple(Counter(each).elements()) for part, each in counts.items()},
         "class": first,

@@ -39,6 +39,7 @@ def bare_document(source: Edition) -> Json:
             hero
             | {"knows": [name for name in hero.get("knows", ()) if name in world.ability]}
             | {"gear": [name for name in hero.get("gear", ()) if name in world.item]}
+            | ({"locks": {k: v for k, v in hero["locks"].items() if k in world.ability}} if "locks" in hero else {})
             for hero in heroes
             if not hero.get("creature") or hero["creature"] in world.creature
         ]
