@@ -10,6 +10,8 @@ from .formula import Thrown
 from .record import Record
 from .rules.base import Outcome
 
+THE_WORLD = "The world"  # the label of a roll that is nobody's
+
 
 class Who(Record):
     id: str

@@ -11,7 +11,7 @@ from ..referee import THROW, Event, Referee
 from ..rules.base import PASSED, Outcome
 from ..rules.checking import Check, Method
 from ..rules.system import System
-from ..rulings import Modifier, Refused, Roll
+from ..rulings import THE_WORLD, Modifier, Refused, Roll
 from ..sheet.operations import Operation, operate, total
 from ..sheet.sheet import GROUP_OF, Applied, Given, Sheet
 from ..sheet.situation import Situation
@@ -178,7 +178,7 @@ class Cast:
         self.method, self.odds = roll_of(situation.system, check), odds(situation, trial)
         self.edge = net_edge(self.method, len(self.odds.advantage), len(self.odds.disadvantage))
         self.read = self.sheet.reader({**trial.given, **self.sheet.stat_names(trial.stat)}, self.target)
-        self.label = "The world" if trial.is_the_worlds else check.name
+        self.label = THE_WORLD if trial.is_the_worlds else check.name
         if trial.stat is not None and trial.stat != check.stat and check.kind in ("skill", "check"):
             self.label = f"{check.name} ({situation.system.stat[trial.stat].name})"
         if self.method.method == "count":

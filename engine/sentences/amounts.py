@@ -130,7 +130,7 @@ class AmountWriter:
             name = name.removeprefix("by.")
             if name in given or name in self.system.number or name.partition(".")[0] in _ON_THE_SHEET:
                 return self.sheet.reader(given)(name)
-            return None
+            return 0 if "weapon" in given and name.startswith("weapon.") else None
 
         growth = [_GROWS[name] for name in base if name in formula.names and name in _GROWS]
         growth = [each.replace("ranks", f"{label(self.world, 'rank')}s") for each in growth]

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from ..formula import Thrown
+from ..rules.base import PASSED
 from ..rulings import (
+    THE_WORLD,
     Arrived,
     ClockMoved,
     ConditionMoved,
@@ -46,13 +48,14 @@ def dice_text(dice: Iterable[Thrown]) -> str:
 
 
 def roll_title(roll: Roll) -> str:
-    if roll.kind == "save":
+    if roll.kind == "save" and roll.label != THE_WORLD:
         return f"{roll.who.name}: {roll.label}"
     return f"{roll.label} on {mid_sentence(roll.target.name)}" if roll.target else roll.label
 
 
 def edges(roll: Roll) -> str:
-    names = ("a die more", "a die less") if roll.pooled else ("advantage", "disadvantage")
+    more, less = ("a die" if len(each) == 1 else f"{len(each)} dice" for each in (roll.advantage, roll.disadvantage))
+    names = (f"{more} more", f"{less} less") if roll.pooled else ("advantage", "disadvantage")
     sides = zip(names, (roll.advantage, roll.disadvantage), strict=True)
     return "; ".join(f"{name} from {listed(list(dict.fromkeys(sources)))}" for name, sources in sides if sources)
 
@@ -131,6 +134,15 @@ def cost_text(ruling: Ruling) -> str:
     return ", ".join(parts)
 
 
+def is_defended(ruling: Ruling) -> bool:
+    """Its own check passed, and every target's defence held against it."""
+    rolls = [step for step in ruling.steps if isinstance(step, Roll) and step.outcome]
+    defences = [roll for roll in rolls if roll.kind == "save" and roll.who != ruling.who]
+    took_hold = any(isinstance(step, Hurt | ConditionMoved) and step.who != ruling.who for step in ruling.steps)
+    is_a_check = any(roll.kind == "check" for roll in rolls)
+    return is_a_check and bool(defences) and not took_hold and all(roll.outcome in PASSED for roll in rolls)
+
+
 def result_text(ruling: Ruling) -> str:
     """What came of it, in brief: “Hit · 7 fire damage”."""
     if ruling.refusal is not None:
@@ -142,7 +154,8 @@ def result_text(ruling: Ruling) -> str:
     if len(attacks) > 1:
         parts.append(f"{sum(a.outcome not in ('failure', 'fumble') for a in attacks)} of {len(attacks)} hit")
     elif ruling.word:
-        parts.append(ruling.word if ruling.total is None else f"{ruling.total} · {ruling.word}")
+        word = "Defended" if is_defended(ruling) else ruling.word
+        parts.append(word if ruling.total is None else f"{ruling.total} · {word}")
     hurts = [step for step in ruling.steps if isinstance(step, Hurt)]
     damage = sum(hurt.taken for hurt in hurts)
     for own in sorted({hurt.who == ruling.who for hurt in hurts}):

@@ -7,10 +7,13 @@ from itertools import product
 import pytest
 from fighting import rolls
 
+from rulebard.engine.abilities.access import grants
 from rulebard.engine.appraisal import appraise, check_draft
 from rulebard.engine.commands import Answer, Attempt, Learn, Use
 from rulebard.engine.odds import check_odds, use_odds
+from rulebard.engine.sentences import own_sentence
 from rulebard.engine.sheet.pools import pick_pools
+from rulebard.engine.words.rulings import result_text
 from support import Table, shipped
 
 WORLD = shipped("twelves")
@@ -72,6 +75,17 @@ def test_a_roll_records_what_its_chip_shows():
     assert (roll.word, roll.total, roll.counts["doubles"], roll.dice[0].dropped) == ("Triumph", 13, 2, (1, 3))
     world, own = rolls(table.do(Attempt(who="a", check="luck_roll", against=2), d12=[9, 4, 9, 6]), "save")
     assert (world.label, own.word, own.tie) == ("The world", "Good luck", "Tied on 9: the next die is 6 against 4")
+
+
+def test_a_spell_that_is_defended_is_not_told_as_a_success():
+    table = Table(WORLD, a="hushspeaker", b={"creature": "pass_robber"})
+    assert result_text(table.use("a", "beacon_bolt", "b", d12=[8, 3, 2, 11])[0]) == "8 · Defended"
+
+
+def test_a_weapon_says_which_skill_it_adds():
+    sheet = Table(WORLD, a="wayfinder").situation.sheet("a")
+    said = {name: own_sentence(sheet, grant) for name, grant in grants(sheet).items()}
+    assert "1d6 + Nimble physical" in said["horn_bow"] and "1d4 + Martial physical" in said["knife"]
 
 
 def test_a_lock_is_asked_for_and_nothing_is_learned_until_it_is_made():

@@ -155,6 +155,7 @@ def test_stats_take_the_parts_that_their_names_or_their_purposes_suggest():
         ("d20", 4, 13 / 20, 13 / 20),
         ("2d6", 2, 30 / 36, 15 / 36),
         ("pool", 3, 7 / 8, 91 / 216),
+        ("d12", 3, 1 - (7**3 + 3 * 5) / 12**3, 1 - (7**3 + 3 * 5) / 12**3),  # all under 8, or two 1s beside a high die
         ("3d6", 3, 160 / 216, 160 / 216),
         ("under", 13, 13 / 20, 13 / 20),
         ("percentile", 65, 0.65, 0.65),

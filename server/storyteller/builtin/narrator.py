@@ -8,6 +8,7 @@ from ....engine.rules.base import PASSED, Outcome
 from ....engine.rules.weaving import WORKING
 from ....engine.rulings import ClockMoved, Hurt, Roll, TimePassed, Told, Who
 from ....engine.words.plain import listed, mid_sentence, sentence, span
+from ....engine.words.rulings import is_defended
 from ...views import RulingView
 from ..moment import Moment
 from .aftermath import Aftermath
@@ -211,7 +212,7 @@ class _Teller(Aftermath):
             yield sentence(f"{sum(roll.outcome in PASSED for roll in attacks) or 'none'} of the {len(attacks)} land")
         elif attacks:
             yield self.saying("critical" if outcome == "critical" else "hit" if outcome in PASSED else "miss")
-        elif outcome is not None and not self.is_a_reaction():
+        elif outcome is not None and not self.is_a_reaction() and not is_defended(self.ruling):
             yield self.saying(self.verdict(outcome))
         for roll in rolls:
             if roll.kind == "save" and roll.outcome in PASSED and roll.who != self.ruling.who:

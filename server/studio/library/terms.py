@@ -167,6 +167,8 @@ class Terms:
             return same if (gate and key[0] == "abilities") or self.mentioned(key) else "0"
         if family == "using" and rest in old.stat:
             return f"@using.{stat}" if (stat := self.stat(rest)) else "0"
+        if family == "attuned" and rest not in self.new.powers.affinity:
+            return self._never(f"affinity of {spaced(rest)}")
         if family == "rolling":
             return f"@rolling.{check}" if (check := self.check(rest)) else self._never(old.check[rest].name)
         if family in ("flag", "choice", "lock") or name == "mod.stat" or self._means_something(name):
