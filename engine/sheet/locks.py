@@ -18,5 +18,5 @@ def attuned(actor: Actor, ability: Ability) -> tuple[str, ...]:
 def lock_names(actor: Actor, ability: Ability) -> dict[str, int]:
     """Those that are not locked are named too, lest its modifiers read the locks of the ability in use."""
     lock, held = ability.lock, locked(actor, ability)
-    options = (*lock.affinities, *(each.id for each in lock.options)) if lock else ()
+    options = (*lock.affinities, *(each.id for each in lock.options)) if lock and held else ()
     return {f"lock.{name}": int(name in held) for name in options}

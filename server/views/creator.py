@@ -1,7 +1,7 @@
 """The form for a new hero, made from the world's data and the plan so far."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from ...engine import Plan, State, World
 from ...engine.growth import gates, skills
@@ -10,6 +10,7 @@ from ...engine.record import Record
 from ...engine.rules.cast import Calling
 from ...engine.rules.growth import Kit, StatPlan
 from ...engine.rules.system import Choosing
+from ...engine.sheet.locks import locked
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.money import money_text
@@ -48,6 +49,13 @@ class GearOption(Record):
     plain: bool  # any other is for the host or the GM to allow
 
 
+class LockChoice(Record):
+    ability: str
+    name: str
+    options: Mapping[str, str]
+    locked: tuple[str, ...]
+
+
 class PlanProblem(Record):
     part: str
     code: str
@@ -68,6 +76,7 @@ class CreatorView(Record):
     improvements: tuple[StepPoolView, ...]
     pools: tuple[PickPoolView, ...]
     picks: tuple[PickOption, ...]
+    locks: tuple[LockChoice, ...] = ()  # of what they have so far, by their class or by a pick
     kits: tuple[Kit, ...]
     carries: tuple[str, ...]
     sheet: SheetView
@@ -119,6 +128,7 @@ def view_creator(world: World, plan: Plan) -> CreatorView:
         improvements=() if plan.written else tuple(view_steps(sheet)),
         pools=() if plan.written else tuple(view_pools(sheet)),
         picks=tuple(view_picks(sheet, taken, written=plan.written is not None)),
+        locks=tuple(_locks(sheet)),
         carries=tuple(
             world.item[name].name + f" × {item.count}" * (item.count > 1)
             for name, item in made.sheet.actor.gear.items()
@@ -168,3 +178,10 @@ def _gear(sheet: Sheet, plan: Plan) -> tuple[GearOption, ...]:
         for gear in sheet.world.gear
         if sheet.system.weapons is None or gear.id != sheet.system.weapons.unarmed
     )
+
+
+def _locks(sheet: Sheet) -> Iterator[LockChoice]:
+    for ability in (sheet.world.ability[name] for name in sheet.actor.knows):
+        if ability.lock and (made := locked(sheet.actor, ability)):
+            options = ability.lock.names(sheet.system.powers.affinity)
+            yield LockChoice(ability=ability.id, name=ability.name, options=options, locked=made)

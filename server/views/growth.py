@@ -12,7 +12,6 @@ from ...engine.rules.cast import Calling
 from ...engine.rules.trees import Grain
 from ...engine.rulings import Refusal, Refused
 from ...engine.sentences import own_sentence
-from ...engine.sheet import locks
 from ...engine.sheet.pools import pick_pools, step_pools, takes, upgrade_of
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
@@ -71,8 +70,6 @@ class PickOption(Record):
     pool: str | None  # the name of the pick that would pay
     closed: Refusal | None
     locks: Mapping[str, str] = {}  # what learning it now would have them choose among, for good
-    offers: Mapping[str, str] = {}  # all that it can ever be locked to
-    locked: tuple[str, ...] = ()
 
 
 class GrowthView(Record):
@@ -171,12 +168,13 @@ def view_steps(sheet: Sheet) -> Iterator[StepPoolView]:
 def view_picks(sheet: Sheet, taken: Mapping[str, int] | None = None, *, written: bool = False) -> list[PickOption]:
     """What is above their level, or comes with their class in time, is left out. `sheet` must be `bare`."""
     pools = [pool for pool in pick_pools(sheet) if pool.left > 0 or (taken and sheet.actor.picked.get(pool.key))]
-    coming = {name for calling, _ in sheet.callings for names in calling.features.values() for name in names}
+    coming = Counter(name for calling, _ in sheet.callings for names in calling.features.values() for name in names)
     options: list[PickOption] = []
     for ability in (each for each in sheet.world.abilities if not is_on_ledger(sheet, each)):
         times = (taken or {}).get(ability.id, 0)
         fits = ability.learned != "granted" if written else any(takes(sheet, pool, ability) for pool in pools)
-        if times or (fits and (ability.id not in coming or upgrade_of(sheet, ability) is not None)):
+        goes_higher = ability.id in sheet.actor.knows and ability.ranks > coming[ability.id]
+        if times or (fits and (ability.id not in coming or goes_higher or upgrade_of(sheet, ability) is not None)):
             option = _view_pick(sheet, ability, times, written)
             options += [option] if option else []
     return sorted(options, key=lambda option: (option.level, option.shelf, option.name))
@@ -209,8 +207,6 @@ def _view_pick(sheet: Sheet, ability: Ability, taken: int, written: bool) -> Pic
         pool=pool,
         closed=closed,
         locks={} if closed else locks_open(sheet, ability, by_pick=not written),
-        offers=ability.lock.names(sheet.system.powers.affinity) if ability.lock else {},
-        locked=locks.locked(sheet.actor, ability) if rank else (),
     )
 
 

@@ -90,7 +90,12 @@ def test_a_made_hero_has_the_lock_that_was_chosen(client):
         "picks": ["clinging_mark"],
         "locks": {"beacon_bolt": ["frost"]},
     }
+    form = client.post("/api/worlds/twelves/draft", json={"plan": plan}).json()
+    assert [(each["name"], each["locked"]) for each in form["locks"]] == [
+        ("Beacon Bolt", ["frost"]), ("Clinging Mark", ["flame"]),
+    ]  # fmt: skip
     game = Game(client, world="twelves", hero=None, plan=plan)
+    assert "beacon_bolt" in [each["id"] for each in client.get(f"{game.url}/growth").json()["picks"]]  # a Tier higher
     spells = {each["id"]: each["sentence"] for each in game.view()["sheet"]["abilities"]["Spell"]}
     assert "Locked to Frost" in spells["beacon_bolt"] and "Locked to Flame" in spells["clinging_mark"]
 

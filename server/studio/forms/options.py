@@ -22,7 +22,10 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
     scenes = [scene for each in adventures for scene in each.scenes]
     lent = [(holder, action) for holder in (*world.conditions, *world.bestiary) for action in holder.actions]
     types, sources = (system.health.types, system.health.sources) if system.health else ((), ())
-    growers = (system.growth, *world.classes, *world.peoples)
+    growers = [
+        ("", "", system.growth),
+        *((f"{each.id}.", each.name, each) for each in (*world.classes, *world.peoples)),
+    ]
     loose = system.powers.loose.sizes if system.powers.loose else ()
     aspects = system.powers.weaving.aspects if system.powers.weaving else ()
     arenas = system.fights.pool.arenas if system.fights.pool else ()
@@ -84,7 +87,11 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
         "weapon_kinds": _words(sorted({each.kind for each in world.gear if each.weapon} - found.kinds), "Kind"),
         "groups": [(group, group, "") for group in sorted(found.groups) if group],
         "sizes": _named([*loose, *(size for each in world.abilities for size in each.scale)]),
-        "pools": _named(pool for each in growers for pool in (*each.picks, *each.improvements)),
+        "pools": [
+            (f"{prefix}{pool.id}", pool.name, note)
+            for prefix, note, each in growers
+            for pool in (*each.picks, *each.improvements)
+        ],
         "conditions": _named(world.conditions, "Condition"),
         "gear": [(each.id, each.name, each.kind) for each in (*world.gear, *world.item.values())],
         "weapons": _named((each for each in world.gear if each.weapon), "Weapon"),
