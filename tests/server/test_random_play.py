@@ -11,7 +11,7 @@ STEPS = 50
 def test_no_fault_and_never_stuck(server, caplog, world, seed):
     evening = Evening(server, world, seed)
     evening.pick_a_fight()
-    for _ in range(STEPS):
+    for _ in range(STEPS // 2 if world == "fractal" else STEPS):  # each of its moves is a turn, and so dearer
         evening.step()
     evening.move_on(evening.settled())
     assert [record.exc_text for record in caplog.records if record.levelname == "ERROR"] == []
