@@ -18,6 +18,7 @@ from .conflict import Live, Seen
 from .course import close
 from .plays import check_ready, drawn_up, marks, open_plays, rank_of
 
+_AN_ABILITY = "an ability"  # kept among the locked tools; no id has a space
 _OWN = (commands.Act, commands.Drop, commands.SetGoal)
 
 
@@ -179,6 +180,10 @@ def paid_for(referee: Referee, command: Use) -> Use:
     _check_move(conflict, who)
     _check_proactive(conflict, who, ability.name)
     check_ready(conflict, who)
+    locked = conflict.now.locked
+    if _AN_ABILITY in locked.get(who, ()):
+        raise Refused("action_taken", f"{conflict.name(who)} has already used an ability this round")
+    conflict.change(locked={**locked, who: (*locked.get(who, ()), _AN_ABILITY)})
     check = check_of(referee.system, ability) if ability.use.mode in ("check", "attack") else None
     rank = (
         rank_of(conflict, Play(who=who, check=check.id, stat=ability.use.stat, traits=command.traits)) if check else 1

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ...engine.conflicts.conflict import conflict_of
 from ...engine.words.plain import slug
 from ..actions import ActAction, DropAction, FightAction, Read
 from ..views.conflicts import ConflictView, MoveView
@@ -15,6 +16,9 @@ _ATTACKS = re.compile(r"\b(?:attack\w*|red|strike|charge|press|lunge|rush|swing|
 _DEFENDS = re.compile(r"\b(?:defen\w+|white|wait|guard|hold|parry|block|dodge|hang back|circle|brace|listen)\b")
 _DOUBTS = re.compile(r"\b(?:not|dont|wont|never|no|if|unless)\b")
 _YIELDS = re.compile(r"(?:i )?(?:yield|surrender|give up|concede)")
+_VAGUE = frozenset(
+    {"get", "make", "take", "turn", "try", "keep", "run", "pay", "start", "draw", "back", "hold", "pick"}
+)
 _OPENING = r"(?:i |ill |i will |i try to |i use )?"
 
 
@@ -44,7 +48,7 @@ def filled_in(moment: Moment, move: MoveView, line: str) -> ActAction:
         action = action.but(dice=dice) if move.action.dice else action
     named = people_named(moment, line)
     target = next((who for who in (*named.sure, *named.either) if who in move.targets), action.target)
-    spots = view.spots if view and action.spot else {}
+    spots = view.spots if view and action.spot else dict[str, str]()
     names = {spot: {spot, *words(re.sub(r"\W*\d+$", "", name))[-1:]} for spot, name in spots.items()}
     spot = next(
         (spot for spot in spots if any(word.removesuffix("s") in names[spot] or word in names[spot] for word in said)),
@@ -68,9 +72,22 @@ def moves_meant(moment: Moment, line: str) -> Iterator[tuple[str, MoveView, tupl
 
 
 def read_move(moment: Moment, line: str) -> Read | None:
-    """A line that opens with a move's name needs no judge: “I parry with 3 dice”."""
-    said = " ".join(words(line))
-    for _, move, _, action in () if line.rstrip().endswith("?") else moves_meant(moment, line):
-        if re.match(rf"{_OPENING}{' '.join(words(move.name.removesuffix(' late')))}\b", said):
-            return Read(actions=(action,))
-    return None
+    """A line that opens with an action's name needs no judge: “I parry with 3 dice”. The rules refuse a closed one."""
+    conflict, said = conflict_of(moment.situation, moment.hero), " ".join(words(line))
+    if conflict is None or line.rstrip().endswith("?"):
+        return None
+    named = {each.name: ActAction(action=each.id) for each in conflict.arena.actions if conflict.now.form in each.forms}
+    named |= {move.name.removesuffix(" late"): action for _, move, _, action in moves_meant(moment, line)}
+    meant = (action for name, action in named.items() if re.match(rf"{_OPENING}{' '.join(words(name))}\b", said))
+    return next((Read(actions=(action,)) for action in meant), None)
+
+
+def read_by_verb(moment: Moment, line: str) -> Read | None:
+    """For the built-in judge: a line that opens with the verb of just one open action's phrasings."""
+    said = words(line)
+    if len(said) < 2 or said[0] != "i" or said[1] in _VAGUE or line.rstrip().endswith("?"):
+        return None
+    meant = [
+        action for _, _, when, action in moves_meant(moment, line) if any(words(each)[:2] == said[:2] for each in when)
+    ]
+    return Read(actions=(meant[0],)) if len(meant) == 1 else None

@@ -183,6 +183,8 @@ def _band(world: World, needs: Formula) -> str:
 def _phase_names(world: World) -> tuple[str, ...]:
     rules = world.system.fights
     named = (rules.gathering, "phase", "in a round", *(phase.name for phase in rules.phases))
+    if rules.rhythm == "pool":
+        return ("conflict", "duel", "drop", "momentum", "skill event", "solo goal", "team turns")
     return named if rules.rhythm == "phases" else ()
 
 

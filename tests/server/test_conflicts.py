@@ -11,8 +11,13 @@ from files import send
 from party import Party, refusals, titles
 from typer.testing import CliRunner
 
+from rulebard.engine.commands import Contend
+from rulebard.engine.rules.conflicts import Setup
 from rulebard.server.cli import app
-from support import call, connect_model, story, verdict
+from rulebard.server.storyteller.builtin.judge import BuiltInJudge
+from rulebard.server.storyteller.contending import read_move
+from rulebard.server.storyteller.moment import Moment
+from support import Table, call, connect_model, shipped, story, verdict
 
 
 def conflict(seat):
@@ -180,3 +185,27 @@ def test_the_starter_adventure_is_played_through_all_four_in_the_terminal(dice):
     won = re.findall(r"◆ (.*): won", output)
     assert won == ["Sixty missing steps", "The bronze", "The new bell", "For the bell rope"], output
     assert "Corvin Ash: pool 14/14" in output
+
+
+def test_the_built_in_judge_reads_a_conflicts_moves(encoder):
+    """The lines are model-labelled."""
+    table, judge = Table(shipped("fractal"), a="bryn", guard={"creature": "hired_blade"}), BuiltInJudge(encoder)
+    table.do(Contend(who="a", setup=Setup()), d6=6, d8=8)
+
+    def read(line):
+        moment = Moment(table.situation, "a")
+        actions = (read_move(moment, line) or judge.read(moment, line)).actions
+        return [(each.action, each.dice) if each.do == "act" else each.do for each in actions]
+
+    lines = {
+        "I swing at the guard with 2 dice": [("strike", 2)],
+        "I go for him": [("strike", None)],
+        "I hack at the guard": [("strike", None)],
+        "I kick him in the stomach, three dice": [("bash", 3)],
+        "I sweep his legs out from under him": [("trip", None)],
+        "I put an arrow in the guard": [("shoot", None)],
+        "I parry": [("parry", None)],
+        "Can I strike twice?": [],
+        "I pass": ["end_turn"],
+    }
+    assert {line: read(line) for line in lines} == lines

@@ -69,7 +69,10 @@ class Bout:
         heroes = [who for who in situation.fighters(fight) if self.state.actors[who].is_hero]
         able = [who for who in heroes if not situation.sheet(who).is_down] or heroes
         if fight.contest is not None:
-            self.play(*(declared(who, Proceed(actor=who)) for who in fight.contest.waiting[:1]))
+            who = fight.contest.waiting[0]
+            powers = (*self._healing(situation, who), *self._blows(situation, who))
+            usable = (each for each in powers if not refusal_of(self.world, self.state, each))
+            self.play(declared(who, next(usable, Proceed(actor=who))))
             return
         if fight.gathering and able:
             self.play(*(declared(who, self._choice(who), whole_turn=True) for who in able))

@@ -42,6 +42,8 @@ class Blows:
         verb, foe_named = wording.violence(self.line), {*self.named.sure, *self.named.either} & {*self.moment.foes}
         if verb is None or not (foe_named or (self.moment.scene.fight and not self.named.sure)):
             return None
+        if self.system.fights.rhythm == "pool":
+            return self.usual() if self.moment.scene.conflicts else None
         means = self._rolls() or self._free_attacks(verb)
         return next((entry for entry in means if wording.lists(entry.when[0], verb)), next(iter(means), None))
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from ....engine.rules.adventure import Topic
 from ...actions import Asking, CheckAction, ChooseAction, Read, UseAction
 from ..aiming import AT_WHOM, one_after_another
+from ..contending import read_by_verb
 from ..moment import Moment
 from ..shaping import shaped, split
 from . import wording
@@ -47,11 +48,16 @@ class BuiltInJudge:
 
     def _read(self, moment: Moment, line: str) -> Read:
         whole = self.reading(moment, line)
-        read = read_with_workings(whole, self._in_two(whole) or whole.read())
+        read = read_with_workings(whole, self._as_a_move(whole) or self._in_two(whole) or whole.read())
         read = with_leanings(self.encoder, moment, line, read)
         if self.encoder.trouble and not read.actions:
             return read.but(notice=f"The built-in judge knows only exact names for now: {self.encoder.trouble}.")
         return read
+
+    def _as_a_move(self, whole: Reading) -> Read | None:
+        """In a pool's conflict, unless the line names a power."""
+        read = read_by_verb(whole.moment, whole.line)
+        return read if read and whole.naming[1] < ENOUGH else None
 
     def _in_two(self, whole: Reading) -> Read | None:
         """One deed is often told in two steps, so each half must say outright what it spends."""

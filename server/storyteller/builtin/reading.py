@@ -183,7 +183,7 @@ class Reading:
         is_clear = best >= (CLEAR_IF_COSTLY if entry.costly else CLEAR) and best - second >= LEAD
         is_particular = best >= CLEAR and (entry.ability or self.challenge(entry) or entry.kind == "fight")
         # A roll is the same whatever they hit with. A weapon is not, so more words may mean another one.
-        if blow and not is_particular and (wording.is_bare(self.nameless) or (blow.kind == "check" and chance < SURE)):
+        if blow and not is_particular and (wording.is_bare(self.nameless) or (not blow.ability and chance < SURE)):
             return self.take(blow)
         is_offered = is_clear and entry.kind not in ("ability", "weapon", "check") and self.has_a_use(entry)
         if is_offered and (chance < SURE or best >= ITS_OWN_WORDS or (entry.kind == "scene" and power not in self.own)):
