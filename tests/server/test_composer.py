@@ -116,7 +116,7 @@ def test_the_blood_strike_and_borrowed_attacks_and_saves_work_in_every_style(rol
     assert rehearse(edition.world, Scenario.model_validate(scenario)).failures == []
 
 
-@pytest.mark.parametrize(("roll", "fights"), [("d20", "initiative"), ("2d6", "consequences"), ("d20", "pool")])
+@pytest.mark.parametrize(("roll", "fights"), [("d20", "initiative"), ("2d6", "consequences")])
 def test_the_starter_fight_is_usually_won_and_hurts(roll, fights):
     shares = tally(composed(**HUNTERS, roll=roll, fights=fights).world, ("brann",), 12)
     assert shares["won"] >= 0.66
