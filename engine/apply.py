@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from .checks.roll import Trial, roll
 from .effects import clock, conditions, damage, scenes, tracks
-from .field import actions, muster
+from .field import actions, muster, staging
 from .formula import Draw, Formula, Thrown
-from .growth import learning, levels, transforming
+from .growth import learning, levels, spirits, transforming
 from .referee import Referee, Threat
 from .rules import effects as kinds
 from .rules.ability import Resolution
@@ -35,6 +35,8 @@ class Cause:
     origin: Affliction | None = None  # the condition whose card this is
     upheld: str | None = None  # the name under which its conditions are kept up
     took_hold: bool = False  # on at least one target
+    extra: tuple[Applied, ...] = ()  # what augments add to its roll
+    terms: tuple[str, ...] = ()
     amounts: dict[int, int] = field(default_factory=dict[int, int])  # one roll serves every target
     landed: set[int] = field(default_factory=set[int])  # what is not aimed at a target lands once
 
@@ -95,7 +97,9 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
         case kinds.MoveTrack():
             label = referee.system.track[effect.track].name
             amount = _amount(referee, effect, effect.amount, label, cause, Hit(hit.target))
-            if effect.draws_on is None:
+            if effect.op == "+" and referee.system.spirits and effect.track == referee.system.spirits.shared:
+                spirits.earn(referee, on, effect.track, amount)
+            elif effect.draws_on is None:
                 tracks.move(referee, on, effect.track, effect.op, amount)
             else:
                 tracks.pour(referee, on, effect.draws_on, effect.track, amount)
@@ -126,6 +130,8 @@ def _land_one(referee: Referee, effect: Effect, cause: Cause, hit: Hit, on: str)
             many = _amount(referee, effect, effect.amount, name, cause, Hit(hit.target))
             leaves_at = _end_of(referee, effect.duration)
             muster.summon(referee, on, effect.creature, name, many, leaves_at, held=cause.concentration)
+        case kinds.StartFight(conflict=str(conflict)):
+            staging.stage_written(referee, on, conflict)
         case kinds.StartFight():
             muster.start_here(referee)
         case kinds.Choice():

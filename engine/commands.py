@@ -8,14 +8,20 @@ from pydantic import Field
 from .record import Record
 from .rules.ability import Ability
 from .rules.base import Count, Duration, Prose, Title
+from .rules.conflicts import Setup, Successes
 from .rules.effects import Effects
 from .rules.invention import Draft
 
 Habit = Literal["ask", "always", "never"]
 Scope = Literal["once", "scene"]
+Leaning = Literal["helps", "hinders", "neither"]
 
 TYPICAL = "typical"
 """As a target: someone who has no sheet, for whom a typical foe of the actor's tier stands in."""
+
+
+Doublings = Annotated[int, Field(ge=0, le=6)]
+Augments = Annotated[Mapping[Annotated[str, Field(max_length=64)], Count], Field(max_length=12)]
 
 
 class Rolled(Record):
@@ -24,6 +30,9 @@ class Rolled(Record):
     who: str
     by_hand: bool = False  # wait for the player to throw the dice
     hasty: bool = False  # offer nothing before the roll
+    traits: Mapping[str, Leaning] = {}  # how each bears on it, where that is not as usual
+    doublings: Doublings = 0  # of the time that it takes
+    augments: Augments = Field(default={})  # the intensity of each
 
 
 class Use(Rolled):
@@ -38,6 +47,9 @@ class Use(Rolled):
     disadvantage: Count = 0
     terms: Mapping[str, str] = {}
     words: Mapping[str, str] = {}  # with no `ability`, a free-form working; with a named one, what is changed of it
+    rank: Count | None = None  # if less than theirs
+    locks: tuple[str, ...] = ()  # those that it keeps at that rank
+    boost: bool = True
     alone: bool = False  # in a fight by consequences, the fight's roll does not follow it
     waived: bool = False  # the GM allows it: it need not be known, paid for, in range or in turn
 
@@ -191,6 +203,59 @@ class Deploy(Record):
     creatures: Mapping[str, Count]
 
 
+class Contend(Record):
+    """Start a conflict that is paid for from a pool, or turn the one that `who` is in into another."""
+
+    do: Literal["contend"] = "contend"
+    who: str
+    setup: Setup
+    party: Annotated[tuple[str, ...], Field(max_length=20)] = ()  # beside `who`, in place of the usual ones
+    creatures: Annotated[tuple[Foe, ...], Field(max_length=4)] = ()  # new foes: one of each, or as many as the `peril`
+    peril: str | None = None
+    name: Annotated[str, Field(max_length=120)] = ""
+    waived: bool = False  # the GM or the story says so, and nobody is asked
+
+
+class Act(Rolled):
+    """Spend dice on one of a conflict's actions, or on a bare check. With neither, on the rest of a solo interval."""
+
+    do: Literal["act"] = "act"
+    action: str | None = None
+    check: str | None = None
+    stat: str | None = None
+    dice: int | None = None  # as many as can be, if left out
+    target: str | None = None
+    spot: str | None = None
+    more: bool = False  # in a duel, they have more to declare in this step
+    cleave: bool = True
+    terms: Mapping[str, str] = {}
+
+
+class Drop(Record):
+    """Say in secret whether to attack or defend: against one opponent, or against each that is left."""
+
+    do: Literal["drop"] = "drop"
+    who: str
+    attack: bool
+    against: str | None = None
+
+
+class SetGoal(Record):
+    do: Literal["goal"] = "goal"
+    who: str
+    successes: Successes
+    skills: Annotated[tuple[str, ...], Field(max_length=60)] = ()
+    doubled: Annotated[tuple[str, ...], Field(max_length=60)] = ()  # each counts as two, and is harder
+
+
+class Cross(Record):
+    """Join the conflict that a friend is in, leaving any other."""
+
+    do: Literal["cross"] = "cross"
+    who: str
+    to: str
+
+
 class Proceed(Record):
     """Play the turn of someone whom code runs. `idle` lets it pass."""
 
@@ -241,7 +306,9 @@ class Learn(Record):
     source: Literal["pick", "teacher", "story", "gm"] = "pick"
     pool: str | None = None  # of a pick; the narrowest that takes it, if left out
     teacher: Annotated[str, Field(max_length=120)] = ""
+    spirit: str | None = None  # the one that pays first, where they do
     mirrored: bool = False  # take its reverse, as a drawback
+    locks: tuple[str, ...] = ()  # any that it calls for and that is left out is asked for
     waived: bool = False  # the host lifts the storyteller's limits or allows an overflow, and no gate
 
 
@@ -311,6 +378,44 @@ class Improve(Record):
     who: str
     pool: str
     subject: str
+
+
+class Advance(Record):
+    """Spend Spirit on a stat or a skill."""
+
+    do: Literal["advance"] = "advance"
+    who: str
+    subject: str
+    spirit: str | None = None  # the one that pays first
+
+
+class Invoke(Record):
+    do: Literal["invoke"] = "invoke"
+    who: str
+    spirit: str
+
+
+class WriteSpirits(Record):
+    do: Literal["spirits"] = "spirits"
+    who: str
+    words: Mapping[str, Title]  # by track
+
+
+class Regrain(Record):
+    """The table plays these skill trees at other grains."""
+
+    do: Literal["regrain"] = "regrain"
+    who: str
+    grains: Mapping[str, str]
+
+
+class Respend(Record):
+    """Spend a tree's refund on these ranks, in place of all that they have in it."""
+
+    do: Literal["respend"] = "respend"
+    who: str
+    tree: str
+    ranks: Mapping[str, Count]
 
 
 class LevelUp(Record):
@@ -406,6 +511,11 @@ Command = Annotated[
     | Convene
     | Ambush
     | Deploy
+    | Contend
+    | Act
+    | Drop
+    | SetGoal
+    | Cross
     | Proceed
     | Move
     | Flee
@@ -421,6 +531,11 @@ Command = Annotated[
     | DropDraft
     | Share
     | Improve
+    | Advance
+    | Invoke
+    | WriteSpirits
+    | Regrain
+    | Respend
     | LevelUp
     | Equip
     | Trade

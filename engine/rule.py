@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from . import commands
+from .abilities.invoking import invoke, take_leanings
 from .abilities.reactions import set_habit
 from .abilities.use import use
 from .abilities.workings import give_leave
 from .commands import Answer, Command, FreeRoll
+from .conflicts import course, moves
 from .dice import Dice
 from .effects.clock import pass_time
 from .effects.upkeep import let_go
@@ -14,7 +16,7 @@ from .field import muster
 from .fights import consequences, ending, initiative
 from .formula import FormulaError, split_comment
 from .goods import gifts, trade
-from .growth import inventing, keeping, learning, levels
+from .growth import inventing, keeping, learning, levels, locks, skills, spirits
 from .referee import Referee, Waiting
 from .rules.world import World
 from .rulings import Refusal, Refused, Roll, Ruling
@@ -22,6 +24,7 @@ from .state import Question, State
 from .story import decrees, options, rests, telling
 from .story.attempts import attempt
 from .story.cards import settle
+from .story.exertion import exert
 from .words.formulas import written
 
 
@@ -90,19 +93,27 @@ def _check_nothing_waits(state: State, command: Command) -> None:
 def _run(referee: Referee, command: Command) -> None:
     if isinstance(command, commands.Use | commands.Attempt):
         fight = referee.fight_of(command.who)
-        referee.taking = 0 if fight and fight.acting else referee.system.clock.round_seconds
+        referee.taking = 0 if fight and (fight.acting or fight.contest) else referee.system.clock.round_seconds
+    if isinstance(command, commands.Rolled) and command.traits:
+        take_leanings(referee, command.who, command.traits)
+    before, strain = referee.state.actors, None
     match command:
+        case _ if moves.takes(referee, command):
+            moves.run(referee, command)
         case commands.Use():
+            locks.make_those_due(referee, referee.sheet(command.who).actor.id)
+            command = moves.paid_for(referee, command)
             open_before = options.open_options(referee, command.who)
             ability, worked = use(referee, command)
             if worked:
                 options.solve_with(referee, command.who, ability, open_before)
             consequences.roll_after(referee, command, ability)
+            strain = ability.strain
         case commands.Attempt():
             attempt(referee, command)
         case commands.Choose():
             ending.walk_out(referee, command.who)
-            options.choose(referee, command)
+            strain = options.choose(referee, command)
         case commands.Begin():
             options.begin(referee, command)
         case commands.Wander():
@@ -162,6 +173,16 @@ def _run(referee: Referee, command: Command) -> None:
             inventing.share(referee, command)
         case commands.Improve():
             levels.improve(referee, command)
+        case commands.Advance():
+            skills.advance(referee, command)
+        case commands.Regrain():
+            skills.regrain(referee, command)
+        case commands.Respend():
+            skills.respend(referee, command)
+        case commands.Invoke():
+            invoke(referee, command)
+        case commands.WriteSpirits():
+            spirits.write(referee, command)
         case commands.LevelUp():
             levels.level_up(referee, command)
         case commands.Equip():
@@ -182,11 +203,20 @@ def _run(referee: Referee, command: Command) -> None:
             initiative.convene(referee, command)
         case commands.Answer():
             raise Refused("nothing_asked", "an answer cannot wait for an answer")
+        case _:
+            pass
     settle(referee)
-    if referee.taking:
-        seconds, referee.taking = referee.taking, 0
+    seconds, referee.taking = referee.taking, 0
+    if seconds:
         pass_time(referee, seconds)
         settle(referee)
+    if isinstance(command, commands.Rolled) and (seconds or strain) and referee.system.exertion:
+        exert(referee, command.who, seconds or referee.system.clock.round_seconds, strain)
+        settle(referee)
+    for who, actor in referee.state.actors.items():
+        if who in before and actor.knows is not before[who].knows:
+            locks.make_those_due(referee, who)
+    course.advance(referee)
     ending.conclude(referee)
 
 

@@ -1,5 +1,7 @@
 """What the engine decided, as data. A ruling carries its own names, so it reads without its world."""
 
+from collections.abc import Mapping
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -7,6 +9,8 @@ from pydantic import Field
 from .formula import Thrown
 from .record import Record
 from .rules.base import Outcome
+
+THE_WORLD = "The world"  # the label of a roll that is nobody's
 
 
 class Who(Record):
@@ -36,8 +40,14 @@ class Roll(Record):
     outcome: Outcome | None = None
     word: str = ""
     pooled: bool = False  # its modifiers are dice, and are not added to the total
+    counted: bool = False  # its total is a count of successes, and the dice that missed are the dropped ones
     terms: tuple[str, ...] = ()
     real: bool = False  # thrown with real dice, and typed in
+    added: tuple[Modifier, ...] = Field(default=(), exclude_if=not_)  # of a pool: what goes on its total
+    counts: Mapping[str, int] = Field(default={}, exclude_if=not_)  # of its dice: ones, tops, doubles and so on
+    rerolled: tuple[int, ...] = Field(default=(), exclude_if=not_)  # the faces that were thrown again
+    spare: tuple[int, ...] = Field(default=(), exclude_if=not_)  # what its other dice count as, to break a tie
+    tie: str = Field(default="", exclude_if=not_)  # how one was broken
 
 
 class Hurt(Record):
@@ -144,7 +154,7 @@ Step = Annotated[
 
 RulingKind = Literal[
     "ability", "weapon", "check", "risk", "roll", "rest", "story", "card", "harm", "gm", "fight", "upkeep",
-    "growth", "gear", "refusal",
+    "growth", "gear", "refusal", "action",
 ]  # fmt: skip
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from .commands import Command, Habit, Scope
+from .contest import Contest
 from .record import Record
 from .rules.ability import Cost
 from .rules.base import Happening
@@ -72,6 +73,17 @@ class Focus(Record):
     ends_at: int | None = None
 
 
+class Toil(Record):
+    """The bout of hard work that someone is in, and their day so far. Times are in seconds."""
+
+    spent: int = 0
+    rolls: int = 0
+    owed: int = 0  # towards the next roll
+    last: int = 0  # when it last went on
+    today: int = 0  # at any activity
+    day_ends: int = 0
+
+
 class Actor(Record):
     id: str
     name: str
@@ -93,6 +105,9 @@ class Actor(Record):
     choices: Mapping[str, str] = {}
     trained: Mapping[str, int] = {}
     knows: Mapping[str, int] = {}
+    locks: Mapping[str, tuple[str, ...]] = {}  # by ability, and kept if that is lost
+    priors: Mapping[str, int] = {}  # each ability's successes since their last recovery
+    toil: Toil | None = None
     mirrored: Mapping[str, int] = {}
     gear: Mapping[str, Item] = {}
     max: Mapping[str, int] = {}
@@ -112,7 +127,16 @@ class Actor(Record):
     follows: str | None = None
     leaves_at: int | None = None
     held_by: str | None = None  # whose concentration keeps a summons here
+    spirits: Mapping[str, str] = {}  # the words of each of their own, by its track
+    risked: int = 0  # the Spirit points that they have earned since they rested
+    spare: Mapping[str, int] = {}  # starting skill points that they have yet to spend, by grain
+    refunds: Mapping[str, int] = {}  # by skill tree: the points that they can still spend another way
+    in_the_making: bool = False
     hand_run: bool = False  # a creature whose turns code does not play
+
+    def sum_of(self, condition: str) -> int:
+        """The strength of a condition whose instances add up."""
+        return sum(max(each.amount, 1) for each in self.conditions if each.condition == condition)
 
     @property
     def is_hero(self) -> bool:
@@ -162,11 +186,12 @@ class Fight(Record):
     shaken: tuple[str, ...] = ()  # whose nerve has been tested
     gathering: bool = False  # by phases: nobody has acted yet, and `turn` is only who is asked first
     phases: Mapping[str, str] = {}  # and after that, the phase in which each acts
+    contest: Contest | None = None  # by a pool
 
     @property
     def acting(self) -> str | None:
         """Whose turn it is, in a fight that has turns."""
-        return None if self.rhythm == "consequences" else self.order[self.turn]
+        return None if self.rhythm in ("consequences", "pool") else self.order[self.turn]
 
 
 class Question(Record):
@@ -206,6 +231,8 @@ class State(Record):
     declared: tuple[Declaration, ...] = ()
     benched: Mapping[str, Actor] = {}  # heroes whom nobody plays for now
     heirs: Mapping[str, str] = {}  # who is played now, by the hero that a player began with
+    grains: Mapping[str, str] = {}  # by skill tree, where the table has chosen one
+    motto: str = ""  # the words of the party's Spirit
     by_milestones: bool = False  # experience buys no level
     inventions: tuple[Invention, ...] = ()  # the table's overlay on its world
     drafts: Mapping[str, Draft] = {}  # by hero

@@ -8,16 +8,30 @@ from pydantic import Field
 
 from ..engine import commands
 from ..engine.record import Record
-from ..engine.rules.base import Duration
+from ..engine.rules.base import ID_PATTERN, Count, Duration, Title
+from ..engine.rules.conflicts import Setup, Successes
 from ..engine.rulings import Refusal
 
-MAX_ASPECTS, MAX_INTENT = 16, 300
+MAX_ASPECTS, MAX_AUGMENTS, MAX_INTENT = 16, 12, 300
 Word = Annotated[str, Field(max_length=120)]
 Terms = Annotated[Mapping[Word, Word], Field(max_length=8, description="For a judge or the GM to set.")]
+Locks = Annotated[tuple[Word, ...], Field(max_length=100)]
 Words = Annotated[Mapping[Word, Word], Field(max_length=MAX_ASPECTS, description="The id of a word, by its aspect's.")]
+Traits = Annotated[
+    Mapping[Word, commands.Leaning], Field(max_length=40, description="How each bears on it, if not as usual.")
+]
+Grains = Annotated[Mapping[Word, Word], Field(max_length=100, description="The id of a grain, by a skill tree's.")]
+Paying = Annotated[Word | None, Field(description="The Spirit that pays first; else the fullest.", exclude_if=not_)]
 
 
-class UseAction(Record):
+class Shaped(Record):
+    """What any action with a roll can be declared with, where the world allows it."""
+
+    doublings: commands.Doublings = Field(default=0, exclude_if=not_, description="How often its time is doubled.")
+    augments: commands.Augments = Field(default={}, exclude_if=not_, description="The intensity of each, by its id.")
+
+
+class UseAction(Shaped):
     """An ability, a weapon or an item, by id. With no id, a working of these `words`, or a power that the hero lacks.
 
     With both, the `words` stretch a named working. The terms of either are put to the player, unless it is `agreed`.
@@ -30,7 +44,13 @@ class UseAction(Record):
     scale: Word | None = None
     terms: Terms = Field(default={})
     words: Words = Field(default={}, exclude_if=not_)
+    rank: Annotated[int, Field(ge=0, le=1000)] | None = Field(
+        default=None, exclude_if=lambda rank: rank is None, description="If less than the hero's own."
+    )
+    locks: Locks = Field(default=(), exclude_if=not_, description="Those that it keeps at a lower rank.")
+    boost: bool = Field(default=True, exclude_if=bool, description="False leaves its boost out.")
     intent: Annotated[str, Field(max_length=MAX_INTENT)] = Field(default="", exclude_if=not_)
+    traits: Traits = Field(default={}, exclude_if=not_)
     agreed: bool = Field(default=False, exclude_if=not_)
 
 
@@ -48,7 +68,7 @@ class LetGoAction(Record):
     name: Annotated[str, Field(max_length=130)]
 
 
-class CheckAction(Record):
+class CheckAction(Shaped):
     do: Literal["check"] = "check"
     check: Word
     stat: Word | None = None
@@ -57,11 +77,16 @@ class CheckAction(Record):
     terms: Terms = Field(default={})
     target: Word | None = None
     aim: Annotated[str, Field(max_length=200)] = ""
+    traits: Traits = Field(default={}, exclude_if=not_)
 
 
-class ChooseAction(Record):
+class ChooseAction(Shaped):
     do: Literal["choose"] = "choose"
     option: Word
+    traits: Traits = Field(default={}, exclude_if=not_)
+
+
+Shapeable = UseAction | CheckAction | ChooseAction
 
 
 class RestAction(Record):
@@ -88,6 +113,60 @@ class FightAction(Record):
     do: Literal["end_turn", "flee", "surrender"]
 
 
+class ActAction(Record):
+    """In a pool's conflict: dice for one of its actions or a bare check. With neither, the rest of a solo interval."""
+
+    do: Literal["act"] = "act"
+    action: Word | None = None
+    check: Word | None = None
+    stat: Word | None = None
+    dice: Annotated[int | None, Field(ge=0, le=1000, description="As many as can be, if left out.")] = None
+    target: Word | None = None
+    spot: Word | None = None
+    more: Annotated[bool, Field(description="In a duel: there is more to declare in this step.")] = False
+    cleave: bool = True
+    terms: Terms = Field(default={})
+    traits: Traits = Field(default={}, exclude_if=not_)
+
+
+class DropAction(Record):
+    """A duel's secret choice, against one opponent or each that is left."""
+
+    do: Literal["drop"] = "drop"
+    attack: bool
+    against: Word | None = None
+
+
+Skills = Annotated[tuple[Word, ...], Field(max_length=60)]
+
+
+class GoalAction(Record):
+    do: Literal["goal"] = "goal"
+    successes: Successes
+    skills: Skills = ()
+    doubled: Annotated[Skills, Field(description="Target skills that count as two, and are harder.")] = ()
+
+
+class ContendAction(Record):
+    """Starts a pool's conflict, or turns the hero's into another. Each other hero in it is asked."""
+
+    do: Literal["contend"] = "contend"
+    form: Literal["turns", "duel", "solo"]
+    arena: Annotated[str, Field(pattern=ID_PATTERN, max_length=64)] | None = None
+    foes: Annotated[tuple[Word, ...], Field(max_length=20)] = ()
+
+
+class CrossAction(Record):
+    """Joins the conflict that a friend is in."""
+
+    do: Literal["cross"] = "cross"
+    to: Word
+
+
+ConflictAction = ActAction | DropAction | GoalAction | ContendAction | CrossAction
+_CONFLICT_COMMANDS = {"act": commands.Act, "drop": commands.Drop, "goal": commands.SetGoal, "cross": commands.Cross}
+
+
 class GoOnAction(Record):
     """A way on after a defeat. One that brings in a new hero names a ready one."""
 
@@ -102,13 +181,52 @@ class LearnAction(Record):
     do: Literal["learn"] = "learn"
     ability: Word
     pool: Word | None = None
+    spirit: Paying = None
     mirrored: Annotated[bool, Field(description="Take its reverse, as a drawback.")] = False
+    locks: Locks = Field(
+        default=(), exclude_if=not_, description="Any that it calls for and that is left out is asked."
+    )
 
 
 class ImproveAction(Record):
     do: Literal["improve"] = "improve"
     pool: Word
     subject: Word
+
+
+class AdvanceAction(Record):
+    """Spends Spirit on a stat or a skill."""
+
+    do: Literal["advance"] = "advance"
+    subject: Word
+    spirit: Paying = None
+
+
+class InvokeAction(Record):
+    """Adds a Spirit's points for the rest of a conflict, or else to the next check."""
+
+    do: Literal["invoke"] = "invoke"
+    spirit: Word
+
+
+class SpiritsAction(Record):
+    do: Literal["spirits"] = "spirits"
+    words: Annotated[Mapping[Word, Title], Field(max_length=9)]
+
+
+class RegrainAction(Record):
+    """For the host or the GM."""
+
+    do: Literal["regrain"] = "regrain"
+    grains: Grains
+
+
+class RespendAction(Record):
+    """Spends a tree's refund on these ranks, in place of all that the hero has in it."""
+
+    do: Literal["respend"] = "respend"
+    tree: Word
+    ranks: Annotated[Mapping[Word, Count], Field(max_length=400)]
 
 
 class LevelUpAction(Record):
@@ -137,10 +255,16 @@ class HandAction(Record):
     money: Annotated[int, Field(ge=0, le=1_000_000_000, description="In the smallest coin.")] = 0
 
 
-SheetAction = LearnAction | ImproveAction | LevelUpAction | EquipAction | TradeAction | HandAction
+TreeAction = AdvanceAction | InvokeAction | SpiritsAction | RegrainAction | RespendAction
+SheetAction = TreeAction | LearnAction | ImproveAction | LevelUpAction | EquipAction | TradeAction | HandAction
 _SHEET_COMMANDS = {
     "learn": commands.Learn,
     "improve": commands.Improve,
+    "advance": commands.Advance,
+    "invoke": commands.Invoke,
+    "spirits": commands.WriteSpirits,
+    "regrain": commands.Regrain,
+    "respend": commands.Respend,
     "level_up": commands.LevelUp,
     "equip": commands.Equip,
     "trade": commands.Trade,
@@ -163,6 +287,7 @@ Action = Annotated[
     | RollAction
     | MoveAction
     | FightAction
+    | ConflictAction
     | GoOnAction
     | KeepAction
     | LetGoAction
@@ -255,10 +380,14 @@ def _command_for(action: Action, who: str) -> commands.Command | None:
         case CheckAction():
             return commands.Attempt(
                 who=who, check=action.check, stat=action.stat, against=action.difficulty, risk=action.risk,
-                aim=action.aim, terms=action.terms, target=action.target,
+                aim=action.aim, terms=action.terms, target=action.target, traits=action.traits,
+                doublings=action.doublings, augments=action.augments,
             )  # fmt: skip
         case ChooseAction():
-            return commands.Choose(who=who, option=action.option)
+            return commands.Choose(
+                who=who, option=action.option, traits=action.traits, doublings=action.doublings,
+                augments=action.augments,
+            )  # fmt: skip
         case RestAction():
             return commands.TakeRest(who=who, rest=action.rest)
         case WaitAction():
@@ -271,6 +400,10 @@ def _command_for(action: Action, who: str) -> commands.Command | None:
             return {"end_turn": commands.EndTurn, "flee": commands.Flee, "surrender": commands.Surrender}[action.do](
                 who=who
             )
+        case ContendAction():
+            return commands.Contend(who=who, setup=Setup(form=action.form, arena=action.arena, foes=action.foes))
+        case ActAction() | DropAction() | GoalAction() | CrossAction():
+            return _CONFLICT_COMMANDS[action.do](who=who, **dict(action))
         case GoOnAction():
             return commands.GoOn(who=who, way=action.way, hero=action.hero)
         case StoryAction():

@@ -8,7 +8,8 @@ from .moments import Moments, family, holds, loosened
 from .worth import FIGHTS, NUMBER, ROUNDS, TURN, Worth
 
 _ROLES = {"attacks": "aim", "attacked": "defence", "saves": "saves", "checks": "skill"}
-_NARROW = ("rolling", "using", "facing")  # a modifier that needs one of these serves only some rolls
+_DICE_A_SUCCESS = 2
+_NARROW = ("rolling", "using", "facing", "attuned")  # a modifier that needs one of these serves only some rolls
 
 
 def traits_worth(bench: Bench, traits: Traits, given: Given) -> list[Worth]:
@@ -41,7 +42,7 @@ def _covered(bench: Bench, entries: tuple[str, ...]) -> float:
 
 
 def _mod(bench: Bench, mod: Mod, given: Given) -> Worth:
-    moments, found = Moments((mod.add, mod.base, mod.least), (mod.needs,)), list[Worth]()
+    moments, found = Moments((mod.add, mod.base, mod.least, mod.reroll), (mod.needs,)), list[Worth]()
     narrowing = sum(family(name) in _NARROW for name in (mod.needs.names if mod.needs else ()))
     for names, share in moments.each(bench, given):
         if holds(bench, mod.needs, names):
@@ -59,10 +60,14 @@ def _in_force(bench: Bench, mod: Mod, given: Given) -> Worth:
         return formula and float(odds_of(loosened(formula).formula, bench.reader(given)).mean)
 
     added, base, least = mean(mod.add) or 0, mean(mod.base), mean(mod.least)
+    if mod.times or mod.over or mod.fixed:
+        return Worth.beyond_code(f"multiplying or setting {subject}")
     if subject == "damage":
         return Worth.of("force", added * _lands(bench) / bench.foe_vitality - TURN / 2 * (mod.edge == "half"))
     if subject in ROLL_GROUPS or subject in system.check:
-        return _roll(bench, subject, added, mod.edge, None if least is None else int(least))
+        added *= _DICE_A_SUCCESS if mod.adds_after and system.rolls[0].method == "count" else 1
+        floor, reroll = None if least is None else int(least), int(mean(mod.reroll) or 0)
+        return _roll(bench, subject, added, mod.edge, floor, reroll, on_result=mod.stage == "result")
     if subject in system.term:
         words = [word.value for word in system.term[subject].words]
         steps = max(words) - min(words) or 1
@@ -85,7 +90,16 @@ def _lands(bench: Bench) -> float:
     return bench.score(usual) if usual else 1
 
 
-def _roll(bench: Bench, subject: str, added: float, edge: str | None = None, least: int | None = None) -> Worth:
+def _roll(
+    bench: Bench,
+    subject: str,
+    added: float,
+    edge: str | None = None,
+    least: int | None = None,
+    reroll: int = 0,
+    *,
+    on_result: bool = False,
+) -> Worth:
     """By how far it moves the exact odds of a middling roll, and how much of play such rolls are."""
     system = bench.system
     check = system.check.get(subject)
@@ -94,13 +108,19 @@ def _roll(bench: Bench, subject: str, added: float, edge: str | None = None, lea
     if usual is None:
         return Worth.beyond_code(f"a change to {subject}")
     low, shift = int(added // 1), {"advantage": 1, "disadvantage": -1}.get(edge or "", 0)
-    below, above = (bench.score(usual._replace(bonus=usual.bonus + n, edge=shift, least=least)) for n in (low, low + 1))
+    changed = usual._replace(edge=shift, least=least, reroll=reroll)
+    steps = (
+        changed._replace(result=n) if on_result else changed._replace(bonus=usual.bonus + n) for n in (low, low + 1)
+    )
+    below, above = map(bench.score, steps)
     after = 0 if edge == "fail" else below + (above - below) * (added - low)
     moved = after / max(bench.score(usual), 0.05) - 1 + {"critical": 0.7, "evade": 0.3}.get(edge or "", 0)
     # Where checks are what fights are made of, they are the whole of a turn.
     share = 1 if group.startswith("attack") or (group == "checks" and system.fights.rhythm == "consequences") else 0.5
     if check is not None:
         kin = sum(GROUP_OF[each.kind] == group for each in system.checks)
+        if subject in (forest := system.forest).root:  # it bears on all below it
+            kin /= sum(subject in forest.line(skill) for skill in forest.root)
         share *= 0.8 if group == "attacks" else min(2 / kin, 0.5) * (1.25 if subject in system.fights.rolls else 1)
     return Worth.of(_ROLES[group], TURN * share * moved * (-1 if group == "attacked" else 1))
 

@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 from ..formula import Formula
 from ..rules.adventure import Adventure
+from ..rules.checking import DICE_NAMES
+from ..rules.conflicts import Form, Stance
 from ..rules.effects import Effect, Traits, flatten
 from ..rules.world import World
 from ..sheet.accounts import Account, Carried
@@ -18,12 +20,12 @@ Place = tuple[str | int, ...]
 
 MAX_HINTS = 30  # each is a search of the whole catalog
 BUILT_IN_NAMES = ("level", "hour", "day", "fighting", "party")
-AFTER_A_ROLL = frozenset({"partial", "critical", "total"})
+AFTER_A_ROLL = frozenset({"partial", "critical", "total", "dice"})
 IN_A_ROLL = frozenset(
     {"stat", "slot", "scale", "rank", "weapon", "proficient", "target", "melee", "engaged", "flanked", "using", "word"}
 )
-IN_A_MOD = IN_A_ROLL | {"amount", "advantage", "facing", "strength"}
-IN_A_CARD = IN_A_ROLL | {"amount", "before", "critical", "dealt", "facing", "blow"}
+IN_A_MOD = IN_A_ROLL | {"amount", "advantage", "facing", "strength", "attuned"}
+IN_A_CARD = IN_A_ROLL | {"amount", "before", "critical", "dealt", "facing", "blow", "attuned", "dice"}
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class Findings:
         words = {
             name for aspect in aspects for name in (aspect.id, *(f"{aspect.id}.{word.id}" for word in aspect.words))
         }
+        pool = system.fights.pool
+        arenas = pool.arenas if pool else ()
+        moves = {word for arena in arenas for each in arena.actions for word in (each.id, *each.tools)}
+        moves |= {*get_args(Form), *get_args(Stance), "initiative"} if pool else set[str]()
         self.numbers = {*system.number, *system.check}
         self.clocks = {clock.id for clock in system.clocks}
         self.training = {*system.check, *gear_words}
@@ -70,26 +76,31 @@ class Findings:
             "clock": {*self.clocks, *(name for adventure in world.adventures for name in adventure.clock)},
             "ledger": Account.model_fields if system.growth.ledger else (),
             "burden": Carried.model_fields if system.goods.burden else (),
+            "picked": [each.id for each in system.growth.picks],
             "access": words,
             "rolling": system.check,
             "risk": system.risk,
+            "arena": {arena.id for arena in arenas},
             "visited": {scene.id for adventure in world.adventures for scene in adventure.scenes},
             "down": {person.id for adventure in world.adventures for person in adventure.people},
         }
         self.gear_words = gear_words
         actions = [action for holder in (*world.conditions, *world.bestiary) for action in holder.actions]
-        self.usable = {*world.ability, *world.item, *(action.id for action in actions), "working"}
+        self.usable = {*world.ability, *world.item, *(action.id for action in actions), "working", *moves}
         self.damage = {*system.health.types, *system.health.sources} if system.health else set[str]()
         self.kinds = {ability.kind for ability in (*world.abilities, *actions)}
         self.groups = {ability.group for ability in world.abilities}
         filing = map(slug, (*self.kinds, *self.groups, *(gear.kind for gear in world.gear)))
+        methods = {roll.method for roll in system.rolls}
         self._passing: dict[str, Collection[str]] = {
             "weapon": gear_words,
             "using": {*self.usable, *self.damage, *filing, *system.stat},
-            "facing": {*self.damage, *world.condition},
+            "facing": {*self.damage, *world.condition, *moves},
             "by": {*system.number, "level"},
             "word": words,
             "blow": ("before", "total"),
+            "attuned": system.powers.affinity,
+            "dice": [name.removeprefix("dice.") for name in DICE_NAMES if "highest" in methods],
         }
         self.subjects = {*self.numbers, *system.track, *system.term}
 
@@ -131,7 +142,7 @@ class Findings:
     def _unknown(self, name: str, given: Collection[str]) -> str | None:
         family, _, rest = name.partition(".")
         if name in self._bare or (
-            not rest and name in given and name not in ("target", "using", "facing", "by", "word", "blow")
+            name in given and name != "target" and (name == "weapon" or name not in self._passing)
         ):
             return None
         if family == "choice":  # a system need not list all that its heroes choose
@@ -172,6 +183,7 @@ def _all_effects(world: World) -> Iterator[Effect]:
     cards += (card for bearer in bearers for card in bearer.cards)
     for ability in (*world.abilities, *lent):
         yield from (*ability.on_hit, *ability.on_miss, *ability.on_use)
+        yield from ability.augment.on_hit if ability.augment else ()
     for track in system.tracks:
         yield from (*track.when_full, *track.when_empty)
     for holder in (*system.rests, *system.checking.risks, *(rest.repeat for rest in system.rests if rest.repeat)):
@@ -181,11 +193,14 @@ def _all_effects(world: World) -> Iterator[Effect]:
     clocks = (clock for adventure in world.adventures for clock in adventure.clock.values())
     yield from (effect for clock in (*system.clocks, *clocks) for effect in clock.effects)
     yield from (*system.fights.award, *(effect for way in system.fights.ways for effect in way.effects))
+    for arena in system.fights.pool.arenas if system.fights.pool else ():
+        yield from (*arena.harm, *(effect for spot in arena.spots for effect in spot.effects))
+        yield from (effect for action in arena.actions for effect in action.on_hit)
     for adventure in world.adventures:
         cards += adventure.cards
         for scene in adventure.scenes:
             cards += scene.cards
-            results = (result for check in scene.checks for result in check.results)
+            results = (result for each in (*scene.checks, *scene.conflicts) for result in each.results)
             for result in (*scene.exits, *scene.topics, *scene.ways, *results):
                 yield from result.effects
     for card in cards:

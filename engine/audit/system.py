@@ -2,8 +2,11 @@
 
 from ..rules.effects import ROLL_GROUPS
 from ..sheet.sheet import PASSING
+from .conflicts import check_pool
 from .findings import AFTER_A_ROLL, BUILT_IN_NAMES, IN_A_ROLL, Findings, Place
 from .parts import check_clocks, check_effects, check_mods, check_ways
+from .shaping import check_shaping
+from .trees import check_trees
 
 _AT: Place = ("system",)
 _AT_STAKE = AFTER_A_ROLL | {"target"}
@@ -15,7 +18,8 @@ def check_system(found: Findings) -> None:
     # These four lists share the names that a formula reads.
     taken = list(RESERVED_NAMES)
     for key in ("stats", "values", "tracks", "checks"):
-        found.distinct((*_AT, key), getattr(system, key), taken)
+        # A skill may well be called Melee. In an attack, `@melee` still says how that is made.
+        found.distinct((*_AT, key), getattr(system, key), [n for n in taken if (key, n) != ("checks", "melee")])
         taken += [definition.id for definition in getattr(system, key)]
     found.distinct((*_AT, "checking", "terms"), system.checking.terms, taken)
     check_clocks(found, (*_AT, "clocks"), system.clocks, ())
@@ -23,6 +27,8 @@ def check_system(found: Findings) -> None:
         found.distinct((*_AT, key), getattr(system, key))
     _check_sheet(found)
     _check_rolls(found)
+    check_trees(found)
+    check_shaping(found)
     _check_powers(found)
     _check_fights(found)
     for index, rest in enumerate(system.rests):
@@ -64,9 +70,13 @@ def _check_rolls(found: Findings) -> None:
     for index, roll in enumerate(system.rolls):
         if roll.method == "sum":
             found.formula((*_AT, "rolls", index, "dice"), roll.dice, IN_A_ROLL, dice=True)
+        if roll.method == "count":
+            found.formula((*_AT, "rolls", index, "sides"), roll.sides, IN_A_ROLL)
+            if checking.usual is None:
+                found.add((*_AT, "checking", "usual"), "successes are counted against a difficulty: name the usual one")
         for place, band in enumerate(roll.bands):
             at = (*_AT, "rolls", index, "bands", place, "needs")
-            found.formula(at, band.needs, {*IN_A_ROLL, "natural", "total", "matches", "against"} - {"stat"})
+            found.formula(at, band.needs, {*IN_A_ROLL, "natural", "total", "matches", "against", "dice"} - {"stat"})
     for index, check in enumerate(system.checks):
         at = (*_AT, "checks", index)
         found.one_of((*at, "stat"), check.stat, system.stat, "stat")
@@ -131,6 +141,7 @@ def _check_fights(found: Findings) -> None:
     found.formula((*at, "clash"), rules.clash, dice=True)
     if rules.rhythm == "phases" and not rules.phases:
         found.add((*at, "phases"), "name the phases of a round")
+    check_pool(found, (*at, "pool"))
     found.formula((*at, "partingBlow"), rules.parting_blow)
     found.formula((*at, "crowd"), rules.crowd, {"count", "heroes"})
     found.one_of((*at, "speed"), rules.speed, found.numbers, "value")

@@ -10,6 +10,7 @@ from ..commands import Blow, Command
 from ..rules.ability import Ability
 from ..rules.base import Count, Definition, Duration
 from ..rules.cast import Character
+from ..rules.conflicts import Setup, Successes
 from ..rules.effects import Effects
 
 Value = bool | int | float | str | None
@@ -29,6 +30,10 @@ _VERBS = (
     "undo",
     "learn",
     "improve",
+    "advance",
+    "invoke",
+    "regrain",
+    "respend",
     "level_up",
     "equip",
     "unequip",
@@ -41,6 +46,12 @@ _VERBS = (
     "let_go",
     "move",
     "round",
+    "conflict",
+    "act",
+    "drop",
+    "goal",
+    "join",
+    "surrender",
 )
 _NO_ACTOR = ("harm", "fight", "undo", "round")
 
@@ -61,6 +72,13 @@ class Step(Definition):
     source: Literal["pick", "teacher", "story", "gm"] = Field(default="pick", alias="from")
     improve: str | None = None
     pool: str | None = None
+    advance: str | None = None
+    invoke: str | None = None
+    spirit: str | None = None  # the one that pays first
+    regrain: Mapping[str, str] | None = None
+    respend: str | None = None  # a tree, whose refund goes to `ranks`
+    ranks: Mapping[str, Count] = {}
+    traits: Mapping[str, Annotated[str, Field(pattern="^(helps|hinders|neither)$")]] = {}
     level_up: bool | str = Field(default=False, alias="level_up")  # or the class to take it in
     equip: str | None = None
     unequip: str | None = None
@@ -76,6 +94,20 @@ class Step(Definition):
     let_go: str | None = Field(default=None, alias="let_go")
     move: str | None = None
     round: tuple["Step", ...] | None = None  # declared together, and played as a party's round is
+    conflict: Setup | None = None  # `who` starts it, or turns theirs into it
+    beside: tuple[str, ...] = ()  # who starts it with them
+    by_gm: bool = Field(default=False, alias="by_gm")
+    act: str | None = None  # one of a conflict's actions
+    spend: int | None = None  # dice, on that or on a check
+    at: str | None = None
+    more: bool = False
+    cleave: bool = True
+    drop: Literal["attack", "defend"] | None = None
+    goal: Successes | None = None
+    skills: tuple[str, ...] = ()
+    doubled: tuple[str, ...] = ()
+    join: str | None = None
+    surrender: bool = False
     react: bool = False  # take each reaction that is offered in this step
     answers: tuple[str, ...] = ()  # in order, each for the first question that offers it
     terms: Mapping[str, str] = {}
@@ -83,6 +115,11 @@ class Step(Definition):
     targets: tuple[str, ...] = ()
     scale: str | None = None
     slot: int | None = None
+    rank: Count | None = None
+    locks: tuple[str, ...] = ()
+    boost: bool = True
+    augments: commands.Augments = Field(default={})
+    doublings: commands.Doublings = 0
     stat: str | None = None
     against: int | str | None = None
     aim: str = ""
@@ -102,16 +139,24 @@ class Step(Definition):
         return self
 
     def command(self) -> Command | None:
+        command = self._command()
+        return command.but(traits=self.traits) if isinstance(command, commands.Rolled) else command
+
+    def _command(self) -> Command | None:
         who, up, down = self.who, self.advantage, self.disadvantage
+        if (command := self._in_a_conflict()) is not None:
+            return command
         if self.use is not None or self.work is not None:
             return commands.Use(
                 who=who, ability=self.use, targets=self.targets, slot=self.slot, scale=self.scale,
-                advantage=up, disadvantage=down, terms=self.terms, words=self.work or self.words,
+                advantage=up, disadvantage=down, terms=self.terms, words=self.work or self.words, rank=self.rank,
+                locks=self.locks, boost=self.boost, augments=self.augments, doublings=self.doublings,
             )  # fmt: skip
         if self.check is not None:
             return commands.Attempt(
                 who=who, check=self.check, stat=self.stat, against=self.against, aim=self.aim, risk=self.risk,
                 advantage=up, disadvantage=down, terms=self.terms, target=next(iter(self.targets), None),
+                augments=self.augments, doublings=self.doublings,
             )  # fmt: skip
         if self.harm is not None:
             return commands.Harm(targets=self.targets, blows=self.harm)
@@ -132,17 +177,44 @@ class Step(Definition):
         if self.begin is not None:
             return commands.Begin(who=who, adventure=self.begin)
         if self.choose is not None:
-            return commands.Choose(who=who, option=self.choose)
+            return commands.Choose(who=who, option=self.choose, augments=self.augments, doublings=self.doublings)
         return commands.EndTurn(who=who) if self.end_turn else self._growth()
+
+    def _in_a_conflict(self) -> Command | None:
+        who, target = self.who, next(iter(self.targets), None)
+        if self.conflict is not None:
+            return commands.Contend(who=who, setup=self.conflict, party=self.beside, waived=self.by_gm)
+        if self.act is not None or (self.check is not None and self.spend is not None):
+            return commands.Act(
+                who=who, action=self.act, check=self.check, stat=self.stat, dice=self.spend, target=target,
+                spot=self.at, more=self.more, cleave=self.cleave, terms=self.terms,
+            )  # fmt: skip
+        if self.drop is not None:
+            return commands.Drop(who=who, attack=self.drop == "attack", against=target)
+        if self.goal is not None:
+            return commands.SetGoal(who=who, successes=self.goal, skills=self.skills, doubled=self.doubled)
+        if self.join is not None:
+            return commands.Cross(who=who, to=self.join)
+        return commands.Surrender(who=who) if self.surrender else None
 
     def _growth(self) -> Command | None:
         who = self.who
         if self.learn is not None:
-            return commands.Learn(who=who, ability=self.learn, source=self.source, pool=self.pool)
+            return commands.Learn(
+                who=who, ability=self.learn, source=self.source, pool=self.pool, spirit=self.spirit, locks=self.locks
+            )
         if self.mirror is not None:
             return commands.Learn(who=who, ability=self.mirror, mirrored=True)
         if self.improve is not None:
             return commands.Improve(who=who, pool=self.pool or "", subject=self.improve)
+        if self.advance is not None:
+            return commands.Advance(who=who, subject=self.advance, spirit=self.spirit)
+        if self.invoke is not None:
+            return commands.Invoke(who=who, spirit=self.invoke)
+        if self.regrain is not None:
+            return commands.Regrain(who=who, grains=self.regrain)
+        if self.respend is not None:
+            return commands.Respend(who=who, tree=self.respend, ranks=self.ranks)
         if self.level_up:
             return commands.LevelUp(who=who, hero_class=None if self.level_up is True else self.level_up)
         if gear := self.equip or self.unequip:

@@ -9,6 +9,7 @@ from pydantic import Field
 from ..formula import Formula
 from .base import Definition, Duration, Id, Named, Prose, Title, by_id
 from .cast import Character
+from .conflicts import Setup
 from .effects import Card, Effects, ProgressClock
 from .fighting import Backup, Ground, Way
 
@@ -33,6 +34,7 @@ class BaseOption(Definition):
 class Exit(BaseOption, Result):
     to: Id
     time: Duration | None = None
+    strain: Duration | None = None  # it is hard going, and calls for each hero's roll of exertion this often
 
 
 class Topic(BaseOption, Result):
@@ -57,6 +59,8 @@ class Challenge(BaseOption):
     stat: Id | None = None
     difficulty: Id | None = None
     terms: Mapping[Id, Id] = {}
+    time: Duration | None = None  # that one try takes outside a fight, if not the check's own
+    strain: Duration | None = None
     risk: Id | None = None
     clock: Id | None = None  # it succeeds only once passed checks have filled this
     who: Id | None = None
@@ -72,6 +76,17 @@ class Challenge(BaseOption):
 
 
 Option = Exit | Topic | Challenge
+
+
+class SceneConflict(Named, Setup):
+    """Its results read `@total`: a skill event's successes, or the quality of a solo goal."""
+
+    won: Result | None = None
+    lost: Result | None = None  # in place of a defeat
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return tuple(filter(None, (self.won, self.lost)))
 
 
 class Person(Character, Named):
@@ -96,6 +111,7 @@ class Scene(Definition):
     topics: tuple[Topic, ...] = ()
     checks: tuple[Challenge, ...] = ()
     exits: tuple[Exit, ...] = ()
+    conflicts: tuple[SceneConflict, ...] = ()
     ground: Ground | None = None
     backup: Backup | None = None
     ways: tuple[Way, ...] = ()

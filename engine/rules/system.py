@@ -8,12 +8,14 @@ from pydantic import Field
 
 from ..formula import Formula
 from .ability import Ability, Size
-from .base import ZERO, Definition, Duration, Id, Named, Prose, Score, Title, by_id, seconds
+from .base import ONE, ZERO, Count, Definition, Duration, Id, Named, Prose, Score, Title, by_id, seconds
 from .checking import Check, Checking, Difficulty, Method, Risk, Term
 from .effects import Effects, Mod, ProgressClock
 from .fighting import Fighting
 from .growth import Goods, Growth
+from .spirits import Spirits
 from .telling import Telling
+from .trees import Forest, Trees
 from .weaving import Weaving
 
 
@@ -22,6 +24,7 @@ class Stat(Named):
 
     value: Formula = ZERO
     least: Score | None = None
+    most: Score | None = None
     fixed: bool = False  # it never goes up in play
     short: str = ""
     shown: bool = True
@@ -32,7 +35,10 @@ class Track(Named):
     starts: Literal["full", "empty"] = "full"
     slot: Annotated[int, Field(ge=1, le=20)] | None = None
     stacks: bool = True  # when false, a gain replaces what is there if it is larger
+    overfills: bool = True  # when false, a mark that would take it past its maximum cannot be paid
     grows: bool = True  # what a lasting change adds to its maximum, it adds to the track
+    most_bonus: Count | None = None  # what modifiers can add to its maximum, in all
+    follows: bool = False  # what a condition adds to its maximum or takes off, it does to the track at once
     quiet: bool = False  # left off the sheet while it is empty
     mods: tuple[Mod, ...] = ()  # in force while it is above 0
     when_full: Effects = ()
@@ -80,13 +86,29 @@ class Concentration(Definition):
     against: Formula
 
 
+class Augmenting(Definition):
+    """How abilities are added to other actions. The last two formulas read the `@intensity` of each."""
+
+    name: Title = "Augment"
+    word: Title = "Intensity"
+    most: Formula = ONE  # the highest intensity
+    check: Id  # rolled for an action that has no difficulty
+    against: Formula
+    raises: Formula = ZERO  # the difficulty of one that has
+
+
 class Powers(Definition):
     called: Title = "abilities"
     rank_word: Title = "Rank"
+    lower_ranks: bool = False  # an ability can be used at less than its rank
+    boost_word: Title = "Boost"
+    affinities: tuple[Named, ...] = ()
+    augmenting: Augmenting | None = None
     lists: tuple[Id, ...] = ()
     common: tuple[Id, ...] = ()  # abilities that every character has
     attack: Id | None = None
     defence: Id | None = None
+    opposed: Id | None = None  # the check that a target rolls against an attack, in place of a `defence`
     save_dc: Id | None = None
     save_stat: Id | None = None
     save_word: Title = "Saving throw"
@@ -95,6 +117,10 @@ class Powers(Definition):
     loose: Loose | None = None
     weaving: Weaving | None = None
     concentration: Concentration | None = None
+
+    @cached_property
+    def affinity(self) -> Mapping[str, Named]:
+        return by_id(self.affinities)
 
 
 class Weapons(Definition):
@@ -120,9 +146,22 @@ class Rest(Named):
     barred_by: tuple[Id, ...] = ()  # conditions: while any of the party has one, nobody can take it
     counts_as: tuple[Id, ...] = ()
     refills: tuple[Id, ...] = ()
+    recovery: bool = False  # prior successes are counted from it
     effects: Effects = ()
     repeat: Repeat | None = None  # runs again and again while its `needs` holds
     text: Prose = ""
+
+
+class Exertion(Definition):
+    """Rolls for hard or long work. `against` reads `@prior`: how many have been made in this bout of it."""
+
+    name: Title = "Exertion"
+    check: Id
+    against: Formula
+    condition: Id  # that a failure gives
+    lasts: Annotated[int, Field(ge=1, le=100)] = 1  # times as long as the bout has been
+    day: Duration | None = None  # past so much of any activity in a day, all of it is hard work
+    every: Duration = "1 hour"  # and calls for a roll this often
 
 
 class Tier(Definition):
@@ -150,14 +189,17 @@ class System(Definition):
     rolls: Annotated[tuple[Method, ...], Field(min_length=1)]
     checks: tuple[Check, ...] = ()
     checking: Checking = Checking()
+    trees: Trees | None = None
     powers: Powers = Powers()
     weapons: Weapons | None = None
     actions: tuple[Action, ...] = ()
     fights: Fighting = Fighting()
     growth: Growth = Growth()
+    spirits: Spirits | None = None
     goods: Goods = Goods()
     telling: Telling = Telling()
     rests: tuple[Rest, ...] = ()
+    exertion: Exertion | None = None
     tiers: tuple[Tier, ...] = ()
     clock: Clock = Clock()
     clocks: tuple[ProgressClock, ...] = ()
@@ -191,6 +233,10 @@ class System(Definition):
     @cached_property
     def check(self) -> Mapping[str, Check]:
         return by_id(self.checks)
+
+    @cached_property
+    def forest(self) -> Forest:
+        return Forest(self.checks)
 
     @cached_property
     def save_for(self) -> Mapping[str | None, Check]:

@@ -19,7 +19,9 @@ from ..rulings import Modifier, Who
 from ..state import Actor, Affliction
 from ..words.formulas import label
 from .accounts import Account, account_of, carried_by, load_of
+from .locks import lock_names
 from .operations import Operation, operate, total
+from .ranks import rank_in
 
 Given = Mapping[str, Number]
 """Names that hold only for the moment, such as `slot` or `mod.stat`."""
@@ -32,8 +34,9 @@ GROUP_OF = {"skill": "checks", "check": "checks", "save": "saves", "attack": "at
 PASSING = frozenset({
     "slot", "scale", "rank", "stat", "amount", "advantage", "weapon", "proficient", "target", "melee", "engaged",
     "partial", "critical", "total", "severity", "rolling", "risk", "flanked", "dealt", "using", "facing", "power",
-    "giver", "strength", "by", "word", "blow",
+    "giver", "strength", "by", "word", "blow", "boost", "prior", "intensity",
 })  # fmt: skip
+_PASSING_FAMILIES = ("dice", "lock", "attuned")
 
 
 # A change to these alone leaves what a sheet is made up of as it was.
@@ -118,8 +121,13 @@ class Sheet:
     def maximum(self, track: str) -> int | None:
         if track not in self._maxima:
             base = self.base_maximum(track)
-            self._maxima[track] = None if base is None else max(self._modified(base, track), 0)
+            self._maxima[track] = None if base is None else max(self._modified(base, track) - self._over_the_cap(track), 0)
         return self._maxima[track]
+
+    def _over_the_cap(self, track: str) -> int:
+        most = self.system.track[track].most_bonus
+        added = () if most is None else self.in_force(track)
+        return max(sum(max(self.whole(mod.add, names), 0) for mod, _, names in added if mod.add) - (most or 0), 0)
 
     def base_maximum(self, track: str) -> int | None:
         base = self.actor.max.get(track, self.creature.max.get(track) if self.creature else None)
@@ -163,6 +171,9 @@ class Sheet:
 
     def check_parts(self, check: Check, stat: str | None, given: Given = NOTHING) -> list[Modifier]:
         """A check's number before any modifiers in force, split by source."""
+        if (trees := self.system.trees) and (tree := self.system.forest.root.get(check.id)):
+            ranks = self.ranks(tree)
+            return [rank_in(self.system, check.id, ranks, lambda n: self.whole(trees.defaulting, {"amount": n}))]
         fixed = self.written_number(check.id)
         if fixed is not None:
             return [Modifier(source=check.name, value=fixed)]
@@ -176,10 +187,16 @@ class Sheet:
         # Halves that round together cannot be shown apart.
         return parts if total(parts) == whole else [Modifier(source=check.name, value=whole)]
 
+    def ranks(self, tree: str) -> dict[str, int]:
+        """Those that they have bought in a skill tree."""
+        written = ((each.id, self.written_number(each.id)) for each in self.system.forest.skills[tree])
+        return {skill: rank for skill, rank in written if rank and rank > 0}
+
     def check_value(self, check: Check, stat: str | None, given: Given = NOTHING) -> int:
         """A check's number with the fixed modifiers in force."""
         base = sum(part.value for part in self.check_parts(check, stat, given))
-        return self._modified(base, check.id, GROUP_OF[check.kind], given={**given, **self.check_names(check, stat)})
+        subjects = (*self.system.forest.line(check.id), GROUP_OF[check.kind])
+        return self._modified(base, *subjects, given={**given, **self.check_names(check, stat)})
 
     def degree(self, term: Term, word: Degree, given: Given = NOTHING, target: "Sheet | None" = None) -> Degree:
         """The word that holds for them, once their modifiers have shifted it."""
@@ -230,7 +247,8 @@ class Sheet:
     def conditions(self) -> Mapping[str, tuple[Condition, int]]:
         """Each condition that they are under, with those that it includes, and its strongest amount."""
         found: dict[str, tuple[Condition, int]] = {}
-        waiting = sorted((held.amount, held.condition) for held in self.actor.conditions)
+        held = [(self.world.condition[each.condition], each.amount) for each in self.actor.conditions]
+        waiting = sorted((self.actor.sum_of(each.id) if each.again == "adds" else n, each.id) for each, n in held)
         while waiting:
             amount, name = waiting.pop()
             if name not in found:
@@ -307,9 +325,10 @@ class Sheet:
         return found
 
     def ability_names(self, ability: Ability, rank: int) -> Given:
+        names = {"rank": rank} if ability.lock is None else {"rank": rank, **lock_names(self.actor, ability)}
         if ability.scales_with is None or not self.actor.classes:
-            return {"rank": rank}
-        return {"rank": rank, "level": self.actor.classes.get(ability.scales_with, 1)}
+            return names
+        return {**names, "level": self.actor.classes.get(ability.scales_with, 1)}
 
     def ability(self, name: str) -> Ability | None:
         """An action of their body or of a condition, or else the catalog's ability."""
@@ -353,7 +372,7 @@ class Sheet:
             return base
         applied = list(self.in_force(*subjects, given=given))
         bases = [self.whole(mod.base, names) for mod, _, names in applied if mod.base]
-        added = (self.whole(mod.add, names) for mod, _, names in applied if mod.add and not mod.add.has_dice)
+        added = (self.whole(mod.add, names) for mod, _, names in applied if mod.add and not mod.adds_after)
         value, stage = max(bases, default=base) + sum(added), None if len(subjects) == 1 else "bonus"
         if operations := [operation for each in applied for operation in self.operations(each, stage)]:
             value += total(operate(value, operations, self.rounded))
@@ -369,6 +388,7 @@ class Sheet:
             return actor.tracks.get(name, 0)
         if name in system.number:
             value, least = self._modified(self.base(name), name), system.number[name].least
+            value = value if (most := system.number[name].most) is None else min(value, most)
             return value if least is None else max(value, least)
         if name in system.check:
             return self.check_value(system.check[name], system.check[name].stat)
@@ -381,7 +401,8 @@ class Sheet:
         value = self._family(family, rest) if rest else None
         if value is not None:
             return value
-        return 0 if family in PASSING or name == "mod.stat" else self._story(actor.id, name)
+        is_passing = family in PASSING or name == "mod.stat" or (rest and family in _PASSING_FAMILIES)
+        return 0 if is_passing else self._story(actor.id, name)
 
     def _family(self, family: str, name: str) -> int | None:
         actor = self.actor
@@ -413,6 +434,8 @@ class Sheet:
                 return self.conditions[name][1] if name in self.conditions else 0
             case "immune":
                 return int(self.is_immune_to(name))
+            case "picked":
+                return actor.picked.get(name, 0)
             case "class":
                 return actor.classes.get(name, 0)
             case "people":

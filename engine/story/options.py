@@ -1,5 +1,7 @@
 """What a scene offers, and taking it up."""
 
+from dataclasses import replace
+
 from ..abilities.stakes import Stakes, faced, follow_through
 from ..apply import Cause, land, tick
 from ..checks.roll import Trial
@@ -15,14 +17,15 @@ from ..sheet.access import lacks
 from ..sheet.sheet import NOTHING, Given, Sheet
 from ..sheet.situation import Situation
 from ..words.plain import listed
-from .attempts import trial_for, try_once
+from .attempts import declared, trial_for, try_once
+from .exertion import exert
 
 
 def open_options(situation: Situation, who: str) -> list[Option]:
     scene, sheet = situation.scene, situation.sheet(who)
-    if scene is None:
-        return []
     fight = situation.fight_of(who)
+    if scene is None or (fight and fight.contest):
+        return []
     # A fight that has broken in on a scene leaves no room for its quiet business.
     if fight is not None and not situation.is_unopposed(who) and set(fight.order).isdisjoint(scene.people):
         return [
@@ -36,8 +39,16 @@ def open_options(situation: Situation, who: str) -> list[Option]:
         for option in scene.option.values()
         if _key(situation, option) not in situation.state.story.done
         and (isinstance(option, Exit) or option.who is None or option.who in listening)
+        and not (situation.is_contested and _must_wait(situation, option))
         and sheet.holds(option.needs)
     ]
+
+
+def _must_wait(situation: Situation, option: Option) -> bool:
+    """While others are in a conflict: a way out, or a way into the same one."""
+    running = {fight.contest.written for fight in situation.state.conflicts if fight.contest} - {None}
+    effects = () if isinstance(option, Challenge) else option.effects
+    return isinstance(option, Exit) or any(each.kind == "fight" and each.conflict in running for each in effects)
 
 
 def challenge_trial(situation: Situation, who: str, challenge: Challenge, *, by_hand: bool = False) -> Trial:
@@ -59,7 +70,8 @@ def begin(referee: Referee, command: Begin) -> None:
     scenes.enter(referee, command.who, adventure.scenes[0].id)
 
 
-def choose(referee: Referee, command: Choose) -> None:
+def choose(referee: Referee, command: Choose) -> str | None:
+    """Gives the strain of a check that is hard work, as its time has yet to pass."""
     who = command.who
     referee.able(who)
     option = next((option for option in open_options(referee, who) if option.id == command.option), None)
@@ -68,22 +80,28 @@ def choose(referee: Referee, command: Choose) -> None:
         raise Refused("not_open", f"“{known.label if known else command.option}” is not possible here and now")
     if isinstance(option, Challenge):
         _take_on(referee, command, option)
-        return
+        return option.strain
+    if command.doublings or command.augments:
+        raise Refused("no_roll", f"“{option.label}” takes no roll, so there is nothing to add to")
     _check_peace(referee, who)
     referee.open("story", option.label, who, subject=option.id)
     _follow(referee, who, option, option, done=isinstance(option, Topic) and option.once)
     if isinstance(option, Exit):
-        pass_time(referee, referee.system.seconds(option.time) if option.time else 0)
+        pass_time(referee, seconds := referee.system.seconds(option.time) if option.time else 0)
         scenes.enter(referee, who, option.to)
+        for hero in referee.heroes():
+            exert(referee, hero, seconds, option.strain)
+    return None
 
 
 def _take_on(referee: Referee, command: Choose, challenge: Challenge) -> None:
     who = command.who
-    trial = challenge_trial(referee, who, challenge, by_hand=command.by_hand)
+    trial = replace(challenge_trial(referee, who, challenge, by_hand=command.by_hand), doublings=command.doublings)
+    trial, added = declared(referee, trial, command, challenge.time)
     # Work on a clock can go on after a bad roll: its risk is the price.
     aim = "" if challenge.clock else challenge.label
     stakes = Stakes(challenge.terms, hasty=command.hasty, on_clock=challenge.clock is not None)
-    made, given = try_once(referee, trial, aim, stakes)
+    made, given = try_once(referee, trial, aim, stakes, added)
     passed, partly = made.outcome in PASSED, made.outcome == "partial"
     written_out = not passed or (partly and challenge.partial is not None)
     follow_through(referee, trial, made, given, challenge.risk, risky=bool(challenge.risk) or not written_out)

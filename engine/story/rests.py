@@ -17,7 +17,7 @@ MAX_REPEATS = 100
 def check_rest(situation: Situation, who: str, rest: Rest) -> None:
     """Raises `Refused` unless they can take this rest here and now."""
     sheet, state = situation.sheet(who), situation.state
-    if situation.fight_of(who) is not None:
+    if situation.fight_of(who) is not None or situation.is_contested:
         raise Refused("in_fight", "there is no resting in a fight")
     if not state.story.safe:
         raise Refused("unsafe", "this place is not safe enough to rest in")
@@ -61,6 +61,8 @@ def _too_soon(situation: Situation, who: str, rest: Rest) -> int:
 
 
 def _recover(referee: Referee, who: str, rest: Rest) -> None:
+    if rest.recovery:
+        referee.change_actor(who, priors={})
     for track in rest.refills:
         tracks.move(referee, who, track, "=", referee.sheet(who).maximum(track) or 0)
     land(referee, rest.effects, Cause(who, rest.name, f"rest {rest.id}"))

@@ -26,6 +26,7 @@ _PASSING = {
     "critical": "it is a critical",
     "total": "the roll",
     "rolled": "the roll",
+    "margin": "the margin",
     "headway": "it is against a foe or a clock",
     "engaged": "a foe is beside them",
     "flanked": "an ally is beside the target",
@@ -33,7 +34,12 @@ _PASSING = {
     "giver": "it is the one who gave it",
     "strength": "its strength",
     "power": "the power's level",
+    "prior": "its prior successes",
 }
+_DICE = {
+    "count": "the number of dice", "ones": "the number of 1s", "tops": "the number of top faces",
+    "doubles": "the number of doubles", "triples": "the number of triples", "fumbled": "the dice are fumbled",
+}  # fmt: skip
 _VERBS = {
     "has": ("know", "knows"),
     "carries": ("carry", "carries"),
@@ -48,6 +54,16 @@ def label(world: World, name: str) -> str:
     """What the sheet calls an `@name`. One that is true or false reads as a clause: “they know Water”."""
     family, _, rest = name.partition(".")
     system = world.system
+    if name in ("boost", "intensity"):
+        word = system.powers.augmenting.word if system.powers.augmenting else name
+        return word if name == "intensity" else f"it has its {system.powers.boost_word}"
+    if name == "rank" and system.powers.lower_ranks:  # it is then a word that the player picks by
+        return system.powers.rank_word
+    if family == "dice" and rest in _DICE:
+        return _DICE[rest]
+    if family in ("lock", "attuned") and rest:
+        affinity = system.powers.affinity.get(rest)
+        return f"it is {'locked' if family == 'lock' else 'attuned'} to {affinity.name if affinity else spaced(rest)}"
     if not rest:
         found = system.number.get(name) or system.track.get(name) or system.check.get(name) or system.term.get(name)
         return found.name if found else _PASSING.get(name, spaced(name))
@@ -55,6 +71,8 @@ def label(world: World, name: str) -> str:
         return f"the roll is {system.check[rest].name}"
     if family == "risk" and rest in system.risk:
         return f"it is {system.risk[rest].name.lower()}"
+    if family == "arena" and system.fights.pool and rest in system.fights.pool.arena:
+        return f"the conflict is of {system.fights.pool.arena[rest].name.lower()}"
     if family == "class" and rest in world.hero_class:
         return f"{world.hero_class[rest].name} level"
     key, _, option = rest.partition(".")
@@ -66,6 +84,8 @@ def label(world: World, name: str) -> str:
         if family == "access":
             return f"they have access to {word}" if word else f"their {aspect.name.lower()} access"
         return f"the {aspect.name.lower()}{f' is {word}' * bool(word)}"
+    if family == "picked":
+        return f"{next((each.name for each in system.growth.picks if each.id == rest), rest)} taken"
     if name == "trained.skill":
         return "their training in it"
     if family == "using" and rest in system.stat:
@@ -207,6 +227,8 @@ def _write(world: World, node: Node, around: int) -> str:
             shared -= right[shared - 1] in ("a", "an") and shared > 0
             text = " ".join((*left, operation, *right[shared:]))
             return f"({text})" if around > _BINDING[operation] + 1 else text
+        case Apply("best", (count, *among)):
+            return f"the highest {_write(world, count, _ATOM)} of {listed([_write(world, each, 0) for each in among])}"
         case Apply(operation, arguments):
             binding = _BINDING.get(operation)
             if binding is None:
@@ -226,4 +248,6 @@ def alternatives(node: Node) -> list[str]:
 
 def _same_family(first: str, second: str) -> bool:
     family = first.rpartition(".")[0]
-    return family.removeprefix("target.") in (*_VERBS, "rolling", "risk") and family == second.rpartition(".")[0]
+    return (
+        family.removeprefix("target.") in (*_VERBS, "rolling", "risk", "dice") and family == second.rpartition(".")[0]
+    )

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from ..formula import Thrown
+from ..rules.base import PASSED
 from ..rulings import (
+    THE_WORLD,
     Arrived,
     ClockMoved,
     ConditionMoved,
@@ -46,15 +48,28 @@ def dice_text(dice: Iterable[Thrown]) -> str:
 
 
 def roll_title(roll: Roll) -> str:
-    if roll.kind == "save":
+    if roll.kind == "save" and roll.label != THE_WORLD:
         return f"{roll.who.name}: {roll.label}"
     return f"{roll.label} on {mid_sentence(roll.target.name)}" if roll.target else roll.label
 
 
 def edges(roll: Roll) -> str:
-    names = ("a die more", "a die less") if roll.pooled else ("advantage", "disadvantage")
+    more, less = ("a die" if len(each) == 1 else f"{len(each)} dice" for each in (roll.advantage, roll.disadvantage))
+    names = (f"{more} more", f"{less} less") if roll.pooled else ("advantage", "disadvantage")
     sides = zip(names, (roll.advantage, roll.disadvantage), strict=True)
     return "; ".join(f"{name} from {listed(list(dict.fromkeys(sources)))}" for name, sources in sides if sources)
+
+
+def pool_notes(roll: Roll) -> list[str]:
+    """What is worth saying of a pool's dice, besides the one that counts."""
+    counts, notes = roll.counts, list[str]()
+    if roll.rerolled:
+        notes.append(f"Rerolled {listed([str(face) for face in roll.rerolled])}")
+    if counts.get("fumbled") and counts.get("ones"):
+        notes.append(f"{counts['ones']} of {counts['count']} show{'s' * (counts['ones'] == 1)} 1")
+    for name in (name for name in ("doubles", "triples") if name in counts):
+        notes.append(name.capitalize() + f" × {counts[name]}" * (counts[name] > 1))
+    return [*notes, *filter(None, [roll.tie])]
 
 
 def step_text(step: Step) -> str:
@@ -119,6 +134,15 @@ def cost_text(ruling: Ruling) -> str:
     return ", ".join(parts)
 
 
+def is_defended(ruling: Ruling) -> bool:
+    """Its own check passed, and every target's defence held against it."""
+    rolls = [step for step in ruling.steps if isinstance(step, Roll) and step.outcome]
+    defences = [roll for roll in rolls if roll.kind == "save" and roll.who != ruling.who]
+    took_hold = any(isinstance(step, Hurt | ConditionMoved) and step.who != ruling.who for step in ruling.steps)
+    is_a_check = any(roll.kind == "check" for roll in rolls)
+    return is_a_check and bool(defences) and not took_hold and all(roll.outcome in PASSED for roll in rolls)
+
+
 def result_text(ruling: Ruling) -> str:
     """What came of it, in brief: “Hit · 7 fire damage”."""
     if ruling.refusal is not None:
@@ -130,7 +154,8 @@ def result_text(ruling: Ruling) -> str:
     if len(attacks) > 1:
         parts.append(f"{sum(a.outcome not in ('failure', 'fumble') for a in attacks)} of {len(attacks)} hit")
     elif ruling.word:
-        parts.append(ruling.word if ruling.total is None else f"{ruling.total} · {ruling.word}")
+        word = "Defended" if is_defended(ruling) else ruling.word
+        parts.append(word if ruling.total is None else f"{ruling.total} · {word}")
     hurts = [step for step in ruling.steps if isinstance(step, Hurt)]
     damage = sum(hurt.taken for hurt in hurts)
     for own in sorted({hurt.who == ruling.who for hurt in hurts}):
@@ -175,8 +200,10 @@ def _roll_text(roll: Roll) -> str:
     text = f"{roll_title(roll)}: {roll.formula}".rstrip()
     text += f" [{dice_text(roll.dice)}]" if dice_text(roll.dice) else ""
     text += "" if roll.pooled else "".join(f" {signed(mod.value)} {mod.source}" for mod in roll.modifiers)
+    text += "".join(f" {signed(mod.value)} {mod.source}" for mod in roll.added)
     text += f" = {roll.total}" if roll.formula else f" {roll.total}"
+    text += f" success{'es' * (roll.total != 1)}" * roll.counted
     text += "" if roll.against is None else f" against {roll.against}"
     text += f", {roll.word}" if roll.word else ""
-    notes = "; ".join(filter(None, (", ".join(roll.terms), edges(roll), "real dice" * roll.real)))
+    notes = "; ".join(filter(None, (", ".join(roll.terms), *pool_notes(roll), edges(roll), "real dice" * roll.real)))
     return f"{text} ({notes})" if notes else text

@@ -1,6 +1,7 @@
 """A table in the terminal."""
 
 from contextlib import aclosing
+from itertools import groupby
 from typing import Self
 
 from ...engine import World
@@ -15,6 +16,7 @@ from ..play.views import TableView, TurnView
 from ..store import SeatRow
 from ..views import RulingView, SceneView, SheetView
 from .answers import show_answer
+from .conflicts import show_conflict
 from .output import say
 from .workings import show_held, show_terms
 
@@ -141,7 +143,9 @@ class Terminal:
 
 def _show_field(scene: SceneView) -> None:
     fight = scene.fight
-    if fight is not None:
+    for conflict in scene.conflicts:
+        show_conflict(conflict)
+    if fight is not None and not scene.conflicts:
         now = fight.gathering if fight.is_gathering else next((p.name for p in fight.phases if p.is_now), None)
         say(" · ".join(filter(None, (f"Round {fight.round}" if fight.acting else "Fight", now))), "bold red")
         if fight.phases and (left := [*fight.actions, *[f"{fight.movement} {fight.unit}"] * bool(fight.movement)]):
@@ -184,8 +188,16 @@ def _show_end(turn: TurnView) -> None:
 def _show_sheet(sheet: SheetView) -> None:
     say(f"{sheet.name}, {sheet.calling}", "bold")
     say(" · ".join(f"{track.name} {track.value}{f'/{track.max}' if track.max else ''}" for track in sheet.tracks))
-    say(" · ".join(f"{number.short or number.name} {number.value}" for number in (*sheet.stats, *sheet.values)))
-    say(" · ".join(f"{skill.name} {skill.rating}" for skill in sheet.skills if skill.trained or skill.value > 0))
+    say(
+        " · ".join(
+            f"{number.short or number.name} {number.rating or number.value}" for number in (*sheet.stats, *sheet.values)
+        )
+    )
+    for group, skills in groupby(sheet.skills, key=lambda skill: skill.group):
+        rated = " · ".join(f"{skill.name} {skill.rating}" for skill in skills if skill.trained or skill.value > 0)
+        say(f"{group}: {rated or 'none'}" if group else rated)
+    for number, spirit in enumerate(sheet.spirits.each if sheet.spirits else (), 1):
+        say(f"{number}. {spirit.name} +{spirit.points}{f': {spirit.words}' if spirit.words else ''}")
     for condition in sheet.conditions:
         say(
             f"{condition.name}{f' ({condition.left} left)' if condition.left else ''}: {condition.description}",

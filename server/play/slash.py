@@ -1,6 +1,7 @@
 """Slash commands: lines that name an action outright, and so need no judge."""
 
 import re
+from collections.abc import Callable
 from difflib import get_close_matches
 
 from pydantic import ValidationError
@@ -27,12 +28,16 @@ from ..storyteller.aiming import aim, face, people_named, reach_for, words
 from ..storyteller.errands import read_errand
 from ..storyteller.menu import menu
 from ..storyteller.moment import Moment
+from ..storyteller.shaping import shaped, split
 from ..views.growth import view_steps
+from . import tree_commands
+from .conflict_commands import COMMANDS, read_conflict_command
 from .errors import PlayError
 from .working_commands import read_working_command
 
 HELP = {
     "/use NAME [on WHOM] [slot N]": "use an ability, a weapon or an item",
+    "/use NAME [with AUGMENT N] [tier N] [no boost]": "where the world has them; add time x2 to a /use or a /check",
     "/work WORDS [on WHOM]": "where there are workings, make one, as in /work strike water near",
     "/keep NAME, /letgo [NAME]": "name your last working; stop keeping one up",
     "/allow [scene] REASON": "for the host or the GM: grant the exception that a working needs",
@@ -42,8 +47,13 @@ HELP = {
     "/wait [TIME]": "let time pass, as in /wait 2 hours",
     "/look": "have the scene described again",
     "/move PLACE, /end, /flee": "in a fight: change zone, end your turn, run",
+    "/act NAME [N] [on WHOM] [SPOT]": "where there is an action pool, spend dice, as in /act strike 3 arm",
+    "/drop attack, /drop defend": "make a duel's secret choice",
+    "/goal N SKILL, SKILL [twice]": "set a solo goal",
+    "/duel WHOM, /conflict [solo] ABOUT, /join WHOM": "start or change such a conflict, or join a friend's",
     "/buy, /sell, /equip, /unequip ITEM": "as in /buy 3 torches",
     "/level [CLASS], /learn NAME, /improve NAME": "take a level that you have earned, or spend a pick",
+    **tree_commands.HELP,
     "/invent NAME: WISH": "have an ability of your own drafted; then answer it with yes or no, as in /invent yes",
     "/ask QUESTION": "ask the GM about a rule, a roll or the odds, or for a change; it takes no turn",
     "/agree, /decline": "answer the card that the GM has offered",
@@ -64,11 +74,15 @@ def read_command(moment: Moment, line: str) -> Read:
     name, _, rest = " ".join(line.split()).partition(" ")
     match name.lower():
         case "/use" | "/cast" | "/attack":
-            return _use(moment, rest)
+            return _shaping(moment, rest, _use)
         case "/work" | "/keep" | "/letgo":
             return read_working_command(moment, name.lower(), rest)
+        case command if command in tree_commands.COMMANDS:
+            return Read(actions=(tree_commands.read_tree_command(moment, command, rest, _pick),))
+        case command if command in COMMANDS:
+            return read_conflict_command(moment, command, rest, _pick)
         case "/check":
-            return _check(moment, rest)
+            return _shaping(moment, rest, _check)
         case "/roll" | "/r":
             try:
                 split_comment(rest or "?")
@@ -110,6 +124,11 @@ def read_command(moment: Moment, line: str) -> Read:
             raise _invalid(f"There is no command {name[:40]}. The commands are {known}.")
 
 
+def _shaping(moment: Moment, text: str, read: Callable[[Moment, str], Read]) -> Read:
+    plain, wishes = split(moment, text, is_command=True)
+    return shaped(moment, read(moment, plain), wishes, is_command=True)
+
+
 def _use(moment: Moment, text: str) -> Read:
     own = {entry.key: entry for entry in menu(moment) if entry.ability}
     world = moment.situation.world
@@ -143,8 +162,10 @@ def _check(moment: Moment, text: str) -> Read:
     stats = {
         each.id: each.name for each in system.stats if check in system.check and each.id in system.check[check].stats
     }
-    stat, tail = _pick(tail.removeprefix("with "), stats, "stat") if stats else (None, tail)
     difficulties = {each.id: each.name for each in system.checking.difficulties}
+    # In a tree, the better of a skill's stats goes without saying.
+    stats = {} if check in system.forest.root and (not tail or tail in difficulties) else stats
+    stat, tail = _pick(tail.removeprefix("with "), stats, "stat") if stats else (None, tail)
     difficulty = _pick(tail, difficulties, "difficulty")[0] if tail and difficulties else None
     return face(moment, CheckAction(check=check, stat=stat, difficulty=difficulty), tail)
 
@@ -156,7 +177,10 @@ def _grow(moment: Moment, command: str, text: str) -> SheetAction:
             hero_class=_pick(text, {each.id: each.name for each in world.classes}, "class")[0] if text else None
         )
     if command == "/learn":
-        return LearnAction(ability=_pick(text, {each.id: each.name for each in world.abilities}, "ability")[0])
+        name, tail = _pick(text, {each.id: each.name for each in world.abilities}, "ability")
+        lock, tail = world.ability[name].lock, re.sub(r"^(?:lock(?:ed|ing)? )?(?:to |as |with )?", "", tail)
+        options = lock.names(world.system.powers.affinity) if lock and tail else {}
+        return LearnAction(ability=name, locks=(_pick(tail, options, lock.name)[0],) if lock and options else ())
     options = [(pool, each) for pool in view_steps(bare(moment.sheet)) if pool.left > 0 for each in pool.options]
     if not options:
         raise _invalid("No improvement is waiting.")

@@ -5,15 +5,18 @@ from typing import Any, Literal
 
 from ...engine.commands import TYPICAL
 from ...engine.rules.weaving import WORKING
+from ...engine.sheet.twofold import traits_of
 from ...engine.words.plain import ordinal
-from ..actions import CheckAction, Read, UseAction
+from ..actions import ActAction, CheckAction, ChooseAction, Read, UseAction
 from ..providers import Provider, ProviderError, Reply, Request, Tool
+from . import shape_fields
 from .aiming import aim, face, one_after_another, reach_for
 from .builtin import wording
 from .calls import BadCall, choice, only_call, parameters
 from .menu import Entry, menu
 from .moment import Moment
 from .prompts import conversation, recent, render
+from .shaping import shaped
 from .weaving import stretched, worked
 
 NONE, UNOWNED, UNCLEAR = "none", "other_power", "unclear"
@@ -108,8 +111,11 @@ class ModelJudge:
         properties = {name: choice(each, render("judge", name, system=system)) for name, each in words.items() if each}
         for term in system.checking.terms:
             properties[f"term_{term.id}"] = choice([word.id for word in term.words], render("judge", "term", term=term))
+        for trait in traits_of(moment.sheet):
+            properties[f"trait_{trait.ability.id}"] = choice(trait.leanings, render("judge", "trait", trait=trait))
         for aspect in self.weaving.aspects if self.weaving else ():
             properties[f"word_{aspect.id}"] = choice(aspect.word, render("judge", "aspect", aspect=aspect))
+        properties |= shape_fields.fields(moment)
         for name in ("targets", "then_targets"):
             description = properties[name].pop("description")
             properties[name] = {"type": "array", "items": properties[name], "maxItems": 8, "description": description}
@@ -117,6 +123,17 @@ class ModelJudge:
 
     def _understand(self, reply: Reply) -> Read | None:
         found, complaints = only_call(reply, self.tool)
+        read = self._read_of(found, complaints)
+        read = read and shaped(self.moment, read, shape_fields.wishes_in(self.moment, self.line, found))
+        traits = {key.removeprefix("trait_"): word for key, word in found.items() if key.startswith("trait_")}
+        if read is None or not traits:
+            return read
+        rolled = UseAction | CheckAction | ChooseAction | ActAction
+        return read.but(
+            actions=tuple(each.but(traits=traits) if isinstance(each, rolled) else each for each in read.actions)
+        )
+
+    def _read_of(self, found: Mapping[str, Any], complaints: Mapping[str, str]) -> Read | None:
         key = found["action"]
         if key in (NONE, UNCLEAR):
             return Read() if key == NONE else None

@@ -1,36 +1,50 @@
 """Everything that a line could mean for this hero in this scene. Both judges choose from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from ...engine.abilities.access import grants
+from ...engine.checks.roll import closed_to
+from ...engine.conflicts.conflict import conflict_of
+from ...engine.conflicts.event import counts
 from ...engine.rules.ability import Ability
 from ...engine.rules.adventure import Challenge, Exit, Topic
+from ...engine.rules.checking import Check
+from ...engine.rules.system import System
+from ...engine.sheet.grains import checks_of
 from ...engine.story.options import open_options
 from ...engine.words.plain import listed, mid_sentence, ordinal, slug
 from ..actions import (
+    ActAction,
     Action,
     CheckAction,
     ChooseAction,
+    ContendAction,
+    CrossAction,
+    DropAction,
     FightAction,
+    GoalAction,
     GoOnAction,
     KeepAction,
     LetGoAction,
     MoveAction,
     RestAction,
     RollAction,
+    Shapeable,
     StoryAction,
     UseAction,
     WaitAction,
 )
+from ..views.conflict_options import conflict_label, pass_label
 from ..views.options import check_label
 from ..views.terms import ability_of
+from .contending import moves_meant
 from .errands import sheet_label
 from .moment import Moment
 
 MAX_AIM = 200
-ASKED_FOR = ("roll", "risk")  # such an ability goes with a roll, which stops to offer it
+ASKED_FOR = ("roll", "failure", "risk")  # such an ability goes with a roll, which stops to offer it
 _MANOEUVRES = {
     "end_turn": ("End the turn", "I pass", "I do nothing and wait for an opening", "That is all for my turn"),
     "flee": ("Flee", "I run away from the fight", "We retreat", "Run for it"),
@@ -60,13 +74,22 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
             costly = bool(ability.cost or ability.uses or grant.is_paid_by_gear)
             kind = "weapon" if grant.is_weapon else "ability"
             entries.append(Entry(name, kind, grant.name, when, UseAction(ability=name), ability, costly))
-    for check in (c for c in system.checks if c.shown and not (alone and c.target == "ally")):
+    conflict = conflict_of(situation, moment.hero)
+    for key, move, when, action in moves_meant(moment, line):
+        if conflict and not (conflict.now.form == "event" and system.check[action.check or ""].shown):
+            entries.append(Entry(key, "fight", move.name, when, action))
+    in_play = checks_of(moment.sheet, situation.state.grains)
+    if conflict is not None:  # its dice go on its own moves, which in a skill event are the checks that count
+        in_play = [each for each in in_play if conflict.now.form == "event" and counts(conflict, each.id)]
+    checks = [c for c in in_play if c.shown and not closed_to(moment.sheet, c)]
+    for check in (c for c in checks if not (alone and c.target == "ally")):
         action = CheckAction(check=check.id, aim=line[:MAX_AIM])
-        for stat, when in check.stats.items():
+        told_apart = check.stats if any(check.stats.values()) else dict[str, str]()
+        for stat, when in told_apart.items():
             name = f"{check.name} ({system.stat[stat].name})"
             entries.append(Entry(f"check_{check.id}_{stat}", "check", name, (when,), action.but(stat=stat)))
-        if not check.stats and (check.kind == "skill" or (check.kind == "check" and check.when)):
-            entries.append(Entry(f"check_{check.id}", "check", check.name, (check.when or check.name,), action))
+        if not told_apart and (check.kind == "skill" or (check.kind == "check" and check.when)):
+            entries.append(Entry(f"check_{check.id}", "check", check.name, phrases_of(system, check, checks), action))
     for rest in system.rests:
         when = (rest.when or rest.name,)
         entries.append(Entry(f"rest_{rest.id}", "rest", rest.name, when, RestAction(rest=rest.id), costly=True))
@@ -84,6 +107,20 @@ def menu(moment: Moment, line: str = "") -> list[Entry]:
     return [*entries, *_from_buttons(moment)]
 
 
+def phrases_of(system: System, check: Check, apart: Sequence[Check] = ()) -> tuple[str, ...]:
+    """When it applies. In a tree that takes in all below it but those listed `apart`, and names are what one does."""
+    forest = system.forest
+    below = [each for each in forest.skills.get(forest.root.get(check.id, ""), ()) if check.id in forest.above[each.id]]
+    others = {each.id for each in apart if each in below}
+    below = [each for each in below if others.isdisjoint(forest.line(each.id))]
+    named = [each for each in (check, *below) if each.parent]
+    return (
+        check.when or check.name,
+        *(each.when for each in below if each.when),
+        *(f"I {e.name.lower()}" for e in named),
+    )
+
+
 def _from_buttons(moment: Moment) -> Iterator[Entry]:
     for option in moment.scene.options:
         match action := option.action:
@@ -93,6 +130,17 @@ def _from_buttons(moment: Moment) -> Iterator[Entry]:
             case FightAction():
                 name, *when = _MANOEUVRES[action.do]
                 yield Entry(action.do, "fight", name, (*when, option.label), action, costly=True)
+            case GoalAction() | CrossAction():
+                yield Entry(slug(option.label), "fight", option.label, (option.label,), action)
+            case ActAction(action=None, check=None):
+                yield Entry("work_on", "fight", option.label, ("I keep working", "I get on with it"), action)
+            case ContendAction() if pool := moment.situation.system.fights.pool:
+                arena = pool.arena[action.arena or ""]
+                when = (
+                    arena.when or option.label,
+                    *(text for each in arena.actions if each.harms for text in each.when),
+                )
+                yield Entry(f"conflict_{arena.id}", "fight", option.label, when, action, costly=True)
             case WaitAction():
                 yield Entry("wait", "fight", option.label, ("I wait", "I lie still until I come round"), action)
             case GoOnAction():
@@ -132,6 +180,10 @@ def subject_of(moment: Moment, action: Action) -> str:
         case MoveAction():
             zones = moment.scene.fight.zones if moment.scene.fight else ()
             return f"Move: {next((zone.name for zone in zones if zone.id == action.zone), action.zone)}"
+        case ActAction() | DropAction() | GoalAction() | ContendAction() | CrossAction():
+            return conflict_label(moment.situation, moment.hero, action)
+        case FightAction(do="end_turn") if conflict := conflict_of(moment.situation, moment.hero):
+            return pass_label(conflict, moment.hero)
         case FightAction():
             return _MANOEUVRES[action.do][0]
         case GoOnAction():
@@ -144,6 +196,20 @@ def subject_of(moment: Moment, action: Action) -> str:
 
 def label_of(moment: Moment, action: Action) -> str:
     """An action as a button says it, and as the log shows it when no line was typed."""
+    shape = shape_words(moment, action) if isinstance(action, Shapeable) else ""
+    return _plain_label(moment, action) + f" ({shape})" * bool(shape)
+
+
+def shape_words(moment: Moment, action: Shapeable) -> str:
+    world, powers = moment.situation.world, moment.situation.system.powers
+    parts = [f"{powers.rank_word} {action.rank}"] if action.do == "use" and action.rank else []
+    parts += [f"no {powers.boost_word}"] * (action.do == "use" and not action.boost)
+    for name, times in action.augments.items():
+        parts.append((world.ability[name].name if name in world.ability else name) + f" ×{times}" * (times != 1))
+    return ", ".join((*parts, *[f"time ×{2**action.doublings}"] * bool(action.doublings)))
+
+
+def _plain_label(moment: Moment, action: Action) -> str:
     if isinstance(action, CheckAction):
         return check_label(moment.situation, action)
     subject, actors = subject_of(moment, action), moment.situation.state.actors

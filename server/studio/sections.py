@@ -57,6 +57,7 @@ _SECTIONS = (
         "Rules", "checks", "Checks", "What can be rolled, and how the dice are read.",
         "system.checks system.rolls",
         _settings("Difficulties and stakes", "system.checking"),
+        _settings("Skill trees", "system", "trees"),
     ),
     _section("Rules", "conditions", "Conditions", "States that last, and what each does while it does.", "conditions"),
     _section("Rules", "cards", "Rule cards", "Rules of the form “when this happens, do that”.", "cards"),
@@ -70,6 +71,7 @@ _SECTIONS = (
         "Rules", "time", "Rests and time", "What refills a hero, and the clocks that tick in every game.",
         "system.rests system.clocks",
         _settings("Rounds and dawn", "system.clock"),
+        _settings("Hard work", "system", "exertion"),
     ),
     _section(
         "Cast", "classes", "Classes", "What a hero is trained as, and what that gives at each level.",
@@ -78,6 +80,7 @@ _SECTIONS = (
             "New heroes and levels", "system.growth",
             "top track cost improvements stats gear tracks severalClasses classWord peopleWord levelWord",
         ),
+        _settings("Spirits", "system", "spirits"),
     ),
     _section("Cast", "peoples", "Peoples", "What a hero is born as.", "peoples"),
     _section(

@@ -1,15 +1,16 @@
 """The form for a new hero, made from the world's data and the plan so far."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from ...engine import Plan, State, World
-from ...engine.growth import gates
+from ...engine.growth import gates, skills
 from ...engine.growth.creation import calling_closed, draft, usual_stats
 from ...engine.record import Record
 from ...engine.rules.cast import Calling
 from ...engine.rules.growth import Kit, StatPlan
 from ...engine.rules.system import Choosing
+from ...engine.sheet.locks import locked
 from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.words.money import money_text
@@ -27,6 +28,7 @@ from .growth import (
 from .ledger import Offer, view_offers
 from .pack import about_gear
 from .sheet import SheetView, gear_facts, view_sheet
+from .trees import TreeView, stat_text, view_trees
 
 _MOST_VALUES = 200
 
@@ -45,6 +47,13 @@ class GearOption(Record):
     description: str
     taken: int
     plain: bool  # any other is for the host or the GM to allow
+
+
+class LockChoice(Record):
+    ability: str
+    name: str
+    options: Mapping[str, str]
+    locked: tuple[str, ...]
 
 
 class PlanProblem(Record):
@@ -67,12 +76,17 @@ class CreatorView(Record):
     improvements: tuple[StepPoolView, ...]
     pools: tuple[PickPoolView, ...]
     picks: tuple[PickOption, ...]
+    locks: tuple[LockChoice, ...] = ()  # of what they have so far, by their class or by a pick
     kits: tuple[Kit, ...]
     carries: tuple[str, ...]
     sheet: SheetView
     choices: tuple[Choosing, ...] = ()
     offers: tuple[Offer, ...] = ()  # for the plan's `picks`, and the drawbacks for its `mirrored`
     gear: tuple[GearOption, ...] = ()
+    stat_words: Mapping[int, str] = {}  # how each of `stat_values` is written
+    arrays: tuple[tuple[int, ...], ...] = ()  # `array`, and any that will do as well
+    trees: tuple[TreeView, ...] = ()  # for the plan's `ranks`
+    rank_points: Mapping[str, int] = {}  # those left, by grain
 
 
 def view_creator(world: World, plan: Plan) -> CreatorView:
@@ -91,6 +105,11 @@ def view_creator(world: World, plan: Plan) -> CreatorView:
         closed = calling_closed(sheet, calling)
         return view_calling(sheet, calling, 0, closed and capital(closed))
 
+    state = State(actors={sheet.actor.id: made.sheet.actor}, inventions=tuple(world.invention.values()))
+    situation, points = Situation(world, state), skills.starting_points(world.system)
+    trees = view_trees(situation, sheet.actor.id)
+    for tree in trees:
+        points[tree.grain.id] -= sum(skill.bought for skill in tree.skills)
     return CreatorView(
         plan=plan,
         problems=tuple(
@@ -109,6 +128,7 @@ def view_creator(world: World, plan: Plan) -> CreatorView:
         improvements=() if plan.written else tuple(view_steps(sheet)),
         pools=() if plan.written else tuple(view_pools(sheet)),
         picks=tuple(view_picks(sheet, taken, written=plan.written is not None)),
+        locks=tuple(_locks(sheet)),
         carries=tuple(
             world.item[name].name + f" × {item.count}" * (item.count > 1)
             for name, item in made.sheet.actor.gear.items()
@@ -119,18 +139,17 @@ def view_creator(world: World, plan: Plan) -> CreatorView:
             sheet, taken, Counter(plan.mirrored), allowed=plan.overflow, written=plan.written is not None
         ),
         gear=_gear(sheet, plan) if growth.ledger else (),
-        sheet=view_sheet(
-            Situation(
-                world, State(actors={sheet.actor.id: made.sheet.actor}, inventions=tuple(world.invention.values()))
-            ),
-            sheet.actor.id,
-        ),
+        sheet=view_sheet(situation, sheet.actor.id),
+        stat_words={value: stat_text(world.system, value) for value in (_stat_values(rule) if rule else ())},
+        arrays=(rule.array, *rule.others) if rule else (),
+        trees=trees,
+        rank_points={} if plan.written else points,
     )
 
 
 def _stat_values(rule: StatPlan) -> tuple[int, ...]:
     if rule.total is None:
-        return tuple(sorted({*rule.array, *rule.costs}, reverse=True))
+        return tuple(sorted({*rule.array, *rule.costs}.union(*rule.others), reverse=True))
     least = min(0, *rule.array) if rule.least is None else rule.least
     most = rule.total - least * (len(rule.array) - 1) if rule.most is None else rule.most
     return tuple(range(min(most, least + _MOST_VALUES), least - 1, -1))
@@ -159,3 +178,10 @@ def _gear(sheet: Sheet, plan: Plan) -> tuple[GearOption, ...]:
         for gear in sheet.world.gear
         if sheet.system.weapons is None or gear.id != sheet.system.weapons.unarmed
     )
+
+
+def _locks(sheet: Sheet) -> Iterator[LockChoice]:
+    for ability in (sheet.world.ability[name] for name in sheet.actor.knows):
+        if ability.lock and (made := locked(sheet.actor, ability)):
+            options = ability.lock.names(sheet.system.powers.affinity)
+            yield LockChoice(ability=ability.id, name=ability.name, options=options, locked=made)

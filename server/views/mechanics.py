@@ -7,7 +7,7 @@ from ...engine import World
 from ...engine.abilities.access import Grant, working
 from ...engine.formula import Formula
 from ...engine.rules.ability import Ability
-from ...engine.rules.checking import Check, Method
+from ...engine.rules.checking import Check, HighestRoll, Method
 from ...engine.rules.effects import Card, Effect, Traits, flatten
 from ...engine.rules.system import Rest, Track
 from ...engine.sentences import ability_sentence, traits_sentence
@@ -51,7 +51,11 @@ def topics(world: World) -> list[Topic]:
         Topic("loose", "Improvised powers", "improvise, loose magic, working", [*_loose(world)]),
         Topic("growing", "Gaining levels", "level up, levelling, leveling, next level, xp", [*_growing(world)]),
         Topic("inventing", "Inventing", "invent, invention, homebrew, make up", [*_inventing(world)]),
+        Topic("trees", "Skill trees", "grain, defaulting, variant, refund, skill tree", [*_trees(world)]),
+        Topic("traits", "Traits", "trait, upgraded trait, helps, hinders", [*_traits(world)]),
+        Topic("spirits", "Spirits", "spirit, invoke, invoking, advance, advancement, level up", [*_spirits(world)]),
         *_weaving(world),
+        *_shaping(world),
     )
     return [topic for topic in found if topic.lines]
 
@@ -110,9 +114,14 @@ def _restores(rest: Rest, track: Track) -> bool:
 def _method_line(world: World, method: Method) -> str:
     if method.method == "sum":
         how = f"Roll {written(world, method.dice)} and add the check's number."
+    elif method.method == "count":
+        size = "the stat's size" if method.sides.names == ("stat",) else f"{written(world, method.sides)} sides"
+        how = f"Roll as many dice of {size} as the check's number. The total is how many meet the difficulty."
     else:
         how = f"Roll as many d{method.sides} as the check's number, and the total is the highest."
-        how += f" With no dice, roll {method.with_none} and take the lowest."
+        how = " ".join((how, *_pool_lines(world, method)))
+    if method.doublings:
+        how += f" Outside a fight, each doubling of its time is one advantage, up to {method.doublings}."
     bands = (
         f"{method.words.get(band.outcome, capital(band.outcome))}"
         + (f" if {_band(world, band.needs)}." if band.needs.names else " otherwise.")
@@ -120,6 +129,48 @@ def _method_line(world: World, method: Method) -> str:
     )
     otherwise = [f"Otherwise: {method.words.get('failure', 'failure').lower()}."] * bool(method.bands[-1].needs.names)
     return " ".join((how, *bands, *otherwise))
+
+
+def _pool_lines(world: World, roll: HighestRoll) -> Iterator[str]:
+    empty = "one and halve it" if roll.empty == "half" else f"{roll.with_none} and take the lowest"
+    yield f"With no dice, roll {empty}{'; with fewer than none, it is a fumble' * (roll.below_empty == 'fumble')}."
+    if roll.per_top:
+        yield f"Each {roll.sides} past the first adds {roll.per_top}."
+    if roll.fumble is not None:
+        yield f"The dice count as 0, and it is a fumble, if {written(world, roll.fumble)}."
+    if roll.world_dice:
+        yield f"It must beat the world, which throws up to {roll.world_dice} dice."
+    if roll.ties == "next_die":
+        yield "Against another roll, a tie goes to the next highest die, and if all are level both roll again."
+
+
+def _shaping(world: World) -> Iterator[Topic]:
+    system, powers = world.system, world.system.powers
+    if rules := powers.augmenting:
+        lines = [
+            f"Each is added once, as an action is declared. Its cost is multiplied by its {rules.word}, "
+            f"which can be up to {written(world, rules.most)}.",
+            f"It raises the action's difficulty by {written(world, rules.raises)}. An action with none needs "
+            f"a roll of {system.check[rules.check].name} against {written(world, rules.against)}.",
+            f"Use “Shape an action”, or name it in your line: “with NAME at {rules.word} 2”.",
+        ]
+        yield Topic("augments", f"{rules.name}s", f"{rules.name}, {rules.word}, intensify", lines)
+    if any(ability.lock for ability in world.abilities):
+        lines = ["Some abilities have you lock a choice as you learn them. It never changes, even if you lose them."]
+        yield Topic("locks", "Locks", "lock, locked, affinity, affinities, attuned", lines)
+    if any(ability.boost for ability in world.abilities):
+        lines = [f"An ability's {powers.boost_word} holds whenever it can, unless you leave it out."]
+        lines += [f"You can also use one at a lower {powers.rank_word}."] * powers.lower_ranks
+        yield Topic("boosts", f"{powers.boost_word}s", f"{powers.boost_word}, lower {powers.rank_word}", lines)
+    if toil := system.exertion:
+        against = written(world, toil.against).replace("its prior successes", "the earlier rolls of this bout")
+        lines = [
+            f"Hard work calls for {system.check[toil.check].name} against {against}.",
+            f"A failure gives {world.condition[toil.condition].name} for {toil.lasts} times as long as the bout.",
+            "A bout is over once you have gone as long again without such work.",
+        ]
+        lines += [f"Past {toil.day} of any activity in a day, it is rolled every {toil.every}."] * bool(toil.day)
+        yield Topic("exertion", toil.name, "exertion, hard work, forced march", lines)
 
 
 def _band(world: World, needs: Formula) -> str:
@@ -132,6 +183,8 @@ def _band(world: World, needs: Formula) -> str:
 def _phase_names(world: World) -> tuple[str, ...]:
     rules = world.system.fights
     named = (rules.gathering, "phase", "in a round", *(phase.name for phase in rules.phases))
+    if rules.rhythm == "pool":
+        return ("conflict", "duel", "drop", "momentum", "skill event", "solo goal", "team turns")
     return named if rules.rhythm == "phases" else ()
 
 
@@ -162,6 +215,32 @@ def _weaving(world: World) -> Iterator[Topic]:
     yield Topic("upkeep", "Upkeep", "maintain, keep it up, let go, letting go", lines)
 
 
+def _trees(world: World) -> Iterator[str]:
+    if trees := world.system.trees:
+        grains = listed([each.name for each in trees.grains], "or")
+        yield f"The table plays each tree at one grain, {grains}, and buys ranks there."
+        yield "A finer skill has the rank of the one above it, and a coarser one that of the highest below it."
+        yield f"A skill that you lack is at {written(world, trees.defaulting).replace('amount', 'its best sibling')}."
+        rates = listed([f"{each.name} {each.worth}" for each in trees.grains])
+        yield f"When a tree changes grain, ranks are refunded by their worth: {rates}. None goes above {trees.most}."
+
+
+def _traits(world: World) -> Iterator[str]:
+    if any(each.twofold for each in world.abilities):
+        yield "A trait adds to a roll where it helps, and takes from one where it hinders. An upgraded one only helps."
+        yield "The judge says which it does, and you can correct that before you throw."
+
+
+def _spirits(world: World) -> Iterator[str]:
+    if rules := world.system.spirits:
+        yield f"Invoke a {rules.name} when you put it at risk, for one roll or a whole conflict."
+        yield world.condition[rules.condition].description or "Its points are added while it is invoked."
+        rest = world.system.rest[rules.per].name.lower() if rules.per else "rest"
+        yield f"Doing so earns it a point, up to {rules.earns} before each {rest}. The party's point is everyone's."
+        skill, stat = rules.skill_cost.value(lambda _: 3), rules.stat_cost.value(lambda _: 6)
+        yield f"Spend them on the growth page, at any time. Rank 3 goes up for {skill}, and a stat of 6 for {stat}."
+
+
 def _rolling(world: World) -> Iterator[str]:
     for method in world.system.rolls:
         yield f"{capital(method.id.replace('_', ' '))}: {_method_line(world, method)}"
@@ -170,8 +249,10 @@ def _rolling(world: World) -> Iterator[str]:
 
 def _advantage(world: World) -> Iterator[str]:
     method = world.system.rolls[0]
-    if method.method == "highest":
+    if method.method != "sum":
         yield "Each advantage is one die more, and each disadvantage one die less."
+        if method.method == "count" and method.most_bonus is not None:
+            yield f"Bonus dice and bonus ranks add at most {method.most_bonus} to one roll, together."
     else:
         yield "With advantage the dice are thrown again and the best counts; with disadvantage, the worst."
         yield "Several add up." if method.advantage == "stacks" else "Several count as one, and the two cancel out."
@@ -207,6 +288,13 @@ def _fights(world: World) -> Iterator[str]:
         yield f"Fight with {listed([system.check[name].name for name in rules.rolls], 'or')}."
         if system.checking.on_hit:
             yield sentence(f"on a success: {effects_text(world, system.checking.on_hit)}")
+    elif rules.rhythm == "pool" and (pool := rules.pool):
+        yield f"In a conflict each die costs a point of {system.track[pool.track].name}: from one, up to your rank."
+        yield f"{pool.name_of('event')}: the best roll of each attempt counts, and a skill is harder each time."
+        yield f"{pool.name_of('turns')}: each side acts in any order, and whoever is attacked can answer once."
+        yield f"{pool.name_of('duel')}: both choose in secret to attack or defend, and the attacker has the momentum."
+        yield f"{pool.name_of('solo')}: name your successes and skills, and meet them before the intervals run out."
+        yield "What gets past a defence is the margin, and sets the condition. With no pool to refresh, you are out."
     elif rules.rhythm == "phases":
         yield f"There is no initiative. Each round opens with {rules.gathering}: everyone declares, and upkeep is paid."
         yield f"Then come {listed([phase.name for phase in rules.phases], 'then')}: the simpler a deed, the sooner."

@@ -66,8 +66,8 @@ def view_ruling(ruling: Ruling, party: Collection[str] | None) -> RulingView:
 
 
 def _phases(ruling: Ruling) -> list[Told]:
-    """Who acts in which, for the ruling that lines a round up."""
-    is_a_round = (ruling.kind, ruling.subject) == ("fight", "round")
+    """Who acts in which, for the ruling that lines a round up; or who has the momentum."""
+    is_a_round = ruling.kind == "fight" and ruling.subject in ("round", "drop")
     return [step for step in ruling.steps if is_a_round and isinstance(step, Told)]
 
 
@@ -91,7 +91,8 @@ def _visible(steps: Sequence[Step], party: Collection[str], by_stranger: bool) -
                         yield Told(voice="note", text=f"{step.who.name} {looks}.")
             case Roll() if _is_stranger(step.who, party):
                 own_number = step.kind != "attack" and by_stranger
-                yield step.but(formula="", dice=(), modifiers=(), against=None if own_number else step.against)
+                step = step.but(formula="", dice=(), modifiers=(), added=(), counts={}, rerolled=(), spare=())
+                yield step.but(against=None if own_number else step.against)
             case Roll() if by_stranger or (step.kind == "attack" and _is_stranger(step.target, party)):
                 yield step.but(against=None)
             case UseSpent() if by_stranger:

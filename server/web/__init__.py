@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 
 from . import (
+    conflicts,
     counsel,
     desk,
     encounters,
@@ -12,6 +13,7 @@ from . import (
     lobby,
     memory,
     party,
+    shaping,
     storyteller,
     studio,
     table,
@@ -34,6 +36,8 @@ for _part in (
     encounters,
     studio,
     workings,
+    conflicts,
+    shaping,
 ):
     router.include_router(_part.router)
 

@@ -60,7 +60,7 @@ def choices(draw):
         "powers": draw(names),
         "pays": draw(st.sampled_from(["", health["name"], *(track["name"] for track in tracks)])),
         "loose": draw(st.booleans()),
-        "fights": draw(st.sampled_from(("initiative", "consequences"))),
+        "fights": draw(st.sampled_from(("initiative", "consequences", "pool"))),
     }
 
 
@@ -89,7 +89,8 @@ def test_any_choices_make_a_sound_world_that_plays(chosen):
 def test_the_blood_strike_and_borrowed_attacks_and_saves_work_in_every_style(roll, fights):
     edition = composed(**HUNTERS, roll=roll, fights=fights, loose=True)
     is_sound(edition)
-    die, best = {"d20": ("d20", 20), "under": ("d20", 1), "percentile": ("d100", 1)}.get(roll, ("d6", 6))
+    best_faces = {"d20": ("d20", 20), "d12": ("d12", 12), "under": ("d20", 1), "percentile": ("d100", 1)}
+    die, best = (best_faces | {"successes": ("d10", 10)}).get(roll, ("d6", 6))
     damage = [{"kind": "damage", "amount": 2, "type": "necrotic"}]
     lance = {"id": "lance", "name": "Lance", "use": {"mode": "attack"}, "onHit": damage}
     hexing = {"id": "hex", "name": "Hex", "use": {"mode": "save", "stat": "nerve"}, "onHit": damage}
@@ -154,6 +155,7 @@ def test_stats_take_the_parts_that_their_names_or_their_purposes_suggest():
         ("d20", 4, 13 / 20, 13 / 20),
         ("2d6", 2, 30 / 36, 15 / 36),
         ("pool", 3, 7 / 8, 91 / 216),
+        ("d12", 3, 1 - (7**3 + 3 * 5) / 12**3, 1 - (7**3 + 3 * 5) / 12**3),  # all under 8, or two 1s beside a high die
         ("3d6", 3, 160 / 216, 160 / 216),
         ("under", 13, 13 / 20, 13 / 20),
         ("percentile", 65, 0.65, 0.65),
@@ -233,6 +235,7 @@ def test_a_description_is_read_with_no_model_and_the_guesses_are_named(server):
         ("spells cost 2 hit points", {"pays": "Health", "tracks": None, "health": None}),
         ("Magic costs nothing", {"pays": None}),
         ("dice pool with initiative, and free-form magic", {"roll": "pool", "fights": None, "loose": True}),
+        ("a pool of d12s, keep the highest", {"roll": "d12"}),
         ("d100 roll under; no initiative", {"roll": "percentile", "fights": "consequences"}),
     ],
 )  # fmt: skip
@@ -286,7 +289,7 @@ def test_the_commands_find_a_studio_world_by_its_id(client, tmp_path):
     assert run("rehearse", "moves").output.count("ok  ") > 10
     assert json.loads(run("appraise", tmp_path / "drafts.json", "--world", "red-vigil", "--json").output)["id"]
     assert "The Couriers’ Office" in run("play", "red-vigil", lines="").output
-    assert "moves, red-vigil" in run("check", "red-vigl").output
+    assert ", red-vigil" in run("check", "red-vigl").output
     Builder(client, "red-vigil").edit(put("system/powers/defence", "nothing"), unfinished=True)
     result = run("check", "red-vigil")
     assert (result.exit_code, "there is no value “nothing”" in result.output) == (1, True)

@@ -7,7 +7,7 @@ from rulebard.engine import World
 from rulebard.engine.audit import audit
 from rulebard.engine.rehearsal import Scenario, rehearse
 from rulebard.engine.sentences import ability_sentence
-from support import ROOT, changed, classic, oath
+from support import ROOT, changed, classic, oath, shipped
 
 
 def page(name):
@@ -35,6 +35,14 @@ def test_the_ground():
     assert audit(changed(classic(), lambda world: world["system"]["fights"].update(ground=ground))) == []
 
 
+def test_the_conflict():
+    (conflict,) = map(json.loads, examples("conflicts.md"))
+    fractal = changed(
+        shipped("fractal"), lambda world: world["adventures"][0]["scenes"][0].update(conflicts=[conflict])
+    )
+    assert audit(fractal) == []
+
+
 def test_the_adventure():
     (adventure,) = map(json.loads, examples("adventures.md"))
     assert audit(changed(classic(), lambda world: world["adventures"].append(adventure))) == []
@@ -56,3 +64,9 @@ def test_the_python():
     names = {}
     exec(examples("api.md", "python")[0], names)
     assert names["result"].rulings[0].title == "Magic Missile"
+
+
+def test_the_skill_tree():
+    (part,) = map(json.loads, examples("trees.md"))
+    system = {"rolls": [{"id": "roll", "dice": "2d6"}], **part}
+    assert audit(World.model_validate({"id": "small", "name": "Small", "system": system})) == []

@@ -43,7 +43,7 @@ def test_every_fixed_value_has_a_word():
 
 def test_every_id_that_names_something_is_picked_or_offered():
     made_up_here = {"Goods.places", "Health.types"}
-    made_up_here |= {"Health.sources", "Powers.lists", "Telling.spans", "SumRoll.id", "HighestRoll.id"}
+    made_up_here |= {"Health.sources", "Powers.lists", "Telling.spans", "SumRoll.id", "HighestRoll.id", "CountRoll.id"}
     typed = {
         f"{name.partition('.')[2]}.{field.key}"
         for name, field in FIELDS
@@ -67,7 +67,7 @@ def test_wordings_name_only_fields_that_there_are():
 
 
 def test_wordings_name_only_options_that_there_are():
-    there = {*options_of(classic(), (), ()), "words.*", "readings"}
+    there = {*options_of(classic(), (), ()), "words.*", "locks.*", "readings"}
     there |= {name for shape in SHAPES.values() for name in shape.offers}
     named = [name.of for name in forms().names]
     for _, field in FIELDS:

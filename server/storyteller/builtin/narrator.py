@@ -8,6 +8,7 @@ from ....engine.rules.base import PASSED, Outcome
 from ....engine.rules.weaving import WORKING
 from ....engine.rulings import ClockMoved, Hurt, Roll, TimePassed, Told, Who
 from ....engine.words.plain import listed, mid_sentence, sentence, span
+from ....engine.words.rulings import is_defended
 from ...views import RulingView
 from ..moment import Moment
 from .aftermath import Aftermath
@@ -38,6 +39,8 @@ _SAYINGS = {
         "{who} force(s) an opening.",
     ),
     "blow_failed": ("{other} is ready for {who}.", "{who} misjudge(s) {other}.", "{who} cannot get at {other}."),
+    "blow_stopped": ("{who} get(s) nothing past {other}.", "{who} find(s) no way through.", "{who} is|are held off."),
+    "blow_missed": ("{who} miss(es) the mark.", "{who} misjudge(s) {other}.", "{who} cannot get at {other}."),
     "answers": ("{other} strikes at {who}.", "{other} comes at {who}.", "{other} turns on {who}."),
     "refused": ("Nothing comes of it", "It is not to be", "The moment passes"),
     "unmoved": ("{who} do(es) not give way.", "{who} stand(s) firm.", "{who} hold(s) out against it."),
@@ -98,6 +101,8 @@ class _Teller(Aftermath):
             return [" ".join(self.sentences())]
         if ruling.kind in ("ability", "weapon"):
             return [" ".join((self.after_moving(self.opening()), *self.rolled(), *self.sentences())), *ruling.story]
+        if ruling.kind == "action":
+            return [" ".join(self.action())]
         if ruling.kind == "fight":
             return [*ruling.story, " ".join(filter(None, (self.turn_of_the_fight(), *self.sentences())))]
         if ruling.story:
@@ -120,6 +125,27 @@ class _Teller(Aftermath):
         if self.ruling.targets and crowded and lands:
             yield self.saying("answers")
 
+    def action(self) -> Iterator[str]:
+        """In a pool's conflict. A run of rolls at one task is told by its last."""
+        ruling, passed = self.ruling, self.ruling.outcome in PASSED
+        what, other = ruling.title.lower(), self.name(ruling.targets[0]) if ruling.targets else ""
+        if ruling.subject == "work" and any((each.subject, each.who) == ("work", ruling.who) for each in self.later):
+            return
+        match ruling.subject:
+            case "declared" if other:
+                yield self.does(ruling.who, "{who} come(s) at {other}.", other=other)
+            case "chambered":
+                yield self.does(ruling.who, "{who} is|are hit first, and the attack comes to nothing.")
+            case "attack":
+                yield self.saying("blow_passed" if passed else "blow_stopped" if ruling.total else "blow_missed")
+            case "reactive":
+                yield self.does(ruling.who, "{who} tries|try to {what}.", what=what)
+            case "work" | "neutral" | "proactive":
+                yield self.saying("passed" if passed else "failed")
+            case _:
+                pass
+        yield from self.sentences()
+
     def refusal(self, text: str) -> str:
         """The rules speak of a hero, and the story speaks to them."""
         return mid_sentence(re.sub(r"\btheir\b", "your", text) if self.is_you(self.ruling.who) else text)
@@ -129,7 +155,13 @@ class _Teller(Aftermath):
         if ruling.subject == "start":
             return f"It comes to a fight with {_roll_call([self.name(foe) for foe in ruling.targets]) or 'them'}."
         if ruling.subject == "surrender":
-            return self.does(ruling.who, "{who} give(s) up the fight.")
+            return self.does(
+                ruling.who, "{who} give(s) up the fight." if ruling.title == "Surrender" else "{who} give(s) up."
+            )
+        if ruling.subject in _FIGHT and self.moment.situation.system.fights.rhythm == "pool":
+            return {"won": "It is won.", "lost": "It is lost."}.get(ruling.subject, "") * (
+                ": won by" not in ruling.title
+            )
         return _FIGHT.get(ruling.subject or "", "")
 
     def after_moving(self, deed: str) -> str:
@@ -180,7 +212,7 @@ class _Teller(Aftermath):
             yield sentence(f"{sum(roll.outcome in PASSED for roll in attacks) or 'none'} of the {len(attacks)} land")
         elif attacks:
             yield self.saying("critical" if outcome == "critical" else "hit" if outcome in PASSED else "miss")
-        elif outcome is not None and not self.is_a_reaction():
+        elif outcome is not None and not self.is_a_reaction() and not is_defended(self.ruling):
             yield self.saying(self.verdict(outcome))
         for roll in rolls:
             if roll.kind == "save" and roll.outcome in PASSED and roll.who != self.ruling.who:

@@ -22,15 +22,30 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
     scenes = [scene for each in adventures for scene in each.scenes]
     lent = [(holder, action) for holder in (*world.conditions, *world.bestiary) for action in holder.actions]
     types, sources = (system.health.types, system.health.sources) if system.health else ((), ())
-    growers = (system.growth, *world.classes, *world.peoples)
+    growers = [
+        ("", "", system.growth),
+        *((f"{each.id}.", each.name, each) for each in (*world.classes, *world.peoples)),
+    ]
     loose = system.powers.loose.sizes if system.powers.loose else ()
     aspects = system.powers.weaving.aspects if system.powers.weaving else ()
+    arenas = system.fights.pool.arenas if system.fights.pool else ()
+    lockable = [each for each in world.abilities if each.lock]
+    locks = {
+        f"locks.{each.id}": [(*option, "") for option in each.lock.names(system.powers.affinity).items()]
+        for each in lockable
+        if each.lock
+    }
     options: dict[str, Iterable[Option]] = {
         "stats": _named(system.stats, "Stat"),
         "numbers": [*_named(system.stats, "Stat"), *_named(system.values, "Derived number")],
         "tracks": _named(system.tracks, "Track"),
         "slots": [(level, f"Level {level}", "") for level in system.slots],
         "checks": _named(system.checks, "Check"),
+        "trees": _named(system.check[tree] for tree in system.forest.skills),
+        "spirits": _named(each for each in system.tracks if system.spirits and each.id in system.spirits.tracks),
+        "twofold": _named(each for each in world.abilities if each.twofold),
+        "own_picks": _named(system.growth.picks),
+        "grains": _named(system.trees.grains if system.trees else ()),
         "rolls": _words(system.roll),
         "difficulties": _named(system.checking.difficulties),
         "terms": _named(system.checking.terms, "Term"),
@@ -45,7 +60,17 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
         "ledger": _words(Account.model_fields if system.growth.ledger else ()),
         "burden": _words(Carried.model_fields if system.goods.burden else ()),
         "mirrorable": _named(each for each in world.abilities if each.credit is not None),
+        "affinities": _named(system.powers.affinities),
+        "lockable": _named(lockable),
+        **locks,
+        "lock_options": [option for each in locks.values() for option in each],
+        "augments": _named(each for each in world.abilities if each.augment),
+        "world_rolls": _words(each.id for each in system.rolls if each.method == "highest" and each.world_dice),
         "phases": _named(system.fights.phases),
+        "arenas": _named(arenas),
+        "conflict_actions": [each for arena in arenas for each in _named(arena.actions, arena.name)],
+        "spots": [each for arena in arenas for each in _named(arena.spots, arena.name)],
+        "conflicts": _named(each for scene in scenes for each in scene.conflicts),
         "risks": _named(system.checking.risks),
         "actions": _named(system.actions, "Action"),
         "rests": _named(system.rests, "Rest"),
@@ -62,7 +87,11 @@ def options_of(world: World, path: Path, presets: Iterable[str]) -> dict[str, li
         "weapon_kinds": _words(sorted({each.kind for each in world.gear if each.weapon} - found.kinds), "Kind"),
         "groups": [(group, group, "") for group in sorted(found.groups) if group],
         "sizes": _named([*loose, *(size for each in world.abilities for size in each.scale)]),
-        "pools": _named(pool for each in growers for pool in (*each.picks, *each.improvements)),
+        "pools": [
+            (f"{prefix}{pool.id}", pool.name, note)
+            for prefix, note, each in growers
+            for pool in (*each.picks, *each.improvements)
+        ],
         "conditions": _named(world.conditions, "Condition"),
         "gear": [(each.id, each.name, each.kind) for each in (*world.gear, *world.item.values())],
         "weapons": _named((each for each in world.gear if each.weapon), "Weapon"),

@@ -8,6 +8,7 @@ from ....engine.words.plain import listed, slug, spaced
 from ..documents import Json
 from .effects import fit_effects, fit_traits, fit_words, without
 from .parcel import Unfit
+from .shaping import fit_shaping
 from .terms import Terms
 
 _EFFECTS = ("onHit", "onMiss", "onUse")
@@ -31,7 +32,9 @@ def fit_ability(terms: Terms, written: Json) -> Json:
         terms.parcel.note(f"It is filed as a {changes['kind']}, which is what picks here take")
     if "price" in changes:
         terms.parcel.note(f"It is priced at {changes['price']}, which is only the usual price here")
-    if "level" in changes:
+    if "level" in changes and not ability.get("level"):
+        terms.parcel.note("Its level is its price here, so it costs a point")
+    elif "level" in changes:
         terms.parcel.note(f"Its level is {changes['level']}, the highest that a hero here can reach")
     return ability | changes
 
@@ -51,7 +54,7 @@ def fit_action(terms: Terms, written: Json) -> Json:
 def _fitted(terms: Terms, written: Json) -> Json:
     parcel, new = terms.parcel, terms.new
     _check_trigger(terms, written.get("trigger"))
-    ability = _built(terms, fit_traits(terms, written))
+    ability = fit_shaping(terms, _built(terms, fit_traits(terms, written)))
     for key in ("who", "needs", "offered", "softens", "reach", "strikes"):
         if key in ability:
             ability[key] = terms.formula(written[key], gate=key in ("who", "needs"))
@@ -61,6 +64,9 @@ def _fitted(terms: Terms, written: Json) -> Json:
     ability["opens"] = [parcel.need("lists", name) for name in written.get("opens", ()) if terms.kin]
     if any(written.get(key) for key in _DOES) and not any(ability.get(key) for key in _DOES):
         raise Unfit(f"nothing that it does would work here{parcel.first_loss()}")
+    for key in ("helpsWith", "hindersWith") if "twofold" in ability else ():  # a judge can still say so of any other
+        named = ability["twofold"].get(key, ())
+        ability["twofold"] = without(ability["twofold"], key) | {key: [name for name in named if name in new.check]}
     if "excludes" in ability:
         ability["excludes"] = fit_exclusion(terms, ability["excludes"])
     if "scalesWith" in ability and not parcel.has(("classes", ability["scalesWith"])):
@@ -176,6 +182,11 @@ def _rolled(terms: Terms, ability: Json) -> Json:
     use |= {key: terms.formula(use[key]) for key in ("bonus", "against", "advantage", "disadvantage") if key in use}
     use |= {"pool": terms.harm(use["pool"])} if "pool" in use else {}
     use = use if use.get("risk") in new.risk else without(use, "risk")
+    if "opposed" in use:
+        use["opposed"] = terms.check(was := use["opposed"])
+        if use["opposed"] is None:
+            terms.parcel.note(f"This world has no {terms.old.check[was].name}, so its target does not roll against it")
+            del use["opposed"]
     if "stat" in use and (mode != "save" or ours.has_saves):
         use["stat"] = terms.stat(use["stat"])
     if mode in ("auto", "passive"):
