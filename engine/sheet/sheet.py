@@ -121,7 +121,9 @@ class Sheet:
     def maximum(self, track: str) -> int | None:
         if track not in self._maxima:
             base = self.base_maximum(track)
-            self._maxima[track] = None if base is None else max(self._modified(base, track) - self._over_the_cap(track), 0)
+            self._maxima[track] = (
+                None if base is None else max(self._modified(base, track) - self._over_the_cap(track), 0)
+            )
         return self._maxima[track]
 
     def _over_the_cap(self, track: str) -> int:
