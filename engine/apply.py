@@ -14,7 +14,7 @@ from .rules.ability import Resolution
 from .rules.base import PASSED
 from .rules.effects import Effect, ProgressClock
 from .rulings import ClockMoved, FlagSet, Modifier, Roll, Told
-from .sheet.sheet import Applied, Given
+from .sheet.make_up import Applied, Given
 from .state import Affliction
 from .words.formulas import written
 from .words.plain import capital, sentence

@@ -12,7 +12,8 @@ from .rules.base import Happening, Outcome
 from .rules.effects import Card, ProgressClock
 from .rules.world import World
 from .rulings import Refused, Ruling, RulingKind, Step
-from .sheet.sheet import Bearer, Given, Sheet
+from .sheet.make_up import Bearer, Given
+from .sheet.sheet import Sheet
 from .sheet.situation import Situation
 from .state import Fight, QuestionKind, State
 

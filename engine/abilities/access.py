@@ -10,7 +10,8 @@ from ..rules.cast import Gear, Loan
 from ..rules.effects import Damage, Show
 from ..rules.system import Loose, System
 from ..rulings import Refused
-from ..sheet.sheet import NOTHING, Sheet
+from ..sheet.make_up import NOTHING
+from ..sheet.sheet import Sheet
 from ..state import Side
 from .grant import Grant as Grant
 from .shaping import shaped

@@ -14,7 +14,8 @@ from ..rules.effects import Effect, Mod
 from ..rules.system import System
 from ..rulings import Refused
 from ..sheet import locks
-from ..sheet.sheet import NOTHING, Applied, Sheet
+from ..sheet.make_up import NOTHING, Applied
+from ..sheet.sheet import Sheet
 from ..words.plain import signed
 from .affording import barred_by, check_affordable
 

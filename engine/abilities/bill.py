@@ -9,7 +9,8 @@ from ..growth.gates import check_own
 from ..referee import Referee, check_able
 from ..rules.ability import Size
 from ..rulings import Refused, Told, UseSpent
-from ..sheet.sheet import NOTHING, Given, Sheet
+from ..sheet.make_up import NOTHING, Given
+from ..sheet.sheet import Sheet
 from ..words.formulas import written
 from ..words.plain import listed, ordinal, slug
 from .access import Grant

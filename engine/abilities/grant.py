@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ..rules.ability import Ability
 from ..rules.cast import Gear
-from ..sheet.sheet import Applied, Given
+from ..sheet.make_up import Applied, Given
 from ..state import Affliction
 
 

@@ -8,7 +8,8 @@ from ..field import actions, ground
 from ..referee import Referee
 from ..rules.ability import Ability
 from ..rulings import Refused, Told
-from ..sheet.sheet import NOTHING, Given, Sheet
+from ..sheet.make_up import NOTHING, Given
+from ..sheet.sheet import Sheet
 from ..words.plain import capital
 from .access import Grant, grant_for, grants
 from .bill import draw_up

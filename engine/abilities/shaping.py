@@ -6,7 +6,8 @@ from ..commands import Use
 from ..rules.ability import Ability
 from ..rulings import Refused
 from ..sheet import locks
-from ..sheet.sheet import Given, Sheet
+from ..sheet.make_up import Given
+from ..sheet.sheet import Sheet
 from ..words.plain import listed, signed
 from . import augments
 from .grant import Grant

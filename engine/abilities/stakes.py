@@ -10,7 +10,7 @@ from ..referee import Referee, Threat
 from ..rules.base import ONE, PASSED, ZERO
 from ..rules.checking import DICE_NAMES, Risk
 from ..rulings import Refused, Roll, Told
-from ..sheet.sheet import Given
+from ..sheet.make_up import Given
 from ..sheet.situation import Situation
 from ..state import Affliction
 from ..words.plain import listed, mid_sentence

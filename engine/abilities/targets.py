@@ -6,7 +6,8 @@ from ..referee import Referee
 from ..rules.ability import Ability
 from ..rules.system import Tier
 from ..rulings import Refused, Told
-from ..sheet.sheet import Given, Sheet
+from ..sheet.make_up import Given
+from ..sheet.sheet import Sheet
 from ..sheet.situation import Situation
 from ..state import Actor, Side
 from ..words.plain import listed, mid_sentence

@@ -13,7 +13,7 @@ from ..referee import Event, Referee
 from ..rules.ability import Ability
 from ..rules.base import PASSED
 from ..rulings import Told
-from ..sheet.sheet import NOTHING, Given
+from ..sheet.make_up import NOTHING, Given
 from ..state import Focus
 from .access import grant_of
 from .affording import barred_by

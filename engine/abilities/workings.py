@@ -7,7 +7,8 @@ from ..referee import Referee
 from ..rules.ability import Ability
 from ..rulings import Refused, Told
 from ..sheet.access import Lack, lack_words, lacks
-from ..sheet.sheet import Given, Sheet
+from ..sheet.make_up import Given
+from ..sheet.sheet import Sheet
 from ..state import Leave
 from ..words.plain import listed, mid_sentence
 

@@ -16,8 +16,9 @@ from ..rules.effects import Mod
 from ..rules.system import Tier
 from ..rules.world import World
 from ..sheet.build import build_actor
+from ..sheet.make_up import Applied, Given
 from ..sheet.operations import Operation
-from ..sheet.sheet import Applied, Given, Sheet
+from ..sheet.sheet import Sheet
 from ..sheet.situation import Situation
 from ..state import Actor, State
 from .tracks import Tracks

@@ -12,7 +12,7 @@ from itertools import product
 from ..formula import Formula, Number
 from ..formula.tree import Apply, Dice, Name, Node, Sum, children, walk
 from ..rules.effects import Effect, flatten
-from ..sheet.sheet import Given
+from ..sheet.make_up import Given
 from .bench import Bench
 from .worth import SOMETIMES, TOUGH, Worth
 

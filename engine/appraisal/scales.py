@@ -11,7 +11,7 @@ from ..rules.ability import Ability, Size
 from ..rules.base import DAY
 from ..rules.world import World
 from ..rulings import Refused
-from ..sheet.sheet import Given
+from ..sheet.make_up import Given
 from .bench import Bench
 from .moments import Moments, holds, loosened
 from .tracks import Tracks

@@ -2,7 +2,8 @@
 
 from ..formula import Formula, odds_of
 from ..rules.effects import ROLL_GROUPS, Mod, Traits
-from ..sheet.sheet import GROUP_OF, Given
+from ..sheet.make_up import Given
+from ..sheet.sheet import GROUP_OF
 from .bench import Bench
 from .moments import Moments, family, holds, loosened
 from .worth import FIGHTS, NUMBER, ROUNDS, TURN, Worth

@@ -18,7 +18,7 @@ from ..rules.ability import Ability, Resolution
 from ..rules.base import PASSED
 from ..rules.cast import Condition
 from ..rules.effects import Card, Effect, Traits
-from ..sheet.sheet import Given
+from ..sheet.make_up import Given
 from .bench import FOE, HERO, Bench, Roll, Way
 from .moments import holds, loosened, moments_of, whole
 from .reach import Reach

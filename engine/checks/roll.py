@@ -12,8 +12,9 @@ from ..rules.base import PASSED, Outcome
 from ..rules.checking import Check, Method
 from ..rules.system import System
 from ..rulings import THE_WORLD, Modifier, Refused, Roll
+from ..sheet.make_up import Applied, Given
 from ..sheet.operations import Operation, operate, total
-from ..sheet.sheet import GROUP_OF, Applied, Given, Sheet
+from ..sheet.sheet import GROUP_OF, Sheet
 from ..sheet.situation import Situation
 from ..sheet.twofold import trait_modifiers
 from ..words.formulas import written

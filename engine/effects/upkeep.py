@@ -8,7 +8,8 @@ from ..formula import Formula
 from ..referee import Referee
 from ..rules.ability import Ability
 from ..rulings import Refused, Told
-from ..sheet.sheet import Given, Sheet
+from ..sheet.make_up import Given
+from ..sheet.sheet import Sheet
 from ..state import Upheld
 from . import conditions, tracks
 

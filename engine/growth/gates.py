@@ -8,8 +8,9 @@ from ..formula.tree import Apply
 from ..rules.ability import Ability
 from ..rules.cast import Calling, HeroClass
 from ..rulings import Refused
+from ..sheet.make_up import NOTHING
 from ..sheet.pools import PickPool, cost_in, highest_for, pick_pools, takes
-from ..sheet.sheet import NOTHING, Sheet
+from ..sheet.sheet import Sheet
 from ..words.formulas import written
 
 Source = Literal["pick", "teacher", "gm", "written", "calling"]

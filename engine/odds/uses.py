@@ -25,7 +25,7 @@ from ..rules.ability import Ability
 from ..rules.base import PASSED, Outcome
 from ..rules.effects import Effect, flatten
 from ..rulings import Refused
-from ..sheet.sheet import Given
+from ..sheet.make_up import Given
 from ..sheet.situation import Situation
 from ..state import Affliction
 from .checks import CheckOdds, Fall, falls, falls_of, summed_up

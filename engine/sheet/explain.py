@@ -4,8 +4,9 @@ from ..formula import Formula
 from ..rulings import Modifier
 from ..words.formulas import label, written
 from ..words.plain import capital
+from .make_up import NOTHING, Given
 from .operations import operate, total
-from .sheet import GROUP_OF, NOTHING, Given, Sheet
+from .sheet import GROUP_OF, Sheet
 
 _DONE = {"times": "×", "over": "÷", "least": "at least", "most": "at most", "fixed": "set to"}
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ..rules.ability import Ability
 from ..rules.cast import Calling, HeroClass
 from ..rules.growth import Improvement, Picks
-from .sheet import NOTHING, Given, Sheet
+from .make_up import NOTHING, Given
+from .sheet import Sheet
 
 
 class PickPool(NamedTuple):

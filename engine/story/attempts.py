@@ -15,7 +15,7 @@ from ..referee import Referee
 from ..rules.base import PASSED
 from ..rules.system import System
 from ..rulings import Refused, Roll
-from ..sheet.sheet import Given
+from ..sheet.make_up import Given
 from ..sheet.situation import Situation
 from ..state import Failure
 from ..words.plain import listed, span

@@ -16,7 +16,7 @@ from ..rules.ability import Ability
 from ..rules.base import PASSED
 from ..rules.effects import Card, ProgressClock
 from ..rulings import Refused, Told
-from ..sheet.sheet import Bearer, Given
+from ..sheet.make_up import Bearer, Given
 
 MAX_CHAIN = 500
 

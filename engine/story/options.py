@@ -14,7 +14,8 @@ from ..rules.adventure import Challenge, Exit, Option, Result, Topic
 from ..rules.base import HOUR, PASSED
 from ..rulings import Refused, Told
 from ..sheet.access import lacks
-from ..sheet.sheet import NOTHING, Given, Sheet
+from ..sheet.make_up import NOTHING, Given
+from ..sheet.sheet import Sheet
 from ..sheet.situation import Situation
 from ..words.plain import listed
 from .attempts import declared, trial_for, try_once

@@ -12,7 +12,8 @@ from ...engine.rules.effects import flatten
 from ...engine.rules.system import Tier
 from ...engine.rulings import Refused
 from ...engine.sheet.access import lacks, opener
-from ...engine.sheet.sheet import NOTHING, Sheet
+from ...engine.sheet.make_up import NOTHING
+from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 
 _MOST_BUILDS = 5

@@ -22,7 +22,8 @@ from ...engine.rules.checking import Check
 from ...engine.rulings import Refusal, Refused
 from ...engine.sentences import own_sentence
 from ...engine.sheet import locks
-from ...engine.sheet.sheet import Given, Sheet
+from ...engine.sheet.make_up import Given
+from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.story.options import open_options
 from ...engine.words.plain import capital, listed, span

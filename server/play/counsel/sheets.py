@@ -7,7 +7,7 @@ from ....engine.abilities.access import grants
 from ....engine.abilities.resolve import check_of
 from ....engine.checks.roll import Trial, odds
 from ....engine.rulings import Modifier, Roll
-from ....engine.sheet.sheet import NOTHING
+from ....engine.sheet.make_up import NOTHING
 from ....engine.words.plain import listed, signed
 from ....engine.words.rulings import edges, pool_notes, roll_title
 from ...storyteller.counsel.queries import Query
