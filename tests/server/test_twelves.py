@@ -4,6 +4,7 @@ import pytest
 from fighting import in_scene
 from files import refusal, send
 
+from rulebard.engine.commands import Learn
 from rulebard.server.play.slash import read_command
 from rulebard.server.storyteller.builtin.judge import BuiltInJudge
 from rulebard.server.storyteller.moment import Moment
@@ -107,3 +108,15 @@ def test_a_hero_keeps_their_lock_through_a_file_and_one_that_is_not_offered_is_r
     assert client.get(f"/api/tables/{table}/hero").json()["hero"]["locks"] == {"beacon_bolt": ["frost"]}
     file["hero"]["locks"] = {"beacon_bolt": ["custard"]}
     assert "custard" in refusal(client, "h.json", file, world="twelves")
+
+
+@pytest.mark.parametrize(
+    "line", ["/use beacon bolt tier 2 frost", "I cast Beacon Bolt at Jory at tier two, with frost"]
+)
+def test_a_line_says_which_lock_a_lowered_tier_keeps(encoder, line):
+    table = in_scene("twelves", "narrows", "hushspeaker")
+    table.do(Learn(who="hushspeaker", ability="beacon_bolt", source="gm", locks=("frost",)))
+    read = (read_command if line.startswith("/") else BuiltInJudge(encoder).read)(
+        Moment(table.situation, "hushspeaker"), line
+    )
+    assert shape_of(read) == {"ability": "beacon_bolt", "rank": 2, "locks": ["frost"]}
