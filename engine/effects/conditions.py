@@ -91,10 +91,12 @@ def happen(referee: Referee, event: Event, sheet: Sheet | None = None) -> None:
     )
     referee.events.append(replace(event, cards=cards) if cards else event)
     if referee.state.actors[event.who].conditions:
+        # What the last blow of a fight gave is new, and ends with that fight all the same.
+        spared = () if event.happening == "fight_end" else referee.fresh
         end(
             referee,
             event.who,
-            lambda held: event.happening in held.until and (event.who, held.condition) not in referee.fresh,
+            lambda held: event.happening in held.until and (event.who, held.condition) not in spared,
             lapsed=event.happening in ("check", "fight_end", "turn_start", "turn_end"),
         )
 
