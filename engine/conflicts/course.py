@@ -85,7 +85,7 @@ def close(conflict: Live, result: ending.Ending) -> None:
     total = solo.quality_of(conflict, ours) if now.form == "solo" else now.progress
     title, news = f"{conflict.title}: {_RESULTS[result]}", solo.verdicts(conflict)
     if now.form == "event":
-        news = [f"That makes {now.progress} of the {now.goal} successes."]
+        news = [f"The count is {now.progress}, for a goal of {now.goal}."]
     elif among_friends and result != "escaped":
         winner = conflict.team(rivals=result == "lost")[:1]
         title = f"{conflict.title}: won by {conflict.name(winner[0])}" if winner else title

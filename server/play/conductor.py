@@ -32,18 +32,22 @@ def new_turn(table_id: str, said: Sequence[Said], request_id: str | None = None)
     return TurnRow(table_id=table_id, number=0, request_id=request_id, status="judging", said=text, lease=fresh_lease())
 
 
+def _moves_for(game: Game, seat: SeatRow, who: str) -> bool:
+    return who == game.hero_of(seat) if who in game.heroes else seat.role == "gm"
+
+
 class Conductor:
     def __init__(self, backstage: Backstage, webhook: Webhook) -> None:
         self.crew = Crew(backstage, self.advance)
         self._ledger, self._store, self._webhook = backstage.ledger, backstage.ledger.store, webhook
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def advance(self, table_id: str, *, now: bool = False) -> int | None:
-        """Gives the number of the turn that it set going, if any. With `now`, it waits for nobody."""
+    async def advance(self, table_id: str, *, now_for: SeatRow | None = None) -> int | None:
+        """Gives the number of the turn that it set going, if any. With `now_for`, it waits for nobody else."""
         async with self._locks.setdefault(table_id, asyncio.Lock()):
             for _ in range(TRIES):
                 try:
-                    return await self._step(await self._ledger.recent(table_id), now)
+                    return await self._step(await self._ledger.recent(table_id), now_for)
                 except (Stale, Busy):
                     continue
                 except PlayError:  # the table is gone
@@ -53,7 +57,7 @@ class Conductor:
     async def hurry(self, seat: SeatRow) -> int:
         if not is_in_charge(seat):
             raise not_yours("Only the host or the GM can go on without those who have not spoken.")
-        number = await self.advance(seat.table_id, now=True)
+        number = await self.advance(seat.table_id, now_for=seat)
         if number is not None:
             return number
         if is_running((await self._ledger.recent(seat.table_id)).turns[-1]):
@@ -79,8 +83,8 @@ class Conductor:
         changes = {"status": "judging", "asking": None, "notice": "", "lease": fresh_lease()}
         return await self._ledger.write(last.table_id, self._store.turns.write, last, changes)
 
-    async def _step(self, game: Game, now: bool) -> int | None:
-        table, last = game.table, game.turns[-1]
+    async def _step(self, game: Game, now_for: SeatRow | None) -> int | None:
+        table, last, now = game.table, game.turns[-1], now_for is not None
         if await self.crew.rescue(game) or await self._give_up_on_lost_lines(game):
             raise Stale
         if is_running(last):
@@ -117,7 +121,8 @@ class Conductor:
         if is_due or ((now or timed_out) and party.is_on and (party.ready or game.state.conflicts)):
             return await self._resolve(game, party)
         if party.up:
-            return await self._await_moves(game, party.up, now=now, overdue=overdue and not is_being_read)
+            others = [who for who in party.up if now_for and not _moves_for(game, now_for, who)]
+            return await self._await_moves(game, others or party.up, now=now, overdue=overdue and not is_being_read)
         awaited = [*([game.gm] if game.gm and party.gm_is_up else []), *(game.players[who] for who in party.waiting)]
         return await self._wait(game, this_round if party.is_on else "", awaited, timed=party.is_on and party.has_begun)
 

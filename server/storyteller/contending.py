@@ -1,7 +1,7 @@
 """Reading a line in a pool's conflict: its dice, target and spot, and the Drop, which no judge may see."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...engine.conflicts.conflict import conflict_of
 from ...engine.words.plain import slug
@@ -16,6 +16,7 @@ _ATTACKS = re.compile(r"\b(?:attack\w*|red|strike|charge|press|lunge|rush|swing|
 _DEFENDS = re.compile(r"\b(?:defen\w+|white|wait|guard|hold|parry|block|dodge|hang back|circle|brace|listen)\b")
 _DOUBTS = re.compile(r"\b(?:not|dont|wont|never|no|if|unless)\b")
 _YIELDS = re.compile(r"(?:i )?(?:yield|surrender|give up|concede)")
+_PASSES = re.compile(r"(?:i |ill )?(?:wait|pass|take it|do nothing|end (?:my |the )?turn)")
 _VAGUE = frozenset(
     {"get", "make", "take", "turn", "try", "keep", "run", "pay", "start", "draw", "back", "hold", "pick"}
 )
@@ -39,13 +40,18 @@ def read_drop(moment: Moment, line: str) -> Read | None:
     return Read(actions=(DropAction(attack=attacks, against=named[0] if len(named) == 1 else None),))
 
 
+def dice_named(line: str) -> int | None:
+    if (count := _DICE.search(" ".join(words(line)))) is None:
+        return None
+    word = count[1] or count[2]
+    return int(word) if word.isdecimal() else _NUMBERS.index(word) + 1 if word in _NUMBERS else 1
+
+
 def filled_in(moment: Moment, move: MoveView, line: str) -> ActAction:
     """With what the line says of it. The numbers are read by code, and the rules refuse too many dice."""
     said, view, action = words(line), own_conflict(moment), move.action.but(dice=None)
-    if count := _DICE.search(" ".join(said)):
-        word = count[1] or count[2]
-        dice = int(word) if word.isdecimal() else _NUMBERS.index(word) + 1 if word in _NUMBERS else 1
-        action = action.but(dice=dice) if move.action.dice else action
+    if move.action.dice:
+        action = action.but(dice=dice_named(line))
     named = people_named(moment, line)
     target = next((who for who in (*named.sure, *named.either) if who in move.targets), action.target)
     spots = view.spots if view and action.spot else dict[str, str]()
@@ -76,6 +82,8 @@ def read_move(moment: Moment, line: str) -> Read | None:
     conflict, said = conflict_of(moment.situation, moment.hero), " ".join(words(line))
     if conflict is None or line.rstrip().endswith("?"):
         return None
+    if _PASSES.fullmatch(said):
+        return Read(actions=(FightAction(do="end_turn"),))
     named = {each.name: ActAction(action=each.id) for each in conflict.arena.actions if conflict.now.form in each.forms}
     named |= {move.name.removesuffix(" late"): action for _, move, _, action in moves_meant(moment, line)}
     meant = (action for name, action in named.items() if re.match(rf"{_OPENING}{' '.join(words(name))}\b", said))
@@ -84,10 +92,19 @@ def read_move(moment: Moment, line: str) -> Read | None:
 
 def read_by_verb(moment: Moment, line: str) -> Read | None:
     """For the built-in judge: a line that opens with the verb of just one open action's phrasings."""
+    return _by_verb(line, ((when, action) for _, _, when, action in moves_meant(moment, line)))
+
+
+def read_closed_move(moment: Moment, line: str) -> Read | None:
+    """The same among all of the arena's actions, so that the rules can say why one is closed."""
+    conflict = conflict_of(moment.situation, moment.hero)
+    actions = (each for each in conflict.arena.actions if conflict.now.form in each.forms) if conflict else ()
+    return _by_verb(line, ((each.when, ActAction(action=each.id)) for each in actions))
+
+
+def _by_verb(line: str, phrased: Iterable[tuple[tuple[str, ...], ActAction]]) -> Read | None:
     said = words(line)
     if len(said) < 2 or said[0] != "i" or said[1] in _VAGUE or line.rstrip().endswith("?"):
         return None
-    meant = [
-        action for _, _, when, action in moves_meant(moment, line) if any(words(each)[:2] == said[:2] for each in when)
-    ]
+    meant = [action for when, action in phrased if any(words(each)[:2] == said[:2] for each in when)]
     return Read(actions=(meant[0],)) if len(meant) == 1 else None

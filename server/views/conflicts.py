@@ -126,7 +126,9 @@ def _view(conflict: Seen, who: str | None) -> ConflictView:
         return view.but(goal_form=_goal_form(conflict, who))
     moves = tuple(_moves(conflict, who))
     spots = conflict.arena.spots if any(move.action.spot for move in moves) else ()
+    is_spent = now.form == "turns" and not now.plays and who in now.acted and not any(each.is_main for each in moves)
     return view.but(
+        prompt="You have no attack left in this exchange. End the turn." if is_spent else view.prompt,
         moves=moves,
         spots={spot.id: spot.name + f" {signed(spot.harder)}" * bool(spot.harder) for spot in spots},
         can_cleave=now.form == "turns" and not now.plays and sum(map(conflict.is_minion, conflict.at.enemies(who))) > 1,

@@ -11,7 +11,7 @@ from files import send
 from party import Party, refusals, titles
 from typer.testing import CliRunner
 
-from rulebard.engine.commands import Contend
+from rulebard.engine.commands import Act, Begin, Choose, Contend, EndTurn, Surrender
 from rulebard.engine.rules.conflicts import Setup
 from rulebard.server.cli import app
 from rulebard.server.storyteller.builtin.judge import BuiltInJudge
@@ -122,6 +122,27 @@ def test_code_moves_for_whoever_runs_out_of_time_or_is_away(server, dice):
     assert "Strike (body)" in titles(do(duel.host, "act", action="strike", dice=1))[1:]
 
 
+def test_going_on_without_the_others_leaves_the_hosts_own_move_to_them(server):
+    duel = Duel(server)
+    duel.host.post("resolve")
+    assert conflict(duel.host)["waiting"] == ["bryn"]
+
+
+def test_the_odds_of_an_action_go_by_its_dice_and_its_spot(server):
+    duel = Duel(server)
+    duel.host.say("attack")
+    duel.ann.say("defend")
+
+    def odds(about):
+        asked = duel.host.post("questions", 201, query={"look": "odds", "about": about})
+        return {each["name"]: each["share"] for each in asked["findings"][0]["chances"]}
+
+    # Two d8 and a gift's third, against 4 and 2 more for the head.
+    assert odds("striking her head with two dice")["3 or more"] == pytest.approx((3 / 8) ** 3)
+    assert odds("a parry with 1 die") == {"1 or more": pytest.approx(5 / 8)}
+    assert [name.split()[0] for name in odds("")][:2] == ["Strike", "Lunge"]
+
+
 @pytest.mark.parametrize("form", ["event", "turns", "duel", "solo"])
 def test_a_gm_starts_each_kind_from_the_desk(server, dice, form):
     party = Party(server, "fractal", role="gm")
@@ -207,5 +228,31 @@ def test_the_built_in_judge_reads_a_conflicts_moves(encoder):
         "I parry": [("parry", None)],
         "Can I strike twice?": [],
         "I pass": ["end_turn"],
+        "I wait": ["end_turn"],
     }
     assert {line: read(line) for line in lines} == lines
+    for action in ("strike", "bash"):
+        table.do(Act(who="a", action=action, dice=1), d8=1)
+        table.do(EndTurn(who="guard"), d8=1)
+    assert read("I slash at the guard") == [("strike", None)]  # for the rules to refuse, with the cause
+    assert "no attack left" in Moment(table.situation, "a").scene.conflicts[0].prompt
+
+
+def test_in_a_war_of_words_an_argument_is_never_passed_over(encoder):
+    table, judge = Table(shipped("fractal"), a="isaude", guard={"creature": "hired_blade"}), BuiltInJudge(encoder)
+    table.do(Contend(who="a", setup=Setup(arena="social")), d6=6, d8=8)
+    moment = Moment(table.situation, "a")
+    assert judge.read(moment, "I point out that clause four contradicts clause nine").actions[0].action == "argue"
+    assert judge.read(moment, "Clause four contradicts clause nine!").asking.likely[0].actions[0].action == "argue"
+
+
+@pytest.mark.parametrize("hero", ["bryn", "odo", "isaude", "tam"])
+def test_a_lone_hero_who_loses_the_duel_can_still_turn_the_storm(hero):
+    table = Table(shipped("fractal"), **{hero: hero})
+    table.do(Begin(who=hero, adventure="the_cracked_bell"))
+    for option in ("set_out", "forms", "mule_track", "wait_out", "light", "rough", "carry", "words"):
+        table.do(Choose(who=hero, option=option))
+    table.do(Surrender(who=hero))
+    for option in ("halves", "ring"):
+        table.do(Choose(who=hero, option=option))
+    assert table.state.story.scene == "turned"

@@ -17,6 +17,7 @@ from ...views.rulebook import Kind, Rule
 from ...views.sheet import best_stat
 from .asker import Asker, word_in
 from .findings import Chance, Finding, NothingFound, suggest
+from .moves import odds_of_a_move, odds_of_each_move
 
 CLOSE = 0.45
 _KINDS: tuple[Kind, ...] = ("check", "ability", "gear", "number")
@@ -28,6 +29,8 @@ _EXACT = "Exact odds, counted and not rolled."
 
 
 def work_out_odds(asker: Asker, query: Query) -> Finding:
+    if found := odds_of_a_move(asker, query.about):
+        return found
     usable, system = grants(asker.sheet), asker.sheet.system
 
     def can_be_rolled(rule: Rule) -> bool:
@@ -53,6 +56,8 @@ def work_out_odds(asker: Asker, query: Query) -> Finding:
         return _of_use(asker, query, named[0].id, named[0].key)
     if named:
         return _of_named_check(asker, query, named)
+    if found := odds_of_each_move(asker):
+        return found
     attack = usual_attack(asker.game.situation, asker.sheet.actor.id, None)
     if strikes and attack and attack[0].do == "use":
         return _of_use(

@@ -5,15 +5,16 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from ....engine.rules.adventure import Topic
-from ...actions import Asking, CheckAction, ChooseAction, Read, UseAction
+from ...actions import ActAction, Asking, CheckAction, ChooseAction, Read, UseAction
 from ..aiming import AT_WHOM, one_after_another
-from ..contending import read_by_verb
+from ..contending import own_conflict, read_by_verb, read_closed_move
 from ..moment import Moment
 from ..shaping import shaped, split
 from . import wording
 from .encoder import Encoder
 from .leanings import with_leanings
 from .learned import learned
+from .nudge import is_about_the_game
 from .reading import ENOUGH, LIKELY, Reading
 from .sense import Senses
 from .workings import read_with_workings, with_a_working
@@ -49,7 +50,7 @@ class BuiltInJudge:
     def _read(self, moment: Moment, line: str) -> Read:
         whole = self.reading(moment, line)
         read = read_with_workings(whole, self._as_a_move(whole) or self._in_two(whole) or whole.read())
-        read = with_leanings(self.encoder, moment, line, read)
+        read = with_leanings(self.encoder, moment, line, read if read.actions else self._unplaced(whole, read))
         if self.encoder.trouble and not read.actions:
             return read.but(notice=f"The built-in judge knows only exact names for now: {self.encoder.trouble}.")
         return read
@@ -58,6 +59,19 @@ class BuiltInJudge:
         """In a pool's conflict, unless the line names a power."""
         read = read_by_verb(whole.moment, whole.line)
         return read if read and whole.naming[1] < ENOUGH else None
+
+    def _unplaced(self, whole: Reading, read: Read) -> Read:
+        """On their move in a conflict, a deed that fits nothing open is refused with its cause, or asked about."""
+        view, line = own_conflict(whole.moment), whole.line
+        if view is None or view.asks != "move" or whole.naming[1] >= ENOUGH:
+            return read
+        if closed := read_closed_move(whole.moment, line):
+            return closed
+        if read.asking or wording.is_question(line) or is_about_the_game(line):
+            return read
+        main = {move.action.action or move.action.check for move in view.moves if move.is_main}
+        moves = [e for e in whole.own if isinstance(e.action, ActAction) and {e.action.action, e.action.check} & main]
+        return whole.ask(moves[:LIKELY]) if moves else read
 
     def _in_two(self, whole: Reading) -> Read | None:
         """One deed is often told in two steps, so each half must say outright what it spends."""
