@@ -123,8 +123,8 @@ def best_skills(conflict: Seen, who: str) -> dict[str, tuple[int, float]]:
     return dict(sorted(found.items(), key=lambda each: -each[1][1]))
 
 
-def likely_goal(conflict: Seen, who: str, daring: float) -> SetGoal | None:
-    """That share of what their best skills bring on average, with enough of them to use up the pool."""
+def likely_goal(conflict: Seen, who: str, daring: float = 1, *, successes: int | None = None) -> SetGoal | None:
+    """So many, or that share of what their best skills bring on average, with enough of them to use up the pool."""
     best, left, picked, expected = best_skills(conflict, who), conflict.most(who), list[str](), 0.0
     for skill, (rank, brings) in list(best.items())[:MOST_SUGGESTED]:
         if left > 0:
@@ -132,7 +132,7 @@ def likely_goal(conflict: Seen, who: str, daring: float) -> SetGoal | None:
             expected, left = expected + brings * min(left / rank, 1), left - rank
     per_skill = conflict.rules.per_skill
     wanted = min(int(expected * intervals_of(conflict, who) * daring), (len(best) + 1) * per_skill - 1, 200)
-    successes = max(wanted, conflict.now.goal)
+    successes = successes or max(wanted, conflict.now.goal)
     needed = max(successes // per_skill, 1)
     skills = list(best)[: max(needed, len(picked))]
     doubled = skills[: max(needed - len(skills), 0)]

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ...engine.conflicts import solo
 from ...engine.conflicts.conflict import conflict_of
 from ...engine.words.plain import slug
-from ..actions import ActAction, DropAction, FightAction, Read
+from ..actions import ActAction, DropAction, FightAction, GoalAction, Read
 from ..views.conflicts import ConflictView, MoveView
 from .aiming import people_named, words
 from .moment import Moment
@@ -17,6 +18,7 @@ _DEFENDS = re.compile(r"\b(?:defen\w+|white|wait|guard|hold|parry|block|dodge|ha
 _DOUBTS = re.compile(r"\b(?:not|dont|wont|never|no|if|unless)\b")
 _YIELDS = re.compile(r"(?:i )?(?:yield|surrender|give up|concede)")
 _PASSES = re.compile(r"(?:i |ill )?(?:wait|pass|take it|do nothing|end (?:my |the )?turn)")
+_GOAL = re.compile(r"(?:^|\b(?:for|of|is) )([1-9][0-9]?)$|\b([1-9][0-9]?) success")
 _VAGUE = frozenset(
     {"get", "make", "take", "turn", "try", "keep", "run", "pay", "start", "draw", "back", "hold", "pick"}
 )
@@ -84,6 +86,11 @@ def read_move(moment: Moment, line: str) -> Read | None:
         return None
     if _PASSES.fullmatch(said):
         return Read(actions=(FightAction(do="end_turn"),))
+    if conflict.now.form == "solo" and moment.hero not in conflict.now.goals and (count := _GOAL.search(said)):
+        successes = int(count[1] or count[2])
+        # Where they have too few skills for it, the rules say how many it takes.
+        goal = solo.likely_goal(conflict, moment.hero, successes=successes) or solo.likely_goal(conflict, moment.hero)
+        return goal and Read(actions=(GoalAction(successes=successes, skills=goal.skills, doubled=goal.doubled),))
     named = {each.name: ActAction(action=each.id) for each in conflict.arena.actions if conflict.now.form in each.forms}
     named |= {move.name.removesuffix(" late"): action for _, move, _, action in moves_meant(moment, line)}
     meant = (action for name, action in named.items() if re.match(rf"{_OPENING}{' '.join(words(name))}\b", said))

@@ -246,6 +246,13 @@ def test_in_a_war_of_words_an_argument_is_never_passed_over(encoder):
     assert judge.read(moment, "Clause four contradicts clause nine!").asking.likely[0].actions[0].action == "argue"
 
 
+def test_a_goal_that_is_typed_takes_the_best_skills_that_it_needs():
+    table = Table(shipped("fractal"), a="odo")
+    table.do(Contend(who="a", setup=Setup(form="solo", arena="craft")))
+    (goal,) = read_move(Moment(table.situation, "a"), "I aim for 23 successes").actions
+    assert (goal.successes, len(goal.skills)) == (23, 5)
+
+
 @pytest.mark.parametrize("hero", ["bryn", "odo", "isaude", "tam"])
 def test_a_lone_hero_who_loses_the_duel_can_still_turn_the_storm(hero):
     table = Table(shipped("fractal"), **{hero: hero})

@@ -14,7 +14,7 @@ from .asker import Asker
 from .findings import Chance, Finding
 
 MOST_SHOWN = 6
-_FINE = "Exact odds, counted and not rolled. Each success of an answer would cancel one of these."
+_FINE = "Exact odds, counted and not rolled. They leave out what anyone does in answer."
 
 
 def odds_of_a_move(asker: Asker, about: str) -> Finding | None:
@@ -38,7 +38,7 @@ def odds_of_a_move(asker: Asker, about: str) -> Finding | None:
     return Finding(
         title=f"Odds: {title_of(conflict, play)}",
         chances=tuple(Chance(name=f"{n} or more", share=_at_least(n, ways), outcome="success") for n in counts or [1]),
-        lines=(f"{asker.sheet.actor.name} rolls {cast.sum_up}, for {mean:.1f} successes on average.",),
+        lines=(f"{asker.sheet.actor.name} rolls {_hand(cast)}, for {mean:.1f} successes on average.",),
         fine=_FINE,
         cites=asker.cite(f"check:{play.check}"),
     )
@@ -53,7 +53,7 @@ def odds_of_each_move(asker: Asker) -> Finding | None:
     casts = {title_of(conflict, play): Cast(conflict.at, plays.trial_of(conflict, play)) for play in found}
     return Finding(
         title=f"Odds for {asker.sheet.actor.name} here",
-        chances=tuple(Chance(name=f"{n}: {c.sum_up}", share=_at_least(1, falls(c))) for n, c in casts.items()),
+        chances=tuple(Chance(name=f"{n}: {_hand(c)}", share=_at_least(1, falls(c))) for n, c in casts.items()),
         fine=f"The chance of any success. {_FINE}",
     )
 
@@ -67,6 +67,10 @@ def _open_to(conflict: Seen, who: str) -> list[Play]:
 def _stem(conflict: Seen, play: Play) -> str:
     named = conflict.action_of(play) or conflict.at.system.check[play.check]
     return re.escape(" ".join(words(named.name)).removesuffix("e"))
+
+
+def _hand(cast: Cast) -> str:
+    return f"{cast.hand.dice}d{cast.hand.sides} against {cast.hand.against}"
 
 
 def _at_least(successes: int, ways: list[Fall]) -> float:

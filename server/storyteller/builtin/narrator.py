@@ -131,6 +131,8 @@ class _Teller(Aftermath):
         what, other = ruling.title.lower(), self.name(ruling.targets[0]) if ruling.targets else ""
         if ruling.subject == "work" and any((each.subject, each.who) == ("work", ruling.who) for each in self.later):
             return
+        if ruling.subject == "work" and any(each.subject == ("lost" if passed else "won") for each in self.later):
+            return  # the last roll says nothing of how the whole task came out
         match ruling.subject:
             case "declared" if other:
                 yield self.does(ruling.who, "{who} come(s) at {other}.", other=other)
