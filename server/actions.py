@@ -76,6 +76,7 @@ class CheckAction(Shaped):
     risk: Annotated[Word | None, Field(description="For a judge or the GM to set.")] = None
     terms: Terms = Field(default={})
     target: Word | None = None
+    rivals: Annotated[tuple[Word, ...], Field(max_length=20)] = Field(default=(), exclude_if=not_)
     aim: Annotated[str, Field(max_length=200)] = ""
     traits: Traits = Field(default={}, exclude_if=not_)
 
@@ -381,7 +382,7 @@ def _command_for(action: Action, who: str) -> commands.Command | None:
             return commands.Attempt(
                 who=who, check=action.check, stat=action.stat, against=action.difficulty, risk=action.risk,
                 aim=action.aim, terms=action.terms, target=action.target, traits=action.traits,
-                doublings=action.doublings, augments=action.augments,
+                doublings=action.doublings, augments=action.augments, rivals=action.rivals,
             )  # fmt: skip
         case ChooseAction():
             return commands.Choose(

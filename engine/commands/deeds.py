@@ -63,6 +63,7 @@ class Attempt(Rolled):
     disadvantage: Count = 0
     terms: Mapping[str, str] = {}
     target: str | None = None  # the foe whom it is against
+    rivals: tuple[str, ...] = ()  # they roll it too, in place of a difficulty, and one of them all wins
     waived: bool = False  # the GM calls for it: it takes no turn, and no earlier failure bars it
 
 

@@ -113,6 +113,7 @@ class Step(Definition):
     terms: Mapping[str, str] = {}
     undo: bool = False
     targets: tuple[str, ...] = ()
+    rivals: tuple[str, ...] = ()
     scale: str | None = None
     slot: int | None = None
     rank: Count | None = None
@@ -156,7 +157,7 @@ class Step(Definition):
             return commands.Attempt(
                 who=who, check=self.check, stat=self.stat, against=self.against, aim=self.aim, risk=self.risk,
                 advantage=up, disadvantage=down, terms=self.terms, target=next(iter(self.targets), None),
-                augments=self.augments, doublings=self.doublings,
+                augments=self.augments, doublings=self.doublings, rivals=self.rivals,
             )  # fmt: skip
         if self.harm is not None:
             return commands.Harm(targets=self.targets, blows=self.harm)

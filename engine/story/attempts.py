@@ -7,6 +7,7 @@ from ..abilities import augments
 from ..abilities.augments import Added
 from ..abilities.stakes import Stakes, faced, follow_through, roll_at_stake
 from ..abilities.use import use
+from ..checks.rivalry import vie
 from ..checks.roll import Trial, difficulty, odds, roll, roll_of
 from ..commands import Attempt, Rolled
 from ..field.actions import spend_main_action, take_longer
@@ -66,6 +67,11 @@ def attempt(referee: Referee, command: Attempt) -> None:
     trial = trial_for(system, command)
     if command.risk is not None and command.risk not in system.risk:
         raise Refused("no_such_risk", f"there is no risk called “{command.risk}”")
+    if command.rivals:
+        if command.augments or command.doublings or command.against is not None:
+            raise Refused("no_contest", "a contest takes no difficulty, no augments and no more time")
+        vie(referee, trial, command.rivals)
+        return
     if command.target is not None:
         if command.target not in referee.present():
             raise Refused("not_here", f"{referee.sheet(command.target).actor.name} is not here")

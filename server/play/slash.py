@@ -6,8 +6,10 @@ from difflib import get_close_matches
 
 from pydantic import ValidationError
 
+from ...engine.checks.roll import roll_of
 from ...engine.formula import FormulaError, split_comment
 from ...engine.growth.gates import bare
+from ...engine.rules.system import System
 from ...engine.words.plain import listed, sentence
 from ..actions import (
     CheckAction,
@@ -42,6 +44,7 @@ HELP = {
     "/keep NAME, /letgo [NAME]": "name your last working; stop keeping one up",
     "/allow [scene] REASON": "for the host or the GM: grant the exception that a working needs",
     "/check SKILL [DIFFICULTY]": "roll a check",
+    "/check SKILL against WHOM": "where the highest die is kept, hold a contest with one rival or several",
     "/roll DICE [comment]": "roll any dice, as in /roll 2d6+3 for luck",
     "/rest [KIND]": "take a rest",
     "/wait [TIME]": "let time pass, as in /wait 2 hours",
@@ -163,11 +166,21 @@ def _check(moment: Moment, text: str) -> Read:
         each.id: each.name for each in system.stats if check in system.check and each.id in system.check[check].stats
     }
     difficulties = {each.id: each.name for each in system.checking.difficulties}
+    if re.match(r"(?:against|vs|versus)\b", tail) and _has_contests(system, check):
+        if rivals := tuple(who for who in people_named(moment, tail).sure if who != moment.hero):
+            return Read(actions=(CheckAction(check=check, rivals=rivals),))
+        here = listed([person.name for person in moment.scene.people]) or "nobody else"
+        raise _invalid(f"Say whom it is against. Here: {here}.")
     # In a tree, the better of a skill's stats goes without saying.
     stats = {} if check in system.forest.root and (not tail or tail in difficulties) else stats
     stat, tail = _pick(tail.removeprefix("with "), stats, "stat") if stats else (None, tail)
     difficulty = _pick(tail, difficulties, "difficulty")[0] if tail and difficulties else None
     return face(moment, CheckAction(check=check, stat=stat, difficulty=difficulty), tail)
+
+
+def _has_contests(system: System, check: str) -> bool:
+    method = roll_of(system, system.check[check]) if check in system.check else None
+    return method is not None and method.method == "highest" and method.ties == "next_die"
 
 
 def _grow(moment: Moment, command: str, text: str) -> SheetAction:

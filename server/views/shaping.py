@@ -226,7 +226,7 @@ def _with_a_use(situation: Situation, view: ShapeView, action: UseAction) -> Sha
 
 def _with_a_check(situation: Situation, view: ShapeView, action: CheckAction | ChooseAction) -> ShapeView:
     sheet, attempt = situation.sheet(view.who), _attempt(situation, view.who, action)
-    if attempt is None:
+    if attempt is None or (action.do == "check" and action.rivals):  # a rival's numbers are not theirs to know
         return view
     odds, check = check_odds(situation, attempt), situation.system.check.get(attempt.check)
     costs = augments.costs_of(augments.added_to(sheet, check, action.augments)) if check else ()

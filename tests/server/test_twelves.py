@@ -120,3 +120,8 @@ def test_a_line_says_which_lock_a_lowered_tier_keeps(encoder, line):
         Moment(table.situation, "hushspeaker"), line
     )
     assert shape_of(read) == {"ability": "beacon_bolt", "rank": 2, "locks": ["frost"]}
+
+
+def test_a_command_holds_a_contest(game):
+    turn = game.say("/check athletics against the robber")
+    assert "wins the contest" in str(turn) and not game.view()["scene"]["fight"]
