@@ -125,3 +125,19 @@ def test_a_line_says_which_lock_a_lowered_tier_keeps(encoder, line):
 def test_a_command_holds_a_contest(game):
     turn = game.say("/check athletics against the robber")
     assert "wins the contest" in str(turn) and not game.view()["scene"]["fight"]
+
+
+@pytest.mark.parametrize(
+    ("scene", "line", "meant"),
+    [
+        ("inn", "I hope there's a mule I can borrow", "call_on_luck"),
+        ("hut", "I take a breather", "breather"),
+        ("hut", "I spend an hour chopping firewood", "toil"),
+        ("tower", "I hit him with my staff", "ironshod_staff"),
+    ],
+)
+def test_the_built_in_judge_does_not_go_by_a_shared_word(encoder, scene, line, meant):
+    table = in_scene("twelves", scene, "hushspeaker", fight=scene == "tower")
+    read = BuiltInJudge(encoder).read(Moment(table.situation, "hushspeaker"), line)
+    (action,) = read.asking.likely[0].actions if read.asking and scene == "inn" else read.actions
+    assert meant in action.model_dump().values()

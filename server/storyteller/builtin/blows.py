@@ -61,6 +61,12 @@ class Blows:
         fitting = (entry for entry in self._free_attacks(self.line) if entry in weapons)
         return next(named, None) or next(fitting, None) or next(iter(weapons), None)
 
+    def in_hand(self) -> Entry | None:
+        """The one weapon whose last word ends the line: “with my staff”."""
+        said = words(self.line)[-3:]
+        found = [e for e in self.own if e.kind == "weapon" and said == ["with", "my", words(e.name)[-1]]]
+        return found[0] if len(found) == 1 else None
+
     def _rolls(self) -> list[Entry]:
         checks = [(entry.action.check, entry) for entry in self.own if isinstance(entry.action, CheckAction)]
         return [entry for name in self.system.fights.rolls for check, entry in checks if check == name]

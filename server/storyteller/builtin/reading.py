@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from ....engine.abilities.access import grants
+from ....engine.checks.roll import world_dice
 from ....engine.rules.ability import Ability
 from ....engine.rules.adventure import Challenge
 from ....engine.rules.trees import Forest
@@ -156,6 +157,9 @@ class Reading:
         (power, chance), (named, use) = self.power, self.naming
         if named and power == named and min(chance, use) >= ENOUGH and (use >= CERTAIN or self.has_a_use(named)):
             return self.take(named)
+        if wording.hopes(line) and (luck := self.luck):
+            near = [entry for score, entry in self.ranked(own) if entry.kind == "scene" and score >= WORTH_ASKING]
+            return self.take(luck) if power == luck and chance >= ENOUGH else self.ask([luck, *near[:2]])
         only_talk = wording.is_question(line) or wording.supposes(line)
         if (things := self.things_meant()) and not only_talk:
             return self.take(things[0]) if len(things) == 1 else self.ask(things)
@@ -185,6 +189,8 @@ class Reading:
         # A roll is the same whatever they hit with. A weapon is not, so more words may mean another one.
         if blow and not is_particular and (wording.is_bare(self.nameless) or (not blow.ability and chance < SURE)):
             return self.take(blow)
+        if blow and chance < SURE and (weapon := self.blows.in_hand()):
+            return self.take(weapon)
         is_offered = is_clear and entry.kind not in ("ability", "weapon", "check") and self.has_a_use(entry)
         if is_offered and (chance < SURE or best >= ITS_OWN_WORDS or (entry.kind == "scene" and power not in self.own)):
             return self.take(entry)
@@ -249,6 +255,13 @@ class Reading:
         first = powers if chances["own"] + chances["unsure"] + chances["named"] >= POSSIBLE else ranked[:2] + powers[:1]
         entries = (*([named] if named in self.own else []), *first, *ranked)
         return list({entry.key: entry for entry in entries if entry}.values())
+
+    @property
+    def luck(self) -> Entry | None:
+        """Their way to ask something of the world, where it throws dice of its own."""
+        system = self.moment.situation.system
+        rolled = ((e, system.check.get(e.ability.use.check or "")) for e in self.own if e.ability)
+        return next((entry for entry, check in rolled if check and world_dice(system, check)), None)
 
     def things_meant(self) -> list[Entry]:
         """What they carry that goes by one word of its name: a potion, a scroll."""
@@ -342,6 +355,8 @@ class Reading:
             return after[:1] in (["check"], ["roll"]) or before[-1:] in (["roll"], ["rolling"])
         if entry.kind == "weapon":
             return "with" in before[-3:] or before in ([], ["my"])
+        if entry.kind == "rest" and before[-2:] in (["take", "a"], ["have", "a"]):
+            return True
         return len(words(entry.name)) > 1
 
     def has_a_use(self, entry: Entry) -> bool:

@@ -123,6 +123,11 @@ def supposes(line: str) -> bool:
     return bool(_SUPPOSING.match(" ".join(deeds(line))))
 
 
+def hopes(line: str) -> bool:
+    """Whether the line opens by wishing that something were so."""
+    return bool(re.match(r"(?:i )?(?:hope|pray|wish) (?:that|there\w*|for)\b|with any luck", " ".join(deeds(line))))
+
+
 def holds_back(before: Sequence[str]) -> bool:
     """Whether these words make what follows a plan, a memory, a refusal or someone else's doing."""
     someone_else = before[:1] in (["he"], ["she"], ["they"], ["you"]) and "i" not in before
