@@ -102,6 +102,11 @@ def test_a_ready_hero_has_spent_every_pick(hero):
     assert [pool.left for pool in pick_pools(Table(WORLD, a=hero).situation.sheet("a"))] == [0, 0]
 
 
+@pytest.mark.parametrize("name", ["beacon_bolt", "knit"])
+def test_a_callings_first_spell_is_within_the_bar(name):
+    assert not appraise(WORLD, WORLD.ability[name], suggest=False).problems
+
+
 def verdict(**more):
     damage = more.pop("damage", "1d6 + @magic")
     draft = {
