@@ -141,3 +141,8 @@ def test_the_built_in_judge_does_not_go_by_a_shared_word(encoder, scene, line, m
     read = BuiltInJudge(encoder).read(Moment(table.situation, "hushspeaker"), line)
     (action,) = read.asking.likely[0].actions if read.asking and scene == "inn" else read.actions
     assert meant in action.model_dump().values()
+
+
+def test_hours_of_failed_overexertion_are_told_once(game, dice):
+    dice["d12"] = 2
+    assert game.say("Scramble over the cliffs")["narration"].count("You are exhausted") == 1

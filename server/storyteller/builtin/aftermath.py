@@ -45,7 +45,7 @@ class Aftermath(Speech):
                     yield from self.track(step)
                 case ClockMoved():
                     yield from self.clock(step)
-                case ConditionMoved() if not self.is_fleeting(step):
+                case ConditionMoved() if not (self.is_fleeting(step) or self.is_gained_again(step)):
                     yield self.condition(step)
                 case ItemMoved() if step.change > 0 and not ruling.story:
                     yield self.does(step.who, "{who} gain(s) {item}.", item=step.name)
@@ -96,6 +96,12 @@ class Aftermath(Speech):
             return True
         after = (each for later in self.later for each in later.steps if isinstance(each, ConditionMoved))
         return any(each.lapsed and (each.who, each.condition) == (step.who, step.condition) for each in after)
+
+    def is_gained_again(self, step: ConditionMoved) -> bool:
+        """Of several helpings in one ruling, the last is told."""
+        gains = (each for each in self.ruling.steps if isinstance(each, ConditionMoved) and each.change == "gained")
+        alike = [each for each in gains if (each.who, each.condition) == (step.who, step.condition)]
+        return step.change == "gained" and step is not alike[-1]
 
     def is_filler(self, step: Told) -> bool:
         """A risk's all-purpose words, where the adventure has just said what went wrong and the cost follows.
