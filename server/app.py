@@ -16,9 +16,11 @@ from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 
+from ..engine.formula import FormulaError
 from ..engine.words.plain import sentence
 from . import api, web
 from .access import Denied, TheHouse, require_host, shows_host_token
+from .api.bodies import too_deep
 from .guards import Guards
 from .house import House
 from .play import PlayError
@@ -54,7 +56,7 @@ def create_app(house: House) -> FastAPI:
     # Including the two routers would have FastAPI prepare each of their routes twice more, at every start.
     app.router.routes += (*web.router.routes, *api.router.routes)
     app.mount("/static", StaticFiles(directory=Path(web.__file__).parent / "static"))
-    for kind in (PlayError, Denied, StoreError, RequestValidationError, HTTPException):
+    for kind in (PlayError, Denied, FormulaError, StoreError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(Guards, house=house)
     return app
@@ -77,11 +79,15 @@ async def _metrics() -> Response:
 
 async def _explain(request: Request, error: Exception) -> Response:
     """Every fault is a stable code and a sentence: as JSON, or on a page if a browser went to it."""
+    if isinstance(error.__cause__, RecursionError):  # FastAPI could not even read the JSON
+        error = too_deep()
     match error:
         case PlayError():
             status, code, message = web.STATUS[error.kind], error.code, str(error)
         case Denied():
             status, code, message = error.status, error.code, str(error)
+        case FormulaError():
+            status, code, message = 422, "bad_formula", f"A formula of this world cannot be worked out: {error}."
         case RequestValidationError():
             causes = (f"{'.'.join(map(str, e['loc'][1:])) or e['loc'][0]}: {e['msg']}" for e in error.errors()[:5])
             status, code, message = 422, "bad_request", f"{'; '.join(causes).replace('Value error, ', '')}."

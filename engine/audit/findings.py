@@ -134,6 +134,8 @@ class Findings:
             return
         if formula.has_dice and not dice:
             self.add(place, "dice cannot be rolled here")
+        if formula.fault:
+            self.add(place, formula.fault)
         for name in formula.names:
             cause = self._unknown(name, given)
             if cause is not None:

@@ -24,7 +24,7 @@ def explain(error: ValidationError) -> Iterator[Problem]:
         if detail["type"] == "literal_error":
             cause += f", not {detail['input']!r}"
         # Pydantic counts a list without its bad entries, which are reported on their own.
-        if detail["type"] != "too_short" or not detail["input"]:
+        if detail["type"] != "too_short" or len(detail["input"]) < detail.get("ctx", {})["min_length"]:
             yield Problem(detail["loc"], cause[:1].lower() + cause[1:])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ..formula import FormulaError
+from ..formula.tree import MAX_DEPTH
 from ..rules.ability import Ability
 from ..rules.adventure import Adventure
 from ..rules.cast import Character
@@ -10,6 +11,7 @@ from ..rules.effects import Effect
 from ..rules.growth import Carrier
 from ..rules.world import World
 from ..sheet.build import build_actor
+from ..sheet.sheet import Sheet
 from ..sheet.situation import Situation
 from ..state import State
 from .adventure import check_adventure
@@ -68,6 +70,9 @@ def audit(world: World) -> list[Problem]:
     if not found.problems:
         _try_sheet(found, ("system",), Character())
     if not found.problems:
+        _check_depth(found)
+        _try_extremes(found)
+    if not found.problems:
         for index, hero_class in enumerate(world.classes):
             _try_sheet(found, ("classes", index), Character.model_validate({"class": hero_class.id}))
         for index, hero in enumerate(world.heroes):
@@ -107,6 +112,15 @@ def _is_unpriceable(carrier: Carrier) -> bool:
         return True
 
 
+def _check_depth(found: Findings) -> None:
+    """A trial sheet can miss a long chain, by working it out from the bottom up."""
+    deep = {name: each.value.names for name, each in found.world.system.number.items() if each.value}
+    for _ in range(MAX_DEPTH):
+        deep = {name: names for name, names in deep.items() if not deep.keys().isdisjoint(names)}
+    if deep:
+        found.add(("system",), f"@{next(iter(deep))} rests on other numbers more than {MAX_DEPTH} deep")
+
+
 def _check_gear(found: Findings) -> None:
     world = found.world
     for index, gear in enumerate(world.gear):
@@ -143,13 +157,29 @@ def _check_creatures(found: Findings) -> None:
             check_ability(found, (*at, "actions", place), action)
 
 
+def _read_all(found: Findings, sheet: Sheet) -> None:
+    for name in sorted((*found.numbers, *(f"max.{track}" for track in found.world.system.track))):
+        sheet.read(name)
+
+
+def _try_extremes(found: Findings) -> None:
+    """Play empties tracks and fills them, and a sheet that could not be shown then would stop the game."""
+    actor = build_actor(found.world, "trial", "Trial", "party", Character())
+    sheet = Situation(found.world, State(actors={actor.id: actor})).sheet(actor.id)
+    for how, share in (("empty", 0), ("full", 1)):
+        tracks = {track: share * (sheet.maximum(track) or 0) for track in found.world.system.track}
+        try:
+            _read_all(found, sheet.but(tracks=tracks))
+        except FormulaError as error:
+            found.add(("system",), f"when a hero's tracks are {how}, {error}")
+
+
 def _try_sheet(found: Findings, place: Place, character: Character, *, is_build: bool = False) -> None:
     """Works out every number once, which finds those that depend on themselves or divide by zero."""
     try:
         actor = build_actor(found.world, "trial", "Trial", "party", character)
         sheet = Situation(found.world, State(actors={actor.id: actor})).sheet(actor.id)
-        for name in sorted((*found.numbers, *(f"max.{track}" for track in found.world.system.track))):
-            sheet.read(name)
+        _read_all(found, sheet)
         if is_build:
             check_build(found, place, sheet)
     except FormulaError as error:

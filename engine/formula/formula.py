@@ -36,6 +36,20 @@ class Formula:
             return tuple((sign, Formula(term)) for sign, term in self.tree.terms)
         return ((1, self),)
 
+    @cached_property
+    def fault(self) -> str:
+        """Why it cannot be worked out, if it cannot with its names at any of a spread of values."""
+        rising = [1 + 10 * place for place in range(len(self.names))]
+        cause = ""
+        for values in (rising, rising[::-1], *([each] * len(rising) for each in (0, 2, 100))):
+            try:
+                self.roll(dict(zip(self.names, values, strict=True)).__getitem__, lambda sides: (sides + 1) // 2)
+            except FormulaError as error:
+                cause = cause or str(error)
+            else:
+                return ""
+        return cause
+
     def value(self, read: Read) -> Number:
         return self._run(Tray(read, None, 1))
 

@@ -53,6 +53,9 @@ class Sheet(MakeUp):
             except FormulaError:
                 del self._known[name]
                 raise
+            except RecursionError:
+                del self._known[name]
+                raise FormulaError("numbers rest on each other too deep to work out") from None
         value = self._known[name]
         if value is None:
             raise FormulaError(f"@{name} depends on itself")

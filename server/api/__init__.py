@@ -1,6 +1,6 @@
 """The JSON API."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 
 from . import (
     appraisal,
@@ -16,10 +16,11 @@ from . import (
     table,
     workings,
 )
-from .bodies import Fault
+from .bodies import Fault, shallow
 
 router = APIRouter(
     prefix="/api",
+    dependencies=[Depends(shallow)],
     responses={"4XX": {"model": Fault, "description": "Nothing was changed."}},
     generate_unique_id_function=lambda route: route.name,
 )

@@ -1,15 +1,35 @@
 """What requests to the API carry."""
 
+from json import JSONDecodeError
 from typing import Annotated, Self
 
+from fastapi import Request
 from pydantic import BaseModel, Field, model_validator
 
 from ..actions import Action, Word
+from ..library.files import check_nesting
+from ..library.yaml_text import MAX_NESTING
 from ..parameters import Faces, Number, RequestId
+from ..play import PlayError
 from ..play.orders import Order
 from ..play.terms import Changes
 from ..store.rows import Role
 from ..studio.editions import Flaw
+
+
+def too_deep() -> PlayError:
+    return PlayError("invalid", "too_deep", f"A request can nest at most {MAX_NESTING} deep.")
+
+
+async def shallow(request: Request) -> None:
+    """Some fields take any JSON, and what reads them calls itself for each level."""
+    if request.scope["route"].body_field and "json" in request.headers.get("content-type", ""):
+        try:
+            check_nesting(await request.json())
+        except (JSONDecodeError, UnicodeDecodeError):
+            return  # the route says what is wrong with it
+        except (ValueError, RecursionError):
+            raise too_deep() from None
 
 
 class Body(BaseModel, extra="forbid"):

@@ -88,7 +88,7 @@ def parse(name: str, content: bytes) -> Source:
             source = Source(name, *parse_yaml(content))
         else:
             source = Source(name, json.loads(content, object_pairs_hook=_without_repeats, parse_constant=_no_number))
-        _check_nesting(source.data)
+        check_nesting(source.data)
         return source
     except BadYaml as error:
         place, cause = error.place, str(error)
@@ -116,7 +116,7 @@ def _advice(error: json.JSONDecodeError) -> str:
     return '; text goes in straight double quotes, as in "this"' if after[:1] in ("'", "“", "”") else ""
 
 
-def _check_nesting(data: Any) -> None:
+def check_nesting(data: Any) -> None:
     level: list[Any] = [[data]]
     for _ in range(MAX_NESTING + 1):
         inside = (cast("Any", each).values() if type(each) is dict else each for each in level)

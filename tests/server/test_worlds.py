@@ -62,6 +62,7 @@ def problems(path):
         ("heroes.json", '"fire_bolt"', '"firebolt"', "wizard > knows: there is no ability “firebolt”; did you mean “fire_bolt”?"),
         ("system.json", '"10 + @mod.dex"', '"@ac + 1"', "@ac depends on itself"),
         ("system.json", '"10 + @mod.dex"', '"1d20"', "values > ac > value: dice cannot be rolled here"),
+        ("abilities/cantrips.json", '"amount": "', '"amount": "1 / (@level - @level) + ', "fire_bolt > onHit > #1 > amount: the formula divides by zero"),
         ("system.json", '"time": "8 hours"', '"time": "overnight"', "rests > long > time: a duration is a number of"),
         ("adventures/the_drowned_bell.json", '"to": "crossing"', '"to": "nowhere"', "scenes > landing > exits > board > to: there is no scene “nowhere”"),
         ("adventures/the_drowned_bell.json", '"to": "crossing"', '"to": "staithe"', "scenes > crossing: nothing leads to this scene"),
