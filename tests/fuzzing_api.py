@@ -22,7 +22,7 @@ from schemathesis.cli import schemathesis as command_line
 ROOT = Path(__file__).parents[1]
 LEFT_OUT = r"^/api/(storyteller(/test|/roles/.*)?|address|tables/\{table\}/events)$"
 WORLDS = ("classic-d20", "swordweave", "fractal", "twelves", "forged", "moves")
-HANG_SECONDS = 20
+HANG_SECONDS = 60  # one operation runs every scenario of a world, and Classic d20 has over 500
 FORMULAS = ("1d6", "2d6+@level", "1/0", "@nothing", "1000d10000!", "1d(0-1)", "999999999*999999999", "sqrt(0-1)")
 LINES = ("I attack", "/roll 1/0", "/odds 1000d1000", "/use", "/rest", "/ask what are the odds of 900d900?", "/look")
 
@@ -91,7 +91,7 @@ def fuzz(origin, token, seed, tries):
 
     headers, chance, statuses = {"Authorization": f"Bearer {token}"}, random.Random(seed), Counter()
     kept = [real_values(send, world, ("gm", "player")[(seed + n) % 2]) for n, world in enumerate(WORLDS)]
-    spare = real_values(send, "moves", "player")
+    spare, waits = real_values(send, "moves", "player"), []
 
     @schemathesis.hook
     def before_call(context, case, kwargs):
@@ -103,6 +103,7 @@ def fuzz(origin, token, seed, tries):
     @schemathesis.hook
     def after_call(context, case, response):
         statuses[response.status_code] += 1
+        waits.append((round(response.elapsed, 1), case.path))
 
     options = f"""--phases fuzzing --checks not_a_server_error --seed {seed} --max-examples {tries} --no-shrink
         --request-timeout {HANG_SECONDS} --max-redirects 0 --suppress-health-check all --warnings off
@@ -111,6 +112,7 @@ def fuzz(origin, token, seed, tries):
         command_line(["run", f"{origin}/openapi.json", "-H", f"Authorization: Bearer {token}", *options.split()])
     except SystemExit as ended:
         print(f"{statuses.total():,} replies:", dict(sorted(statuses.items())))
+        print("The slowest, in seconds:", sorted(waits)[-3:])
         return ended.code
 
 
