@@ -24,6 +24,7 @@ def vie(referee: Referee, trial: Trial, rivals: Sequence[str]) -> None:
             raise Refused("not_here", f"{referee.sheet(each).actor.name} is not here")
         referee.able(each)
     trials = {each: Trial(each, check, trial.stat, None, trial.purpose) for each in rivals} | {who: cast.trial}
+    trials = {each: replace(own, is_one_of_many=check.kind != "save") for each, own in trials.items()}
     referee.open("check", check.name, who, subject=check.id, targets=tuple(referee.sheet(e).who for e in rivals))
     made, leaders = dict[str, Roll](), list(trials)
     for attempt in range(MAX_TIES):

@@ -48,6 +48,7 @@ class Trial:
     doublings: int = 0  # of its time
     extra: tuple[Applied, ...] = ()  # modifiers for this roll alone
     rival: "Trial | None" = None  # the roll that it must beat
+    is_one_of_many: bool = False  # others roll the same check, so its label says whose it is
     is_the_worlds: bool = False  # nothing of theirs bears on it
     answer: Callable[[int], int | None] | None = None  # told a total that would hit, it may raise what must be met
 
@@ -182,6 +183,8 @@ class Cast:
         self.label = THE_WORLD if trial.is_the_worlds else check.name
         if trial.stat is not None and trial.stat != check.stat and check.kind in ("skill", "check"):
             self.label = f"{check.name} ({situation.system.stat[trial.stat].name})"
+        if trial.is_one_of_many:
+            self.label = f"{self.sheet.actor.name}: {self.label}"
         if self.method.method == "count":
             self.trial = replace(trial, against=difficulty(situation.system, trial.against))
             self.formula = self.hand.written
