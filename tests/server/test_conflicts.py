@@ -128,6 +128,12 @@ def test_going_on_without_the_others_leaves_the_hosts_own_move_to_them(server):
     assert conflict(duel.host)["waiting"] == ["bryn"]
 
 
+def test_a_spirit_is_offered_in_the_conflicts_own_panel(server):
+    duel = Duel(server)
+    panel = duel.ann.request("GET", f"/tables/{duel.id}").text.partition('id="conflict"')[2].partition("</section>")[0]
+    assert "Everyone deserves to be heard out" in panel
+
+
 def test_the_odds_of_an_action_go_by_its_dice_and_its_spot(server):
     duel = Duel(server)
     duel.host.say("attack")
