@@ -22,7 +22,10 @@ TRIES = 2
 MAX_CONDITIONS, MAX_PROBLEMS = 40, 5
 # What counts for or against an ability to start from, beside its likeness to the wish, which is from 0 to 1.
 _SHARED_WORD, _LEVEL_BELOW, _OFF_THEIR_LISTS, _HARD_TO_CHANGE = 0.03, 0.04, 0.02, 0.05
-_UNUSUAL_KIND = 0.05
+_UNUSUAL_KIND, _UNASKED_TRIGGER = 0.05, 0.15
+_MOMENTS = frozenset(
+    ("when", "whenever", "if", "after", "whoever", "anyone", "back", "reaction", "response", "counter")
+)
 PICKS_OWN = (
     "id",
     "name",
@@ -82,7 +85,8 @@ def suited(encoder: Encoder, openings: Sequence[Opening], idea: Idea) -> Opening
 
     def likeness(opening: Opening) -> float:
         scores = encoder.similarities(f"{idea.name}. {idea.wish}", [_about(each) for each in opening.models])
-        return max(scores) - _UNUSUAL_KIND * (opening.kind != usable[0].kind)
+        unasked = _MOMENTS.isdisjoint(words(idea.wish)) and all(each.trigger for each in opening.models)
+        return max(scores) - _UNUSUAL_KIND * (opening.kind != usable[0].kind) - _UNASKED_TRIGGER * unasked
 
     likest = max(usable, key=likeness)
     # Where a level is a price, higher is not better.

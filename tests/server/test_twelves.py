@@ -124,6 +124,7 @@ def test_a_line_says_which_lock_a_lowered_tier_keeps(encoder, line):
 
 def test_a_command_holds_a_contest(game):
     turn = game.say("/check athletics against the robber")
+    assert "Jory Slate: Athletics" in str(turn)
     assert "wins the contest" in str(turn) and not game.view()["scene"]["fight"]
 
 
@@ -146,3 +147,12 @@ def test_the_built_in_judge_does_not_go_by_a_shared_word(encoder, scene, line, m
 def test_hours_of_failed_overexertion_are_told_once(game, dice):
     dice["d12"] = 2
     assert game.say("Scramble over the cliffs")["narration"].count("You are exhausted") == 1
+
+
+@pytest.mark.parametrize(
+    ("wish", "is_a_response"),
+    [("I fling freezing sleet at one foe", False), ("When I am struck, I freeze whoever did it", True)],
+)
+def test_a_draft_starts_from_a_response_only_if_the_wish_is_one(client, wish, is_a_response):
+    game = Game(client, world="twelves", hero=None, plan={"name": "Wren", "hero_class": "hushspeaker"})
+    assert ("trigger" in game.post("invent", name="Sleet", wish=wish)["draft"]) == is_a_response
