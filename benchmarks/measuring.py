@@ -60,13 +60,16 @@ def _serve(judging: float, telling: float) -> None:
 
     @app.post("/v1/chat/completions")
     async def complete(request: Request) -> Response:
-        if (await request.json()).get("stream"):
+        asked = await request.json()
+        if asked.get("stream"):
             tellings.append(time.time())
             chunk = {"delta": {"content": f"Spark number {len(tellings)} flies."}, "finish_reason": "stop"}
             await asyncio.sleep(telling)
             return Response(f"data: {json.dumps({'choices': [chunk]})}\n\n", media_type="text/event-stream")
         await asyncio.sleep(judging)
-        call = {"function": {"name": "read_action", "arguments": '{"action": "fire_bolt"}'}}
+        tool = asked["tools"][0]["function"]["name"]
+        arguments = {"summary": "Sparks have flown."} if tool == "write_up" else {"action": "fire_bolt"}
+        call = {"function": {"name": tool, "arguments": json.dumps(arguments)}}
         reply = {"choices": [{"message": {"tool_calls": [call]}, "finish_reason": "tool_calls"}]}
         return Response(json.dumps(reply), media_type="application/json")
 
