@@ -43,7 +43,7 @@ def _is_through(conflict: Seen, who: str) -> bool:
 def set_goal(conflict: Live, command: SetGoal) -> None:
     who, rules, checks = command.who, conflict.rules, conflict.at.system.check
     if conflict.now.form != "solo" or who in conflict.now.goals:
-        raise Refused("not_now", "a goal is set once, at the outset of a solo conflict")
+        raise Refused("not_now", "a goal is set only once, before the first interval")
     skills, known = list(dict.fromkeys((*command.skills, *command.doubled))), skills_of(conflict)
     for skill in (each for each in skills if each not in known):
         raise Refused("wrong_skill", f"{checks[skill].name if skill in checks else f'“{skill}”'} is no use for this")
