@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count as counting
 
+from pydantic import ValidationError
+
 from ..audit import audit_additions, audit_effects
 from ..audit.findings import Findings
 from ..commands import Answer, Command
@@ -12,14 +14,15 @@ from ..conflicts import moves
 from ..dice import Dice, SecretDice
 from ..fights.initiative import due
 from ..formula import Draw, Formula, FormulaError
+from ..growth.creation import Plan, create
 from ..rounds import declare, play_on
 from ..rule import Ruled, rule
 from ..rules.world import World
 from ..rulings import Refusal, Ruling
 from ..sheet.build import build_actor
 from ..sheet.situation import Situation
-from ..state import Declaration, Deed, State
-from .scenario import Scenario, Step, Value
+from ..state import Actor, Declaration, Deed, State
+from .scenario import Making, Scenario, Step, Value
 
 _SEEDED = SecretDice(b"rehearsal")
 
@@ -117,6 +120,12 @@ def _play(found: Findings, history: list[State], step: Step, dice: LoadedDice) -
         refusal = Refusal(code="nothing_to_undo", sentence="there is nothing to undo")
     elif step.undo:
         history.pop()
+    elif step.create is not None:
+        hero = _made(world, step.who, step.create)
+        if isinstance(hero, Refusal):
+            refusal = hero
+        else:
+            history.append(before.but(actors={**before.actors, step.who: hero.but(id=step.who)}))
     elif command is not None or step.round is not None:
         result = rule(world, before, command, dice) if command else _round(world, before, step, dice)
         if isinstance(result, Refusal):
@@ -139,6 +148,14 @@ def _play(found: Findings, history: list[State], step: Step, dice: LoadedDice) -
     }
     got = {key: plain[key] if key in plain else _read(found, situation, dice, key) for key in step.expect}
     return got, Played(tuple(rulings), refusal, before, history[-1], dice.shown)
+
+
+def _made(world: World, name: str, making: Making) -> Actor | Refusal:
+    spirits = {track: {"points": points} for track, points in making.spirits.items()}
+    try:
+        return create(world, Plan.model_validate({**dict(making), "name": name, "spirits": spirits}))
+    except ValidationError as error:
+        raise ScenarioError(f"create: {error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}") from None
 
 
 def _of_a_conflict(situation: Situation, who: str, rulings: list[Ruling]) -> dict[str, Value]:

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from .. import commands
 from ..commands import Blow, Command
 from ..rules.ability import Ability
-from ..rules.base import Count, Definition, Duration
+from ..rules.base import Count, Definition, Duration, Score
 from ..rules.cast import Character
 from ..rules.conflicts import Setup, Successes
 from ..rules.effects import Effects
@@ -52,8 +52,20 @@ _VERBS = (
     "goal",
     "join",
     "surrender",
+    "create",
 )
 _NO_ACTOR = ("harm", "fight", "undo", "round")
+
+
+class Making(Definition):
+    """A new hero, held to the limits of creation."""
+
+    people: str | None = None
+    hero_class: str | None = Field(default=None, alias="class")
+    stats: Mapping[str, Score] = {}
+    ranks: Mapping[str, Count] = {}
+    picks: tuple[str, ...] = ()
+    spirits: Mapping[str, Count] = {}
 
 
 class Step(Definition):
@@ -108,6 +120,7 @@ class Step(Definition):
     doubled: tuple[str, ...] = ()
     join: str | None = None
     surrender: bool = False
+    create: Making | None = None  # who takes the place of `who`
     react: bool = False  # take each reaction that is offered in this step
     answers: tuple[str, ...] = ()  # in order, each for the first question that offers it
     terms: Mapping[str, str] = {}

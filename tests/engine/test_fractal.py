@@ -1,4 +1,4 @@
-"""What a scenario cannot say of Fractal: making a hero, odds, appraisal, and what the audit finds in a tree."""
+"""What a scenario cannot say of Fractal: points left over, odds, appraisal, and what the audit finds in a tree."""
 
 from collections import Counter
 
@@ -27,28 +27,6 @@ def made(world=None, **plan):
 
 def spirits(*points):
     return {track: {"points": n} for track, n in zip(fractal().system.spirits.own, points, strict=False)}
-
-
-@pytest.mark.parametrize(
-    ("plan", "cause"),
-    [
-        ({"stats": dict(zip(STATS, (8, 8, 6, 6, 6, 6, 6, 4), strict=True))}, "or else 8, 8, 6, 6, 6, 6, 4 and 4"),
-        ({"ranks": {"melee": 5}}, "cannot be above rank 4"),
-        ({"ranks": {"lore": 3, "wilds": 2}}, "macro ranks are 1 too many"),
-        ({"ranks": {"thrust": 1}}, "played at micro grain"),
-        ({"ranks": {"magic": 1}}, "The spark"),
-        ({"picks": ["slight", "loud", "odd", "rooted"]}, "no pick left for Rooted"),
-        ({"picks": ["the_spark", "iron_belly"]}, "takes 1 point, and they have 0"),
-        ({"picks": ["the_spark", "slight", "slight"]}, "takes 2 points"),
-        ({"picks": ["one_eye", "haunted"]}, "no pick left for Haunted"),
-        ({"people": "pipers", "picks": ["iron_belly"]}, "they have 0"),
-        ({"spirits": spirits(4, 2, 1)}, "7 Spirit points, of 6"),
-        ({"spirits": spirits(5)}, "at most 4"),
-        ({"spirits": {"party_spirit": {"points": 1}}}, "the party writes"),
-    ],
-)
-def test_a_new_hero_is_held_to_every_limit(plan, cause):
-    assert cause in made(**plan).sentence
 
 
 def test_a_cost_pays_for_two_more_points_and_what_is_left_keeps():
