@@ -16,6 +16,7 @@ from fastapi import FastAPI, Request, Response
 
 # It is never the same twice, so that the judge has nothing cached.
 LINE = "I cast Fire Bolt at post {}"
+SPENDING_LINE = "I cast Magic Missile at post {}"
 
 
 class Row(NamedTuple):
@@ -68,7 +69,8 @@ def _serve(judging: float, telling: float) -> None:
             return Response(f"data: {json.dumps({'choices': [chunk]})}\n\n", media_type="text/event-stream")
         await asyncio.sleep(judging)
         tool = asked["tools"][0]["function"]["name"]
-        arguments = {"summary": "Sparks have flown."} if tool == "write_up" else {"action": "fire_bolt"}
+        spell = "magic_missile" if SPENDING_LINE.format("") in asked["messages"][-1]["content"] else "fire_bolt"
+        arguments = {"summary": "Sparks have flown."} if tool == "write_up" else {"action": spell}
         call = {"function": {"name": tool, "arguments": json.dumps(arguments)}}
         reply = {"choices": [{"message": {"tool_calls": [call]}, "finish_reason": "tool_calls"}]}
         return Response(json.dumps(reply), media_type="application/json")

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx2
-from measuring import LINE, Row, mock_model, spelt
+from measuring import SPENDING_LINE, Row, mock_model, spelt
 
 TOKEN = "the-hosts-token"
 HOST = {"Authorization": f"Bearer {TOKEN}"}
@@ -64,16 +64,21 @@ async def listen(address: str, table: str, token: str, opened: asyncio.Event) ->
 
 
 async def a_crowd(address: str, model_url: str, tables: int) -> tuple[list[float], int]:
-    """What the server added to each turn, and the number of errors. Each listener plays a wizard."""
+    """What the server added to each turn, and the number of errors. Each listener plays a wizard.
+
+    A guest takes the turns. Each spends a slot, and no two guests' heroes are alike, so each turn draws a new sheet.
+    """
     listeners, added, ids = list[asyncio.Task[None]](), list[float](), list[str]()
+    players: dict[str, dict[str, str]] = {}
     options = {"headers": HOST, "timeout": PATIENCE_SECONDS, "limits": httpx2.Limits(max_keepalive_connections=0)}
     async with httpx2.AsyncClient(base_url=f"{address}/api", **options) as api:
-        for _ in range(tables):
+        for place in range(tables):
             ids.append((await api.post("/tables", json={"world": "classic-d20", "hero": "wizard"})).json()["id"])
             invite, tokens = (await api.post(f"/tables/{ids[-1]}/invites")).json()["token"], [TOKEN]
             for number in range(1, LISTENERS):
-                joining = {"name": f"Player {number}", "hero": "wizard"}
+                joining = {"name": f"Player {number}", "hero": "wizard", "hero_name": f"Wizard {place}-{number}"}
                 tokens.append((await api.post(f"/invites/{invite}", json=joining)).json()["token"])
+            players[ids[-1]] = {"Authorization": f"Bearer {tokens[-1]}"}
             opened = {token: asyncio.Event() for token in tokens}
             listeners += (asyncio.create_task(listen(address, ids[-1], *each)) for each in opened.items())
             for each in opened.values():
@@ -81,9 +86,9 @@ async def a_crowd(address: str, model_url: str, tables: int) -> tuple[list[float
         await api.put("/storyteller", json={"model": "mock", "base_url": model_url})
 
         async def play(table: str, number: int) -> None:
-            start = time.perf_counter()
-            turn = (await api.post(f"/tables/{table}/turns", json={"text": LINE.format(number)})).json()
-            assert (turn["rulings"][0]["title"], turn["notice"], turn["teller"]) == ("Fire Bolt", "", "mock"), turn
+            start, line = time.perf_counter(), {"text": SPENDING_LINE.format(number)}
+            turn = (await api.post(f"/tables/{table}/turns", json=line, headers=players[table])).json()
+            assert (turn["rulings"][0]["title"], turn["notice"], turn["teller"]) == ("Magic Missile", "", "mock"), turn
             added.append(time.perf_counter() - start - 2 * MODEL_SECONDS)
 
         async def play_at(place: int, table: str) -> None:

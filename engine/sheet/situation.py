@@ -26,7 +26,7 @@ class Situation:
         if who not in self._sheets:
             if who not in self.state.actors:
                 raise Refused("no_such_actor", f"nobody here is called “{who}”")
-            self._sheets[who] = Sheet(self.world, self.state.actors[who], self._read_story)
+            self._sheets[who] = Sheet(self.world, self.state.actors[who], self.read_story)
         return self._sheets[who]
 
     @property
@@ -92,7 +92,7 @@ class Situation:
     def fight_of(self, who: str) -> Fight | None:
         return next((fight for fight in self.state.conflicts if who in fight.order), None)
 
-    def _read_story(self, reader: str, name: str) -> Number:
+    def read_story(self, reader: str, name: str) -> Number:
         story = self.state.story
         self._read_beyond.add(reader)
         match name.split("."):

@@ -18,7 +18,7 @@ from .inspector import Budget, budget_of
 from .ledger import POLL_SECONDS, Ledger
 from .party_views import view_message
 from .storytellers import Storytellers
-from .views import Standing, Update, view_standing, view_turn
+from .views import Outlook, Standing, Update, view_standing, view_turn
 
 PRESENT_SECONDS = 45  # since a listener last gave a sign
 MAX_STREAMS = 20
@@ -69,7 +69,7 @@ class Following:
             raise PlayError("conflict", "too_many_streams", message)
 
     async def standing(self, game: Game, seat: SeatRow) -> Standing:
-        return _standing(game, seat, *await self._around(game))
+        return _standing(game, seat, Outlook(), *await self._around(game))
 
     def end(self) -> None:
         self._closing = True
@@ -99,7 +99,7 @@ class Following:
             revision=revision,
             turns=tuple(turns[number] for number in sorted(turns)),
             messages=tuple(view_message(changed, seat, row) for row in messages),
-            standing=around and _standing(latest, seat, *around),
+            standing=around and _standing(latest, seat, seen.outlook, *around),
         )
 
     async def _shared(self, key: Hashable, read: Callable[[], Coroutine[Any, Any, _T]]) -> _T:
@@ -153,8 +153,10 @@ class Following:
             await self._ledger.write(seat.table_id, self._store.company.see, seat, read_to, here_until)
 
 
-def _standing(game: Game, seat: SeatRow, budget: Budget | None, waiting: Sequence[CardRow]) -> Standing:
-    standing = view_standing(game, seat, budget and budget.tellers.model)
+def _standing(
+    game: Game, seat: SeatRow, outlook: Outlook, budget: Budget | None, waiting: Sequence[CardRow]
+) -> Standing:
+    standing = view_standing(game, seat, budget and budget.tellers.model, outlook)
     return standing.but(tokens=budget and budget.allowance(seat), cards=cards_for(game, seat, waiting))
 
 
@@ -172,6 +174,7 @@ class _Seen:
         self.revision = revision
         self.pulse: object = ()
         self.signature: object = None
+        self.outlook = Outlook()
         self.role = ""
         self.running = False
         self.read_to = 0

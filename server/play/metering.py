@@ -81,7 +81,7 @@ class Metered:
             model=self.connection.model,
             place=place_of(self.connection),
             prompt_tokens=request.tokens,
-            request=self._kept(messages=messages, tools=list(map(asdict, request.tools)), answer=request.answer),
+            request=self._kept(messages=messages, tools=list(map(vars, request.tools)), answer=request.answer),
         )
         try:
             await asyncio.to_thread(self.store.calls.begin, call, partial(self._allow, call.prompt_tokens))

@@ -5,7 +5,9 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from ...engine.record import Record
+from ...engine.rules.world import World
 from ...engine.rulings import Arrived, Told
+from ...engine.sheet.situation import Situation
 from ..actions import Asking
 from ..store import SeatRow, TableRow, TurnRow
 from ..store.rows import Role, TurnStatus
@@ -21,6 +23,8 @@ from .records import Choices, Options, UndoAsked, UndoPolicy
 from .rounds import awaits_the_host, hand_run_turn, is_at_ease, overrulable, round_of
 from .storytellers import GM
 from .working_views import WorkingsView, view_workings
+
+_Sights = tuple[SheetView | None, SceneView, DeskView | None]
 
 
 class SaidView(Record):
@@ -180,7 +184,21 @@ def view_turn(game: Game, seat: SeatRow, turn: TurnRow) -> TurnView:
     )
 
 
-def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
+class Outlook:
+    """What one seat last saw of the state. A turn brings several standings, and changes the state once."""
+
+    def __init__(self) -> None:
+        self._last: tuple[World, object, _Sights] | None = None
+
+    def on(self, situation: Situation, hero: str | None, acts_for: str | None, *, is_gm: bool) -> _Sights:
+        key = situation.state, hero, acts_for, is_gm
+        if self._last is None or self._last[0] is not situation.world or self._last[1] != key:
+            sheet, desk = view_sheet(situation, hero) if hero else None, view_desk(situation) if is_gm else None
+            self._last = situation.world, key, (sheet, view_scene(situation, acts_for, secrets=is_gm), desk)
+        return self._last[2]
+
+
+def view_standing(game: Game, seat: SeatRow, model: str | None, outlook: Outlook) -> Standing:
     """`game` must end with the table's last turn."""
     last, options, is_gm = game.turns[-1], game.options, seat.role == "gm"
     hero = game.hero_of(seat)
@@ -193,6 +211,7 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
     may_retell = is_gm if last.held else game.may_direct(seat)
     unfinished = last.status != "done" and not last.asking
     asked = UndoAsked.model_validate_json(last.undo_asked) if last.undo_asked else None
+    sheet, scene, desk = outlook.on(game.situation, hero, acts_for, is_gm=is_gm)
     return Standing(
         revision=game.table.revision,
         model=model,
@@ -224,9 +243,9 @@ def view_standing(game: Game, seat: SeatRow, model: str | None) -> Standing:
         drafts=tuple(
             note for note in view_notes(game.situation) if note.hero == hero or (note.asks_host and is_in_charge(seat))
         ),
-        sheet=view_sheet(game.situation, hero) if hero else None,
-        scene=view_scene(game.situation, acts_for, secrets=is_gm),
-        desk=view_desk(game.situation) if is_gm else None,
+        sheet=sheet,
+        scene=scene,
+        desk=desk,
         counselled=seat.counselled,
         dropped={seal.against: seal.attack for seal in seals if seal.who == hero},
         workings=view_workings(game, seat, acts_for),

@@ -13,7 +13,10 @@ from .documents import Json, Path, as_list, as_object, at, place_of, with_value
 from .editions import Edition, Flaw, flaws_of
 
 _UNUSED_ID = "an_id_that_nothing_has"
-_KEYED_BY_ID = ("stats", "max", "tracks", "classes", "expect", "trade", "terms", "cast")
+_KEYED_BY_ID = (
+    "stats", "max", "tracks", "classes", "expect", "trade", "terms", "cast", "ranks", "spirits", "traits", "regrain",
+    "augments",
+)  # fmt: skip
 _NOT_IDS = (
     "name", "world", "description", "when", "text", "kind", "mode", "refused", "outcome", "from", "to",
     "source", "type", "resists", "fears", "immune",

@@ -11,7 +11,6 @@ from ...engine.rules.adventure import Challenge, Exit
 from ...engine.rules.checking import Check
 from ...engine.rules.system import System
 from ...engine.rulings import Refused
-from ...engine.sheet.sheet import Sheet
 from ...engine.sheet.situation import Situation
 from ...engine.state import Fight
 from ...engine.story.attempts import failure_stands, standing_failure
@@ -31,6 +30,7 @@ from ..actions import (
 from .conflict_options import crossings, in_a_conflict, openings
 from .conflicts import ConflictView, view_conflicts
 from .option import OptionView
+from .remembered import Remembered
 from .sheet import best_stat, cost_of, friends_of, is_pooled, rating, why_not
 
 
@@ -220,7 +220,7 @@ def _challenge(situation: Situation, who: str, challenge: Challenge, foes: list[
 def _rests(situation: Situation, who: str) -> Iterator[OptionView]:
     """Only while someone in the party has something to get back."""
     at_the_end = situation.scene is not None and situation.scene.ending
-    worn = any(_is_worn(situation.sheet(hero)) for hero in situation.heroes())
+    worn = any(_is_worn(situation, hero) for hero in situation.heroes())
     for rest in situation.system.rests if worn and not at_the_end else ():
         try:
             check_rest(situation, who, rest)
@@ -229,7 +229,9 @@ def _rests(situation: Situation, who: str) -> Iterator[OptionView]:
         yield OptionView(kind="rest", label=rest.name, hint=rest.time, action=RestAction(rest=rest.id))
 
 
-def _is_worn(sheet: Sheet) -> bool:
+@Remembered
+def _is_worn(situation: Situation, who: str) -> bool:
+    sheet = situation.sheet(who)
     cures = (effect for rest in sheet.system.rests for effect in rest.effects if effect.kind == "cure")
     if sheet.system.fights.pool and any(name in sheet.conditions for cure in cures for name in cure.conditions):
         return True

@@ -30,6 +30,7 @@ from ...engine.words.plain import capital, listed, signed, span
 from ..actions import UseAction
 from .ledger import BurdenView, LedgerView, is_on_ledger, view_burden, view_ledger
 from .progress import ProgressView, view_progress
+from .remembered import Remembered
 from .shaping import has_shapes, shapes_of, shaping_words
 from .terms import cost_in_brief
 from .trees import SpiritsView, stat_text, view_spirits
@@ -129,6 +130,24 @@ class SheetView(Record):
 
 
 def view_sheet(situation: Situation, who: str) -> SheetView:
+    sheet, alone = situation.sheet(who), not friends_of(situation, who)
+    view = (_alone if alone else _in_company)(situation, who)
+
+    def shaped(ability: AbilityView) -> AbilityView:
+        return ability.but(shapes=bool(ability.id and shapes_of(situation, who, UseAction(ability=ability.id))))
+
+    if has_shapes(sheet):
+        view = view.but(abilities={kind: list(map(shaped, each)) for kind, each in view.abilities.items()})
+    return view.but(
+        conditions=view_conditions(situation, who),
+        progress=view_progress(situation, who) if sheet.actor.is_hero else None,
+        spirits=view_spirits(situation, who),
+        shaping=shaping_words(situation, who),
+    )
+
+
+def _view_own(situation: Situation, who: str, *, alone: bool) -> SheetView:
+    """Without what depends on the clock, the fight or the table."""
     sheet, world, system = situation.sheet(who), situation.world, situation.system
     actor, hero = sheet.actor, world.hero.get(sheet.actor.ready or "")
 
@@ -143,13 +162,10 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
         )
 
     abilities: defaultdict[str, list[AbilityView]] = defaultdict(list)
-    usable, alone = grants(sheet), not friends_of(situation, who)
+    usable = grants(sheet)
     for name, grant in usable.items():
         if not (alone and grant.ability.others_only):
-            view = _view_ability(sheet, name, grant)
-            if has_shapes(sheet) and shapes_of(situation, who, UseAction(ability=name)):
-                view = view.but(shapes=True)
-            abilities[(grant.gear or grant.ability).kind].append(view)
+            abilities[(grant.gear or grant.ability).kind].append(_view_ability(sheet, name, grant))
     if system.powers.loose is not None:
         abilities[system.powers.loose.name].append(_view_working(sheet, system.powers.loose))
     money, counted = system.goods.money, (system.growth.track, system.goods.money if system.goods.coins else None)
@@ -184,7 +200,7 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
             for track in view_tracks(sheet)
             if track.id not in counted
         ),
-        conditions=view_conditions(situation, who),
+        conditions=(),
         concentrating=actor.focus.name if actor.focus else None,
         abilities={
             kind: sorted(abilities[kind], key=lambda view: (view.passive, view.level))
@@ -199,13 +215,13 @@ def view_sheet(situation: Situation, who: str) -> SheetView:
         money=money_text(system, actor.tracks.get(money, 0))
         if money and system.goods.coins and actor.is_hero
         else None,
-        progress=view_progress(situation, who) if actor.is_hero else None,
         choices={c.name: each.name for c in system.choices for each in c.options if each.id == sheet.choice(c.id)},
         ledger=view_ledger(sheet),
         burden=view_burden(sheet),
-        spirits=view_spirits(situation, who),
-        shaping=shaping_words(situation, who),
     )
+
+
+_alone, _in_company = Remembered(partial(_view_own, alone=True)), Remembered(partial(_view_own, alone=False))
 
 
 def rank_text(sheet: Sheet, ability: Ability, rank: int) -> str | None:

@@ -77,8 +77,12 @@ cast("dict[str, Any]", _templates.filters).update(
 )
 
 
+def new_request_id() -> str:
+    return secrets.token_hex(12)
+
+
 def fragment(template: str, /, **values: Any) -> str:
-    return _templates.get_template(template).render(request_id=secrets.token_hex(12), **values)
+    return _templates.get_template(template).render(request_id=new_request_id(), **values)
 
 
 def page(request: Request, template: str, status_code: int = 200, /, **values: Any) -> HTMLResponse:

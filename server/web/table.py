@@ -24,10 +24,11 @@ from ..play.orders import Tell
 from ..play.slash import HELP
 from ..play.terms import Changes
 from ..play.turns import Made
-from ..play.views import TurnView, Update
+from ..play.views import TurnView
 from ..store import SeatRow
 from .counsel import asked
-from .render import STATUS, fragment, in_order, page, see, wants_page
+from .render import STATUS, page, see, wants_page
+from .stream import LivePage
 
 router = APIRouter(prefix="/tables/{table}")
 
@@ -133,8 +134,9 @@ async def resolve(request: Request, house: TheHouse, seat: TheSeat) -> Response:
 
 @router.get("/stream", response_class=EventSourceResponse)
 async def stream(house: TheHouse, seat: Listener, after: ResumeAfter) -> AsyncIterable[ServerSentEvent]:
+    live = LivePage(_viewer(seat))
     async for update in house.following.follow(seat, after):
-        yield ServerSentEvent(data=_as_html(seat, update), id=str(update.revision))
+        yield ServerSentEvent(data=live.changes(update), id=str(update.revision))
 
 
 async def act(
@@ -183,20 +185,6 @@ def _speak(house: House, seat: SeatRow, form: TurnForm, wait: bool) -> Awaitable
 
 def _viewer(seat: SeatRow) -> dict[str, object]:
     return {"table_id": seat.table_id, "role": seat.role}
-
-
-def _as_html(seat: SeatRow, update: Update) -> dict[str, object]:
-    entries = [
-        {"turn": each.number, "html": None if each.undone else fragment("parts/turn.html", turn=each, **_viewer(seat))}
-        if isinstance(each, TurnView)
-        else {"turn": None, "html": fragment("parts/message.html", message=each)}
-        for each in in_order(update)
-    ]
-    parts = ("vitals", "next", "voice", "drawer") if update.standing else ()
-    return {
-        "entries": entries,
-        "parts": [fragment(f"parts/{part}.html", now=update.standing, voice="", **_viewer(seat)) for part in parts],
-    }
 
 
 async def _table(

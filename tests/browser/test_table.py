@@ -108,6 +108,13 @@ def test_on_a_phone_the_sheet_is_a_drawer_and_dice_can_be_thrown_by_hand(phone):
     expect(phone.locator(".chip")).to_contain_text("Fire Bolt")
 
 
+def test_a_sheet_that_has_not_changed_can_be_used_again(page):
+    begin(page)
+    for times in (1, 2, 3):
+        page.get_by_role("button", name="Use Fire Bolt").click()
+        expect(page.locator(".turn[data-status=done] .chip.ability")).to_have_count(times)
+
+
 def test_not_what_i_meant_a_refusal_and_an_overlong_line(page):
     begin(page)
     say(page, "I cast magic missile, the one with the mote of fire")

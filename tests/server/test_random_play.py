@@ -3,11 +3,25 @@
 import pytest
 from evening import SEEDS, Evening
 
+from rulebard.server.views.remembered import Remembered
+
 STEPS = 50
 
 
+@pytest.fixture(autouse=True)
+def what_is_remembered_is_true(monkeypatch):
+    remembered = Remembered.__call__
+
+    def checked(self, situation, who):
+        found = remembered(self, situation, who)
+        assert found == self._make(situation, who)
+        return found
+
+    monkeypatch.setattr(Remembered, "__call__", checked)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("world", ["classic-d20", "forged", "moves", "swordweave", "fractal"])
+@pytest.mark.parametrize("world", ["classic-d20", "forged", "moves", "swordweave", "fractal", "twelves"])
 def test_no_fault_and_never_stuck(server, caplog, world, seed):
     evening = Evening(server, world, seed)
     evening.pick_a_fight()

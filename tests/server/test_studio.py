@@ -174,7 +174,7 @@ def test_what_uses_a_track_is_listed_and_follows_its_new_id(built):
     assert (strike["needs"], strike["cost"][0]["track"]) == ("@vow < @max.vow", "vow")
 
 
-@pytest.mark.parametrize("world", ["moves", "forged"])
+@pytest.mark.parametrize("world", ["moves", "forged", "twelves", "fractal", "swordweave"])
 def test_a_world_plays_the_same_with_its_things_renamed(server, world):
     edition = server.app.state.house.studio.anywhere(world)
     lists = [("system", part) for part in ("stats", "tracks", "checks", "rests", "rolls", "values")]

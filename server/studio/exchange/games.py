@@ -26,7 +26,7 @@ from ...play.errors import no_such_table
 from ...play.game import Game
 from ...play.ledger import written_out
 from ...play.records import COMMANDS, RULINGS, SAID, Choices, Options, Said, UndoAsked
-from ...play.views import view_standing
+from ...play.views import Outlook, view_standing
 from ...store import DeclarationRow, EntryRow, Pin, SeatRow, Snapshot, Stale, Store, TableRow, TurnRow
 from ...store.rows import OPEN
 from ...store.transfer import GAME_ROWS, Row, catalog_columns, key_column
@@ -208,7 +208,7 @@ def _try_out(source: Source, world: World, rows: Rows) -> None:
     try:
         game.dice.at("", "", 0)
         for seat in game.seats.values():
-            view_standing(game, seat, None)
+            view_standing(game, seat, None, Outlook())
     except Exception as error:  # whatever would have broken its page
         raise _damaged(source, f"the game does not fit the world that is saved with it ({error})") from None
 

@@ -3,7 +3,8 @@
 import { need, parse, swap } from "./dom.js";
 
 /** @typedef {{ turn: number | null, html: string | null }} Entry A message has no number, and an undone turn no HTML. */
-/** @typedef {{ entries: Entry[], parts: string[] }} Update */
+/** @typedef {{ busy: boolean, request_id: string }} Buttons Of a sheet that has not changed, and is not sent. */
+/** @typedef {{ entries: Entry[], parts: string[], buttons: Buttons | null }} Update */
 
 const RECONNECT_MS = 3000;
 const HEARD_MS = 6000;
@@ -64,7 +65,7 @@ function tableAnswer() {
 }
 
 /** @param {Update} update */
-function apply({ entries, parts }) {
+function apply({ entries, parts, buttons }) {
   const hadFocus = document.activeElement !== document.body;
   const answered = tableAnswer()?.textContent;
   for (const { turn, html } of entries) {
@@ -72,6 +73,7 @@ function apply({ entries, parts }) {
     else if (html) showMessage(parse(html));
   }
   for (const part of parts.map(parse)) swap(need(`#${part.id}`, HTMLElement), part);
+  if (buttons) renewSheet(buttons);
   if (need("#vitals", HTMLElement).dataset.role !== role) location.reload();
   if (entries.some(({ turn }) => turn !== null)) reveal(followed, matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth");
   const answer = tableAnswer();
@@ -79,6 +81,12 @@ function apply({ entries, parts }) {
   pointToOptions();
   // The button that was pressed is gone, so the keyboard carries on from the turn that it made.
   if (hadFocus && document.activeElement === document.body) lastTurn()?.focus({ preventScroll: true });
+}
+
+/** @param {Buttons} buttons */
+function renewSheet({ busy, request_id }) {
+  for (const field of document.querySelectorAll("#sheet [name=request_id]")) field.setAttribute("value", request_id);
+  for (const button of document.querySelectorAll("#sheet [data-acts]")) button.toggleAttribute("disabled", busy);
 }
 
 /**
