@@ -59,5 +59,5 @@ def included(conditions: Mapping[str, Condition], condition: Condition) -> list[
 
 def is_only_words(condition: Condition) -> bool:
     """Whether code does nothing with it, which leaves its meaning to the storyteller."""
-    words = {"id", "name", "description", "being", "familiar"}
-    return not any(getattr(condition, key) for key in Condition.model_fields.keys() - words)
+    words = {"id", "name", "description", "being", "familiar", "again"}
+    return not condition.model_dump(exclude=words, exclude_defaults=True)

@@ -5,7 +5,7 @@ import threading
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Locator, sync_playwright
 
 from rulebard.server.house import House
 from rulebard.server.serving import HouseServer
@@ -23,6 +23,22 @@ def chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH, and CHROMIUM does not name it")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+@pytest.fixture(autouse=True)
+def no_quicker_than_the_scripts(monkeypatch):
+    """Playwright acts as soon as an element shows, which can be before the page's scripts have run."""
+
+    def once_loaded(act):
+        def patiently(locator, *args, **options):
+            locator.wait_for(state="attached")
+            locator.page.wait_for_load_state("domcontentloaded")
+            return act(locator, *args, **options)
+
+        return patiently
+
+    for name in ("click", "tap", "fill", "press", "check", "select_option", "set_input_files"):
+        monkeypatch.setattr(Locator, name, once_loaded(getattr(Locator, name)))
 
 
 class Site:

@@ -68,6 +68,7 @@ GOBLINS, PACK = ["Goblin 1", "Goblin 2", "Goblin 3", "Ogre"], ["Bandit", "Mastif
         (PACK, "I cast burning hands on everyone but the dog", ["Bandit", "Mage"]),
         (PACK, "I cast fire bolt", []),
         (PACK, "I cast fire bolt at the chandelier", []),
+        (PACK, "I cast fire bolt at the door", []),
         (PACK[:2], "Brann has the bandit, so I cast fire bolt at the other one", ["Mastiff"]),
         (["Mimic", "Ghoul"], "I cast fire bolt at the chest", ["Mimic"]),
     ],

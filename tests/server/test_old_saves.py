@@ -49,7 +49,7 @@ def test_the_database(release, home, tmp_path, serve):
             told = f"SELECT narration FROM turns WHERE table_id = '{table}' AND NOT undone AND NOT held ORDER BY number"
             story = [turn["narration"] for turn in client.get(f"/api/tables/{table}/turns?limit=100").json()["turns"]]
             assert [text for text in story if text] == [text for (text,) in sql(was, told) if text]
-            assert client.post(f"/api/tables/{table}/undo").status_code == 200
+            assert client.post(f"/api/tables/{table}/undo").status_code == (200 if len(story) > 1 else 409)
         for world, latest in sql(was, "SELECT id, version FROM worlds"):
             assert client.post(f"/api/studio/worlds/{world}/versions/1/restore").json()["version"] == latest + 1
 

@@ -1,7 +1,7 @@
 """Aiming an ability at whom the line points at. Where it points at nobody, the plainer rules of `aiming` hold."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -24,7 +24,9 @@ from .wording import stems
 CLOSE = 0.93  # a rival with this share of the best chance is asked about
 ALIKE = 0.25  # of a phrase and a name, for it to be them and not the furniture
 SURE = 0.7
+NOBODY = 0.7  # from this chance that nobody is meant, a likeness to a name counts for nothing
 SELDOM = 0.5  # in log odds
+FAR_BEHIND = 3  # in log odds: one who is this much less likely than the likeliest needs more than an even chance
 MAX_PEOPLE = 12
 _SOMEONE = re.compile(
     r"\b(?:he|she|it|him|her|his|hes|shes|its|them|their|em|us|both|all|each|every\w+|ones?|guy|thing|who\w*|which\w*"
@@ -54,7 +56,8 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
     if ability.aim != "ally" and ability.id not in moment.situation.world.item:
         line = without_power(line, next(iter(mentions.find(line, [ability.name], (), senses.model.common)), None))
     told = moment.before[-1].narration if moment.before else ""
-    is_pointed = bool(mentioned & {*side}) or _points_at_someone(senses, line, told, list(groups))
+    is_plain = bool(mentioned & {*side}) or _points_at_someone(line, told)
+    is_pointed = is_plain or _is_like_a_name(senses, line, list(groups))
     if len(side) == 1:
         return Read(actions=(action.but(targets=tuple(side)),)) if is_pointed else plain
     # Help with nobody named is likelier to be for oneself, but may be for whoever was just hurt.
@@ -63,12 +66,13 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
         return plain
     people = (person for who, person in everyone.items() if who != moment.hero or who in side or ability.aim != "ally")
     odds = _odds(senses, line, told, tuple(dict.fromkeys(people)), ability.aim)
-    if not is_pointed and softmax(np.append(odds.alone, np.float32(0)))[:-1].max() < SURE:  # it may be the furniture
-        return plain
+    *someone, nobody = softmax(np.append(odds.alone, np.float32(0)))
+    if (not is_pointed and max(someone) < SURE) or (not is_plain and ability.aim != "ally" and nobody > NOBODY):
+        return plain  # it may be the furniture
     # Several are not meant if there is no likely second. What strikes one foe is seldom shared out.
     second = float(np.sort(odds.among)[-2])
     if can_share and is_pointed and odds.several + min(second, 0) / 2 > SELDOM * (ability.aim == "one"):
-        meant = [person for person, each in zip(groups, odds.among, strict=True) if each >= min(second, 0)]
+        meant = _several(dict(zip(groups, map(float, odds.among), strict=True)), groups)
         return Read(actions=(action.but(targets=tuple(who for person in meant for who in groups[person])),))
     chances = dict(zip(groups, map(float, softmax(odds.alone)), strict=True))
     best, rival, *rest = sorted(groups, key=lambda person: -chances[person])
@@ -81,6 +85,15 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
     if is_close:
         return which(moment, action, [who for person in (best, rival, *rest) for who in groups[person]])
     return _at_some_of(moment, action, groups[best], is_all=ability.aim == "area" or (can_share and named.plural))
+
+
+def _several(odds: Mapping[Person, float], groups: Mapping[Person, Sequence[str]]) -> list[Person]:
+    """The likeliest until there are two, and whoever else is likely and not far behind."""
+    meant: list[Person] = []
+    for person in sorted(odds, key=lambda person: -odds[person]):
+        is_likely = odds[person] >= min(max(max(odds.values()) - FAR_BEHIND, 0), 1)
+        meant += [person] if is_likely or sum(len(groups[each]) for each in meant) < 2 else []
+    return [person for person in odds if person in meant]
 
 
 def _at_some_of(moment: Moment, action: UseAction, alike: Sequence[str], *, is_all: bool) -> Read:
@@ -135,9 +148,11 @@ def _person(moment: Moment, who: str) -> Person:
     return Person.of(unnumbered(actor.name), creature, written.description if written else "", is_friend=is_friend)
 
 
-def _points_at_someone(senses: Senses, line: str, told: str, side: Sequence[Person]) -> bool:
-    phrases = pointing.phrases(line)
-    if _SOMEONE.search(" ".join(words(line))) or stems(" ".join(phrases)) & stems(told) or pointing.sorts_in(line):
-        return True
-    names = [person.name for person in side if not person.is_hero]
+def _points_at_someone(line: str, told: str) -> bool:
+    is_as_told = stems(" ".join(pointing.phrases(line))) & stems(told)
+    return bool(_SOMEONE.search(" ".join(words(line))) or is_as_told or pointing.sorts_in(line))
+
+
+def _is_like_a_name(senses: Senses, line: str, side: Sequence[Person]) -> bool:
+    names, phrases = [person.name for person in side if not person.is_hero], pointing.phrases(line)
     return any(each >= ALIKE for name in names for each in senses.encoder.similarities(name, phrases))

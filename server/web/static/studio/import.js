@@ -164,10 +164,13 @@ async function undo(saved, name, card) {
   }
 }
 
-input.addEventListener("change", () => {
+function takeChosen() {
   take(input.files?.[0]);
   input.value = ""; // so that the same file can be chosen again, once it is mended
-});
+}
+
+input.addEventListener("change", takeChosen);
+if (input.files?.length) takeChosen(); // on a slow line, it can be chosen before this script has come
 // A file dropped just beside the box would otherwise replace the page.
 for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   document.addEventListener(type, (event) => {
