@@ -18,9 +18,11 @@ _KEYED_BY_ID = (
     "augments",
 )  # fmt: skip
 _NOT_IDS = (
-    "name", "world", "description", "when", "text", "kind", "mode", "refused", "outcome", "from", "to",
+    "name", "world", "description", "when", "text", "kind", "mode", "refused", "outcome", "from", "locks",
     "source", "type", "resists", "fears", "immune",
 )  # fmt: skip
+_KIND_UNDER = {"at": "spots", "arena": "arenas"}  # keys that hold one kind of id, which may be spelt like another
+_NOWHERE_ELSE = ("spots", "rolls")
 # Choices and workings have words of their own, which may be spelt like a stat's id. By the key that holds them:
 _OWN_WORDS = {"choices": "choices", "work": "weaving", "words": "weaving", "allow": "weaving"}
 _READS_A_WORD = re.compile(r"[@.](?:choice|access|word)\.")
@@ -120,8 +122,11 @@ def _in_scenario(value: Any, old: str, new: str, place: Place, key: str = "") ->
     """No audit reads scenarios, so here the id is found by its spelling. `place` is that of what has the id."""
     own = next((each for each in place if each in _OWN_WORDS.values()), None)
     if isinstance(value, str):
-        found = rf"(?:^|(?<=[@.])|(?<=_of_)){re.escape(old)}(?=$|[.\s)*/+,<>=-])"
-        is_other = key in _NOT_IDS or bool(own) != bool(_READS_A_WORD.search(value))
+        # An arena or a family of names, such as `people.`, can be spelt like a stat or a check.
+        not_after, ends = "" if place[-2] == "arenas" else r"(?<!arena\.)", r"\." if own else "$"
+        found = rf"(?:^|(?<=[@.])|(?<=_of_)){not_after}{re.escape(old)}(?=$|{ends}|[\s)*/+,<>=-])"
+        fits = _KIND_UNDER[key] == place[-2] if key in _KIND_UNDER else place[-2] not in _NOWHERE_ELSE
+        is_other = not fits or key in _NOT_IDS or bool(own) != bool(_READS_A_WORD.search(value))
         return value if is_other else re.sub(found, new, value)
     if (entries := as_list(value)) is not None:
         return [_in_scenario(each, old, new, place, key) for each in entries]
@@ -133,8 +138,10 @@ def _in_scenario(value: Any, old: str, new: str, place: Place, key: str = "") ->
         if place[-2] in ("choices", "aspects"):
             return {new if name == old else name: word for name, word in fields.items()}
         return {name: new if word == old else word for name, word in fields.items()}
+    if key == "locks":
+        return {new if name == old else name: options for name, options in fields.items()}
     keyed = key in _KEYED_BY_ID
     return {
-        _in_scenario(name, old, new, place) if keyed else name: _in_scenario(each, old, new, place, name)
+        _in_scenario(name, old, new, place, key) if keyed else name: _in_scenario(each, old, new, place, name)
         for name, each in fields.items()
     }
