@@ -146,7 +146,8 @@ class Referee(Situation):
         """Waits for a throw, or for one of `more`. With faces typed in, gives dice that show those."""
         needed: list[int] = []
         throw(lambda sides: needed.append(sides) or 1)
-        answer = self.ask(who, "throw", prompt, {THROW: "Throw the dice", **(more or {})}, tuple(needed))
+        options = {THROW: "Throw the dice" if needed else "Go on, with no dice", **(more or {})}
+        answer = self.ask(who, "throw", prompt, options, tuple(needed))
         if not answer[:1].isdecimal():
             self.real_dice.discard(who)
             return answer, draw

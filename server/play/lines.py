@@ -53,7 +53,7 @@ class Lines:
         command, rest, *_ = (*tidy(text, "message").split(maxsplit=1), "", "")
         match command.lower():
             case "/undo" | "/wrong" if not rest:
-                return await self._undoing.undo(seat, rethink=command.lower() == "/wrong")
+                return await self._undoing.undo(seat, rethink=command.lower() == "/wrong", request_id=request_id)
             case "/invent":
                 return await self._inventing.command(seat, rest, request_id, who)
             case "/allow":

@@ -4,17 +4,19 @@ import asyncio
 from dataclasses import replace
 from textwrap import shorten
 
-from ..store import DeclarationRow, SeatRow, TurnRow
+from ..store import DeclarationRow, MessageRow, SeatRow, TurnRow
+from ..store.rows import NOBODY
 from .conductor import Conductor, new_turn
 from .declaring import new_declaration
 from .errors import PlayError, dropping_late_writes, not_yours
 from .game import Game, is_in_charge, said_in
 from .heroes import check_heroes_outlast
 from .ledger import Ledger
+from .party_views import view_message
 from .records import Said, UndoAsked
 from .rounds import round_of
 from .storytellers import Storytellers
-from .talk import event
+from .talk import event, scoped
 from .turns import Declared, Made, Turns
 
 
@@ -23,10 +25,15 @@ class Undoing:
         self._ledger, self._storytellers, self._conductor, self._turns = ledger, storytellers, conductor, turns
         self._store = ledger.store
 
-    async def undo(self, seat: SeatRow, number: int | None = None, *, rethink: bool = False) -> Made:
+    async def undo(
+        self, seat: SeatRow, number: int | None = None, *, rethink: bool = False, request_id: str | None = None
+    ) -> Made:
         """To `rethink` is to undo, and then be asked what the line meant. The host's undo grants any request."""
         game = await self._turns.current(seat, number)
-        last = game.turns[-1]
+        last, request_id = game.turns[-1], request_id and scoped(seat, request_id)
+        done = request_id and await asyncio.to_thread(self._store.reads.made_by, seat.table_id, request_id)
+        if isinstance(done, MessageRow):
+            return view_message(game, seat, done)
         if seat.role == "spectator" and not is_in_charge(seat):
             raise not_yours("You are watching this game, and cannot undo.")
         if game.undo_policy == "off":
@@ -40,10 +47,11 @@ class Undoing:
         wish = UndoAsked(seat=seat.number, rethink=rethink)
         if game.undo_policy == "host" and not is_in_charge(seat):
             if last.undo_asked is None:
-                await self._note_request(last, wish.model_dump_json(), f"{seat.name} asks to undo the last turn.")
+                text = f"{seat.name} asks to undo the last turn."
+                await self._note_request(last, wish.model_dump_json(), text, request_id)
             return last.number
         granted = UndoAsked.model_validate_json(last.undo_asked) if last.undo_asked and not rethink else wish
-        return await self._take_back(game, seat, granted)
+        return await self._take_back(game, seat, granted, request_id)
 
     async def decline(self, seat: SeatRow, number: int | None = None) -> int:
         if not is_in_charge(seat):
@@ -54,11 +62,12 @@ class Undoing:
         await self._note_request(last, None, f"{seat.name} lets the last turn stand.")
         return last.number
 
-    async def _note_request(self, last: TurnRow, asked: str | None, text: str) -> None:
+    async def _note_request(self, last: TurnRow, asked: str | None, text: str, request_id: str | None = None) -> None:
+        news = event(last.table_id, text).sqlmodel_update({"request_id": request_id})
         with dropping_late_writes():
-            await self._ledger.write(last.table_id, self._store.turns.ask_undo, last, asked, event(last.table_id, text))
+            await self._ledger.write(last.table_id, self._store.turns.ask_undo, last, asked, news)
 
-    async def _take_back(self, game: Game, seat: SeatRow, wish: UndoAsked) -> Made:
+    async def _take_back(self, game: Game, seat: SeatRow, wish: UndoAsked, request_id: str | None) -> Made:
         last, table_id = game.turns[-1], seat.table_id
         state = await asyncio.to_thread(self._store.reads.state_before, last)
         catalog = await asyncio.to_thread(self._ledger.world, last.catalog_before or game.table.catalog)
@@ -81,9 +90,10 @@ class Undoing:
             else:
                 instead = new_turn(table_id, [own.but(actions=())])
                 instead.sqlmodel_update({"status": "waiting", "asking": asking.model_dump_json()})
-        news = (
-            event(table_id, f"{seat.name} undid the last turn{_gist(said_in(last))}") if len(game.seats) > 1 else None
-        )
+        # Someone alone needs no telling, but a line that is sent again must find that it was played.
+        news, is_alone = event(table_id, f"{seat.name} undid the last turn{_gist(said_in(last))}"), len(game.seats) == 1
+        news.sqlmodel_update({"request_id": request_id, "audience": NOBODY if is_alone else ""})
+        news = None if is_alone and not request_id else news
         with dropping_late_writes():
             await self._ledger.write(table_id, self._store.turns.undo, last, before.state.story.title, news, instead)
         self._conductor.crew.stop(table_id, last.number)

@@ -104,6 +104,9 @@ class DeclarationRow(SQLModel, table=True):
     lease: float = 0
 
 
+NOBODY = " 0 "  # as a message's audience
+
+
 class MessageRow(SQLModel, table=True):
     """Something said or done at the table, outside the story. Undo leaves it."""
 

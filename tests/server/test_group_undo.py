@@ -1,7 +1,7 @@
 """Undo in a group: free, approved by the host, or off."""
 
 import pytest
-from party import titles
+from party import Party, titles
 
 
 @pytest.fixture
@@ -97,3 +97,16 @@ def test_undo_can_walk_back_past_a_turn_that_the_table_played_by_itself(party):
         party.host.post("undo")
         party.settle()
     assert party.state() == before
+
+
+@pytest.mark.parametrize("guests", [0, 1])
+def test_a_typed_undo_that_is_sent_again_takes_back_one_turn(server, guests):
+    party = Party(server)
+    for _ in range(guests):
+        party.join("Ann", hero="cleric")
+    for _ in range(2):
+        party.host.say("/use magic missile")
+    assert party.host.say("/undo", request_id="same")["undone"]
+    party.host.say("/undo", 201, request_id="same")
+    assert party.host.track("slot_1") == 3
+    assert sum("undid" in text for text in party.host.heard("event")) == guests
