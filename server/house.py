@@ -18,8 +18,8 @@ from .play.inspector import Inspector
 from .play.inventing import Inventing
 from .play.invites import Invites
 from .play.journal import Memory
-from .play.ledger import Ledger
 from .play.lines import Lines
+from .play.logbook import Logbook
 from .play.recall import Recall
 from .play.seats import Seats
 from .play.shaping import Shaping
@@ -58,29 +58,29 @@ class House:
         self.hob = Hob(self.studio, self.library, self.storytellers)
         self.inspector = Inspector(self.store, self.storytellers)
         self.address = Address(self.store, settings.address)
-        self.ledger = ledger = Ledger(self.store)
+        self.logbook = logbook = Logbook(self.store)
         tellers = self.storytellers
-        backstage = Backstage(ledger, tellers, Recall(self.store, self.encoder))
-        self.conductor = conductor = Conductor(backstage, Webhook(ledger, self.address))
-        self.following = Following(ledger, tellers, conductor.crew)
-        self.tables = Tables(ledger, self.shelf, tellers, conductor, self.following)
-        self.seats = Seats(ledger, conductor)
-        self.exchange = Exchange(ledger, self.studio, self.tables, self.seats)
-        self.invites = Invites(ledger, self.address)
-        self.heroes = Heroes(ledger, tellers)
-        self.talk = Talk(ledger)
-        self.declaring = Declaring(ledger, tellers, conductor)
-        self.turns = Turns(ledger, conductor, self.declaring)
-        self.undoing = Undoing(ledger, tellers, conductor, self.turns)
-        self.memory = Memory(ledger)
-        self.directing = Directing(ledger, tellers, conductor, self.turns)
-        self.conversation = Conversation(ledger, tellers, conductor.crew, self.encoder)
-        self.deciding = Deciding(ledger, conductor, self.turns, self.undoing)
-        self.inventing = Inventing(ledger, tellers, conductor, self.turns)
-        pins = Pins(ledger, self.shelf, archive)
-        self.adopting = Adopting(ledger, self.shelf, archive, pins, conductor, self.turns)
-        self.inventions = Inventions(ledger, self.studio, pins, self.seats, self.inventing, self.turns)
-        self.workings = Workings(ledger, conductor, self.turns, self.declaring)
+        backstage = Backstage(logbook, tellers, Recall(self.store, self.encoder))
+        self.conductor = conductor = Conductor(backstage, Webhook(logbook, self.address))
+        self.following = Following(logbook, tellers, conductor.crew)
+        self.tables = Tables(logbook, self.shelf, tellers, conductor, self.following)
+        self.seats = Seats(logbook, conductor)
+        self.exchange = Exchange(logbook, self.studio, self.tables, self.seats)
+        self.invites = Invites(logbook, self.address)
+        self.heroes = Heroes(logbook, tellers)
+        self.talk = Talk(logbook)
+        self.declaring = Declaring(logbook, tellers, conductor)
+        self.turns = Turns(logbook, conductor, self.declaring)
+        self.undoing = Undoing(logbook, tellers, conductor, self.turns)
+        self.memory = Memory(logbook)
+        self.directing = Directing(logbook, tellers, conductor, self.turns)
+        self.conversation = Conversation(logbook, tellers, conductor.crew, self.encoder)
+        self.deciding = Deciding(logbook, conductor, self.turns, self.undoing)
+        self.inventing = Inventing(logbook, tellers, conductor, self.turns)
+        pins = Pins(logbook, self.shelf, archive)
+        self.adopting = Adopting(logbook, self.shelf, archive, pins, conductor, self.turns)
+        self.inventions = Inventions(logbook, self.studio, pins, self.seats, self.inventing, self.turns)
+        self.workings = Workings(logbook, conductor, self.turns, self.declaring)
         self.shaping = Shaping(self.turns)
         self.lines = Lines(
             self.turns,
@@ -93,7 +93,7 @@ class House:
             self.inventing,
             self.workings,
         )
-        self.gm = Gm(ledger, conductor, self.turns, self.declaring)
+        self.gm = Gm(logbook, conductor, self.turns, self.declaring)
 
     @cached_property
     def host_token(self) -> str:
@@ -106,7 +106,7 @@ class House:
 
     def keep_time(self) -> None:
         """From now on, rounds whose time is up are played, and other processes are heard."""
-        self.ledger.hear_others()
+        self.logbook.hear_others()
         self.conductor.crew.spawn("", "timekeeper", self.conductor.keep_time())
 
     async def wind_down(self) -> None:

@@ -13,9 +13,7 @@ from ..rules.ability import Ability
 from ..rules.adventure import Challenge, Exit, Option, Result, Topic
 from ..rules.base import HOUR, PASSED
 from ..rulings import Refused, Told
-from ..sheet.access import lacks
 from ..sheet.make_up import NOTHING, Given
-from ..sheet.sheet import Sheet
 from ..sheet.situation import Situation
 from ..words.plain import listed
 from .attempts import declared, trial_for, try_once
@@ -149,21 +147,6 @@ def _near_miss(situation: Situation, ability: Ability, challenges: list[Challeng
             if not any(aspect.id in (weaving.form, weaving.element) for aspect in missed):
                 wanted = listed([f"{each.name}: {each.word[fit.words[each.id][0]].name}" for each in missed])
                 return f"That is the right idea for “{option.label}”, but it takes {wanted}."
-    return None
-
-
-def fitting_words(sheet: Sheet, challenge: Challenge) -> dict[str, str] | None:
-    """Those of a working that would pass it, if they have the access. Of each list, the first that they can use."""
-    weaving = sheet.system.powers.weaving
-    for fit in challenge.workings if weaving else ():
-        assert weaving is not None
-        # An aspect that it leaves open, and that has no usual word, can be any of theirs.
-        lists = {each.id: tuple(each.word) for each in weaving.aspects if each.usual is None} | dict(fit.words)
-        theirs = {name: [word for word in words if not lacks(sheet, {name: word})] for name, words in lists.items()}
-        if all(theirs.values()):
-            words = weaving.settled({name: words[0] for name, words in theirs.items()})
-            if not (fit.misses(words) or lacks(sheet, words)):
-                return words
     return None
 
 

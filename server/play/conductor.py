@@ -39,7 +39,7 @@ def _moves_for(game: Game, seat: SeatRow, who: str) -> bool:
 class Conductor:
     def __init__(self, backstage: Backstage, webhook: Webhook) -> None:
         self.crew = Crew(backstage, self.advance)
-        self._ledger, self._store, self._webhook = backstage.ledger, backstage.ledger.store, webhook
+        self._logbook, self._store, self._webhook = backstage.logbook, backstage.logbook.store, webhook
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def advance(self, table_id: str, *, now_for: SeatRow | None = None) -> int | None:
@@ -47,7 +47,7 @@ class Conductor:
         async with self._locks.setdefault(table_id, asyncio.Lock()):
             for _ in range(TRIES):
                 try:
-                    return await self._step(await self._ledger.recent(table_id), now_for)
+                    return await self._step(await self._logbook.recent(table_id), now_for)
                 except (Stale, Busy):
                     continue
                 except PlayError:  # the table is gone
@@ -60,7 +60,7 @@ class Conductor:
         number = await self.advance(seat.table_id, now_for=seat)
         if number is not None:
             return number
-        if is_running((await self._ledger.recent(seat.table_id)).turns[-1]):
+        if is_running((await self._logbook.recent(seat.table_id)).turns[-1]):
             raise still_running()
         raise PlayError("conflict", "nothing_waits", "The table is not waiting for anyone.")
 
@@ -81,7 +81,7 @@ class Conductor:
     async def claim(self, last: TurnRow) -> TurnRow:
         """Takes up a turn that was waiting for an answer."""
         changes = {"status": "judging", "asking": None, "notice": "", "lease": fresh_lease()}
-        return await self._ledger.write(last.table_id, self._store.turns.write, last, changes)
+        return await self._logbook.write(last.table_id, self._store.turns.write, last, changes)
 
     async def _step(self, game: Game, now_for: SeatRow | None) -> int | None:
         table, last, now = game.table, game.turns[-1], now_for is not None
@@ -102,7 +102,7 @@ class Conductor:
         if last.held:
             if game.gm is not None and game.options.review and not now:
                 return await self._wait(game, f"review {last.number}", [game.gm], timed=False)
-            await self._ledger.write(table.id, self._store.turns.write, last, {"status": "done", "held": False})
+            await self._logbook.write(table.id, self._store.turns.write, last, {"status": "done", "held": False})
             if now:
                 self.crew.spawn(table.id, "advance", self._advance_later(table.id))
                 return last.number
@@ -142,7 +142,7 @@ class Conductor:
         actors = game.state.actors
         said = [Said(seat=None, hero=who, name=actors[who].name, line="Carry on", by="orders") for who in idle]
         row = new_turn(table.id, said)
-        await self._ledger.write(table.id, self._store.turns.open, row, table.head, ())
+        await self._logbook.write(table.id, self._store.turns.open, row, table.head, ())
         turn = self.crew.turn(game, row)
         self.crew.start(turn, turn.resolve([]))
         return row.number
@@ -153,7 +153,7 @@ class Conductor:
     async def _finish_round(self, game: Game, up: str) -> int:
         """One that stopped for the GM's creature. Those who have had their turn in it are not given another."""
         row = new_turn(game.table.id, [])
-        await self._ledger.write(row.table_id, self._store.turns.open, row, game.table.head, ())
+        await self._logbook.write(row.table_id, self._store.turns.open, row, game.table.head, ())
         turn = self.crew.turn(game, row)
         self.crew.start(turn, turn.resolve([by_the_rules(up)]))
         return row.number
@@ -165,7 +165,7 @@ class Conductor:
         up = hand_run_turn(game.state) if not party.up else None
         row = new_turn(table.id, said)
         playing = game.snapshot.declarations if party.is_on else party.ready
-        await self._ledger.write(table.id, self._store.turns.open, row, table.head, playing)
+        await self._logbook.write(table.id, self._store.turns.open, row, table.head, playing)
         turn = self.crew.turn(game, row)
         preface = [ALLOWED] if any(each.waived for each in said) else []
         self.crew.start(turn, turn.resolve([*([by_the_rules(up)] if up else []), *declarations], preface))
@@ -177,7 +177,7 @@ class Conductor:
         deadline = (None if is_new else table.deadline) or time.time() + timer if timed and timer else None
         if not is_new and deadline == table.deadline:
             return
-        if not await self._ledger.write(table.id, self._store.set_wait, table, waits_for, deadline):
+        if not await self._logbook.write(table.id, self._store.set_wait, table, waits_for, deadline):
             raise Stale
         if is_new and waits_for and awaited and game.options.webhook:
             self.crew.spawn(table.id, "webhook", self._webhook.send(game, awaited, deadline))
@@ -193,7 +193,7 @@ class Conductor:
                 changes = {"status": "refused", "notice": FIGHT_IS_OVER}
             else:
                 continue
-            await self._ledger.write(row.table_id, self._store.declarations.write, row, changes)
+            await self._logbook.write(row.table_id, self._store.declarations.write, row, changes)
             lapsed = True
         return lapsed
 
@@ -201,5 +201,5 @@ class Conductor:
         lost = [row for row in game.snapshot.declarations if row.status == "judging" and row.lease < time.time()]
         for row in lost:
             changes = {"status": "refused", "notice": "The server stopped before this line was read. Send it again."}
-            await self._ledger.write(row.table_id, self._store.declarations.write, row, changes)
+            await self._logbook.write(row.table_id, self._store.declarations.write, row, changes)
         return bool(lost)

@@ -41,7 +41,7 @@ def keeping_lease(renew: Callable[[float], None]) -> Generator[None]:
 
 class Crew:
     def __init__(self, backstage: Backstage, after_turn: Callable[[str], Awaitable[object]]) -> None:
-        self._backstage, self._ledger, self._after_turn = backstage, backstage.ledger, after_turn
+        self._backstage, self._logbook, self._after_turn = backstage, backstage.logbook, after_turn
         self._tasks: dict[asyncio.Task[None], tuple[str, Job]] = {}
 
     def turn(self, game: Game, row: TurnRow) -> Turn:
@@ -59,7 +59,7 @@ class Crew:
         """Call it when a turn has been told."""
         job, stage = (turn.table_id, "scribe"), self._backstage
         if turn.number % HISTORY_STEP == 0 and job not in self._tasks.values():
-            self.spawn(*job, write_up(stage.ledger, stage.storytellers, stage.recall, turn.table_id, turn.number))
+            self.spawn(*job, write_up(stage.logbook, stage.storytellers, stage.recall, turn.table_id, turn.number))
 
     def stop(self, table_id: str, job: Job | None = None) -> None:
         """Saves a model's effort on what is gone. Its writes would be dropped anyway."""
@@ -97,7 +97,7 @@ class Crew:
     async def _work(self, turn: Turn, work: Coroutine[Any, Any, None]) -> None:
         try:
             with (
-                keeping_lease(lambda lease: self._ledger.store.turns.renew(turn.row, lease)),
+                keeping_lease(lambda lease: self._logbook.store.turns.renew(turn.row, lease)),
                 metrics.TURNS_AT_WORK.track_inprogress(),
                 metrics.TURN_SECONDS.time(),
             ):
@@ -124,7 +124,7 @@ class Crew:
     async def _close(self, row: TurnRow, cause: str) -> None:
         """Works from what is stored, not from what the worker believed."""
         with suppress(Stale, PlayError):
-            game = await self._ledger.recent(row.table_id)
+            game = await self._logbook.recent(row.table_id)
             last = game.turns[-1]
             if last.number == row.number and is_running(last):
                 await self.turn(game, last).end_plainly(cause)

@@ -16,7 +16,7 @@ from .conductor import Conductor
 from .crew import is_running, keeping_lease
 from .errors import PlayError, dropping_late_writes, not_yours
 from .game import Game
-from .ledger import Ledger
+from .logbook import Logbook
 from .party_views import DeclarationView, view_declaration
 from .reading import read_line
 from .records import Said
@@ -40,16 +40,16 @@ def _job(number: int) -> str:
 
 
 class Declaring:
-    def __init__(self, ledger: Ledger, storytellers: Storytellers, conductor: Conductor) -> None:
-        self._ledger, self._storytellers, self._conductor = ledger, storytellers, conductor
-        self._crew, self._store = conductor.crew, ledger.store.declarations
+    def __init__(self, logbook: Logbook, storytellers: Storytellers, conductor: Conductor) -> None:
+        self._logbook, self._storytellers, self._conductor = logbook, storytellers, conductor
+        self._crew, self._store = conductor.crew, logbook.store.declarations
 
     async def declare(self, game: Game, said: Said, read: Read | None, request_id: str | None) -> DeclarationRow:
         """With no `read`, the judge reads the line while the table goes on. Raises `Stale` for a request id in use."""
         row = new_declaration(
             game.table.id, said, request_id, **(await self._outcome(game, said, read) if read else {})
         )
-        await self._ledger.write(row.table_id, self._store.add, row)
+        await self._logbook.write(row.table_id, self._store.add, row)
         self._stop_reading(game, row.hero)
         if read is None:
             self._crew.spawn(row.table_id, _job(row.number), self._judge(game, row, said))
@@ -62,7 +62,7 @@ class Declaring:
         said = Said.model_validate_json(row.said)
         changes = await self._outcome(game, said, read) if read else {"status": "dropped", "asking": None}
         with dropping_late_writes():
-            await self._ledger.write(row.table_id, self._store.write, row, changes)
+            await self._logbook.write(row.table_id, self._store.write, row, changes)
         await self._conductor.advance(row.table_id)
         return row
 
@@ -71,17 +71,17 @@ class Declaring:
         for row in rows:
             said = Said.model_validate_json(row.said).but(waived=True).model_dump_json()
             with dropping_late_writes():
-                await self._ledger.write(
+                await self._logbook.write(
                     row.table_id, self._store.write, row, {"status": "ready", "said": said, "notice": ""}
                 )
         await self._conductor.advance(rows[0].table_id)
 
     async def withdraw(self, seat: SeatRow) -> None:
-        game = await self._ledger.recent(seat.table_id)
+        game = await self._logbook.recent(seat.table_id)
         hero = game.hero_of(seat)
         if hero is None:
             raise not_yours("You have no hero at this table.")
-        await self._ledger.write(seat.table_id, self._ledger.store.company.drop_declarations, seat.table_id, hero)
+        await self._logbook.write(seat.table_id, self._logbook.store.company.drop_declarations, seat.table_id, hero)
         self._stop_reading(game, hero)
         await self._conductor.advance(seat.table_id)
 
@@ -90,8 +90,8 @@ class Declaring:
         if wait:  # or each of a round's requests would read the table again at every other one's write
             await self._crew.finished(seat.table_id, _job(number))
         while True:
-            bell = self._ledger.bell(seat.table_id)
-            game = await self._ledger.read(self._ledger.store.reads.snapshot, seat.table_id, last=1)
+            bell = self._logbook.bell(seat.table_id)
+            game = await self._logbook.latest(seat.table_id)
             # An open one must be of the same moment as its round, or the last to be read would not see that it is due.
             row = next((each for each in game.snapshot.declarations if each.number == number), None)
             row = row or await asyncio.to_thread(self._store.one, seat.table_id, number)
@@ -102,7 +102,7 @@ class Declaring:
             about_to_play = row.status == "ready" and (is_next or (party.is_due and last.status != "waiting"))
             if not (wait and (row.status == "judging" or (about_to_play and row.hero in game.heroes))):
                 return view_declaration(game, seat, row)
-            await self._ledger.wait(bell)
+            await self._logbook.wait(bell)
             if not bell.is_set():
                 await self._conductor.advance(seat.table_id)
 
@@ -122,7 +122,7 @@ class Declaring:
             log.exception("A line could not be read")
             changes = {"status": "refused", "notice": "The server hit a fault (its log has the cause). Send it again."}
         with suppress(Stale, StoreError):  # it was revised meanwhile, or else its lease runs out
-            await self._ledger.write(row.table_id, self._store.write, row, changes)
+            await self._logbook.write(row.table_id, self._store.write, row, changes)
             await asyncio.shield(self._conductor.advance(row.table_id))
 
     async def _outcome(self, game: Game, said: Said, read: Read) -> dict[str, Any]:

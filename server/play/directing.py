@@ -5,7 +5,7 @@ from .conductor import Conductor, new_turn
 from .crew import is_running
 from .errors import PlayError, dropping_late_writes, not_yours, tidy
 from .game import Game
-from .ledger import Ledger
+from .logbook import Logbook
 from .records import EDITED, Said
 from .rounds import is_at_ease
 from .storytellers import GM, Storytellers
@@ -19,9 +19,9 @@ MAX_NARRATION, MAX_WISH = 6000, 300
 class Directing:
     """Where a method takes `number`, it acts only if that is still the last turn."""
 
-    def __init__(self, ledger: Ledger, storytellers: Storytellers, conductor: Conductor, turns: Turns) -> None:
-        self._ledger, self._storytellers, self._conductor, self._turns = ledger, storytellers, conductor, turns
-        self._store, self._crew = ledger.store.turns, conductor.crew
+    def __init__(self, logbook: Logbook, storytellers: Storytellers, conductor: Conductor, turns: Turns) -> None:
+        self._logbook, self._storytellers, self._conductor, self._turns = logbook, storytellers, conductor, turns
+        self._store, self._crew = logbook.store.turns, conductor.crew
 
     async def retell(self, seat: SeatRow, number: int | None = None, wish: str = "") -> int:
         """Narrates the last turn afresh. Nothing is rolled again."""
@@ -35,7 +35,7 @@ class Directing:
         claim = {"status": "narrating", "narration": "", "notice": "", "tellings": last.tellings + 1}
         claim |= {"held": game.options.review and game.gm is not None, "lease": fresh_lease()}
         with dropping_late_writes():
-            row = await self._ledger.write(seat.table_id, self._store.write, last, claim)
+            row = await self._logbook.write(seat.table_id, self._store.write, last, claim)
         turn = self._crew.turn(game, row)
         self._crew.start(turn, turn.tell(again_after=last, wish=wish))
         return last.number
@@ -51,7 +51,7 @@ class Directing:
         is_new = edited is not None and edited.split() != last.narration.split()
         changes = {"status": "done", "held": False} | ({"narration": edited, "teller": teller} if is_new else {})
         with dropping_late_writes():
-            row = await self._ledger.write(seat.table_id, self._store.write, last, changes, reworded=is_new)
+            row = await self._logbook.write(seat.table_id, self._store.write, last, changes, reworded=is_new)
         self._crew.summarise_if_due(row)
         await self._conductor.advance(seat.table_id)
         return last.number
@@ -71,7 +71,7 @@ class Directing:
         row = new_turn(seat.table_id, [said], request_id)
         row.sqlmodel_update({"status": "narrating", "held": game.options.review and game.gm is not None})
         try:
-            await self._ledger.write(seat.table_id, self._store.open, row, game.table.head)
+            await self._logbook.write(seat.table_id, self._store.open, row, game.table.head)
         except (Busy, Stale):
             if (done := await self._turns.already_made(seat, request_id)) is not None:
                 return done

@@ -15,7 +15,7 @@ from .crew import Crew, is_running
 from .errors import PlayError
 from .game import Game, is_host
 from .inspector import Budget, budget_of
-from .ledger import POLL_SECONDS, Ledger
+from .logbook import POLL_SECONDS, Logbook
 from .party_views import view_message
 from .storytellers import Storytellers
 from .views import Outlook, Standing, Update, view_standing, view_turn
@@ -28,9 +28,9 @@ _T = TypeVar("_T")
 
 
 class Following:
-    def __init__(self, ledger: Ledger, storytellers: Storytellers, crew: Crew) -> None:
-        self._ledger, self._storytellers, self._crew = ledger, storytellers, crew
-        self._store = ledger.store
+    def __init__(self, logbook: Logbook, storytellers: Storytellers, crew: Crew) -> None:
+        self._logbook, self._storytellers, self._crew = logbook, storytellers, crew
+        self._store = logbook.store
         self._listeners: dict[tuple[str, int], list[_Seen]] = {}
         self._reads: dict[Hashable, asyncio.Task[Any]] = {}
         self._closing = self._watching = False
@@ -46,13 +46,13 @@ class Following:
         try:
             await self._sign(seat, 0, time.time() + PRESENT_SECONDS)
             while not self._closing:
-                bell = self._ledger.bell(seat.table_id)
+                bell = self._logbook.bell(seat.table_id)
                 pulse = await self._shared((bell, "pulse"), partial(self._pulse, seat.table_id))
                 if pulse != seen.pulse or seen.running:
                     seen.pulse = pulse
                     if (update := await self._update(seat, seen, bell)) is not None:
                         yield update
-                await self._ledger.wait(bell, POLL_SECONDS if seen.running else IDLE_SECONDS)
+                await self._logbook.wait(bell, POLL_SECONDS if seen.running else IDLE_SECONDS)
         except (PlayError, StoreError):
             return
         finally:
@@ -74,7 +74,7 @@ class Following:
     def end(self) -> None:
         self._closing = True
         self._crew.stop("", "watch")
-        self._ledger.ring()
+        self._logbook.ring()
 
     async def _update(self, opened_by: SeatRow, seen: "_Seen", bell: asyncio.Event) -> Update | None:
         read = partial(self._since, opened_by.table_id, seen.revision)
@@ -114,12 +114,12 @@ class Following:
 
     async def _since(self, table_id: str, revision: int) -> "_Since":
         reads = self._store.reads
-        changed = await self._ledger.read(reads.changes, table_id, revision)
+        changed = await self._logbook.read(reads.changes, table_id, revision)
         rows, now = changed.turns, changed.table.revision
         if rows and rows[-1].number == changed.table.turns and not rows[-1].undone:
             latest = changed = Game(changed.catalog, replace(changed.snapshot, turns=rows[-1:]))
         else:
-            latest = await self._ledger.read(reads.snapshot, table_id, last=1)
+            latest = await self._logbook.latest(table_id)
         await self._crew.rescue(latest)
         said = await asyncio.to_thread(reads.messages_since, table_id, revision, now) if now > revision else ()
         return _Since(rows, changed, latest, said)
@@ -140,7 +140,7 @@ class Following:
                     before, known = known, await asyncio.to_thread(self._store.reads.revisions, tables)
                     for table_id in tables:
                         if table_id not in known or known[table_id] != before.get(table_id):
-                            self._ledger.ring(table_id)
+                            self._logbook.ring(table_id)
                     read_to = {key: max(seen.read_to for seen in each) for key, each in self._listeners.items()}
                     if read_to and time.time() > next_sign:
                         await asyncio.to_thread(self._store.company.stay, read_to, time.time() + PRESENT_SECONDS)
@@ -150,7 +150,7 @@ class Following:
 
     async def _sign(self, seat: SeatRow, read_to: int, here_until: float | None) -> None:
         with suppress(StoreError):
-            await self._ledger.write(seat.table_id, self._store.company.see, seat, read_to, here_until)
+            await self._logbook.write(seat.table_id, self._store.company.see, seat, read_to, here_until)
 
 
 def _standing(

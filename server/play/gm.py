@@ -1,12 +1,12 @@
 """The GM's seat."""
 
-from ..store import Busy, SeatRow, Stale
+from ..store import SeatRow
 from .conductor import Conductor, new_turn
 from .declaring import Declaring
 from .directing import checked_narration
 from .errors import not_yours
 from .game import is_host
-from .ledger import Ledger
+from .logbook import Logbook
 from .orders import Order, Tell, carried_out
 from .records import Said
 from .rounds import awaits_the_host, overrulable
@@ -17,8 +17,8 @@ from .turns import Declared, Made, Turns, busy
 
 
 class Gm:
-    def __init__(self, ledger: Ledger, conductor: Conductor, turns: Turns, declaring: Declaring) -> None:
-        self._ledger, self._conductor, self._turns, self._declaring = ledger, conductor, turns, declaring
+    def __init__(self, logbook: Logbook, conductor: Conductor, turns: Turns, declaring: Declaring) -> None:
+        self._logbook, self._conductor, self._turns, self._declaring = logbook, conductor, turns, declaring
 
     async def order(
         self, seat: SeatRow, order: Order, request_id: str | None = None, number: int | None = None
@@ -49,12 +49,8 @@ class Gm:
         )
         if isinstance(order, Tell):
             row.sqlmodel_update({"status": "done", "narration": checked_narration(order.text), "teller": GM})
-        try:
-            await self._ledger.write(seat.table_id, self._ledger.store.turns.open, row, game.table.head)
-        except (Busy, Stale):
-            if (done := await self._turns.already_made(seat, request_id)) is not None:
-                return done
-            raise busy(game) from None
+        if (done := await self._turns.open(game, seat, row)) is not None:
+            return done
         if isinstance(order, Tell):
             self._conductor.crew.summarise_if_due(row)
         else:

@@ -27,7 +27,7 @@ from ..views.pack import PackView, view_pack
 from .encounters import EncounterView, Lineup, view_encounter
 from .errors import PlayError, not_yours, tidy, tidy_name
 from .game import Game, is_in_charge
-from .ledger import Ledger
+from .logbook import Logbook
 from .storytellers import Charge, Storytellers
 
 MAX_DESCRIPTION = 1000
@@ -47,8 +47,8 @@ class Drafted(CreatorView):
 
 
 class Heroes:
-    def __init__(self, ledger: Ledger, storytellers: Storytellers) -> None:
-        self._ledger, self._storytellers = ledger, storytellers
+    def __init__(self, logbook: Logbook, storytellers: Storytellers) -> None:
+        self._logbook, self._storytellers = logbook, storytellers
 
     async def draft(
         self, world: World, drafting: Drafting, *, may_write: bool, charge: Charge | None = None
@@ -69,17 +69,17 @@ class Heroes:
         return Drafted(**dict(await asyncio.to_thread(view_creator, world, plan)), notice=notice)
 
     async def world_of(self, table_id: str) -> World:
-        return world_for_newcomers(await self._game(table_id))
+        return world_for_newcomers(await self._logbook.latest(table_id))
 
     async def world_in_play(self, table_id: str) -> World:
-        return (await self._game(table_id)).world
+        return (await self._logbook.latest(table_id)).world
 
     async def growth(self, seat: SeatRow, who: str | None = None) -> GrowthView:
-        game = await self._game(seat.table_id)
+        game = await self._logbook.latest(seat.table_id)
         return await asyncio.to_thread(view_growth, game.situation, own_hero(game, seat, who))
 
     async def pack(self, seat: SeatRow, who: str | None = None) -> PackView:
-        game = await self._game(seat.table_id)
+        game = await self._logbook.latest(seat.table_id)
         return await asyncio.to_thread(view_pack, game.situation, own_hero(game, seat, who))
 
     async def catalog(self, seat: SeatRow) -> CatalogView:
@@ -90,11 +90,8 @@ class Heroes:
     async def encounter(self, seat: SeatRow, lineup: Lineup) -> EncounterView:
         if not is_in_charge(seat):
             raise not_yours("That is for the host and the GM.")
-        game = await self._game(seat.table_id)
+        game = await self._logbook.latest(seat.table_id)
         return await asyncio.to_thread(lambda: view_encounter(game.world, lineup, party_of(game.situation)))
-
-    async def _game(self, table_id: str) -> Game:
-        return await self._ledger.read(self._ledger.store.reads.snapshot, table_id, last=1)
 
 
 def make_hero(world: World, plan: Plan, level: int, *, may_write: bool) -> Actor:

@@ -21,7 +21,7 @@ from ...engine.rulings import Refused
 from ...engine.words.plain import sentence
 from ..actions import Word
 from ..providers import ProviderError
-from ..store import Busy, SeatRow, Stale
+from ..store import SeatRow
 from ..storyteller import proposer
 from ..storyteller.calls import BadCall
 from ..storyteller.inventor import Idea, suited
@@ -30,13 +30,13 @@ from .conductor import Conductor, new_turn
 from .errors import PlayError, not_yours, tidy, tidy_name
 from .game import Game, is_in_charge, need_host
 from .heroes import own_hero
-from .ledger import Ledger
+from .logbook import Logbook
 from .proposing import ProposalView, Proposing, proposed, view_proposal
 from .records import Said
 from .rounds import refusal_of
 from .storytellers import Charge, Storytellers
 from .talk import scoped
-from .turns import Made, Turns, busy
+from .turns import Made, Turns
 from .workbench import Weighing, Workbench, key_of, openings_for
 
 MAX_WISH = 400
@@ -74,8 +74,8 @@ class Verdict(BaseModel, extra="forbid"):
 
 
 class Inventing:
-    def __init__(self, ledger: Ledger, storytellers: Storytellers, conductor: Conductor, turns: Turns) -> None:
-        self._ledger, self._storytellers, self._crew, self._turns = ledger, storytellers, conductor.crew, turns
+    def __init__(self, logbook: Logbook, storytellers: Storytellers, conductor: Conductor, turns: Turns) -> None:
+        self._logbook, self._storytellers, self._crew, self._turns = logbook, storytellers, conductor.crew, turns
 
     async def kept(self, seat: SeatRow, who: str | None = None) -> DraftView:
         """What the hero could invent, with the draft that the table holds for them, if any."""
@@ -91,7 +91,7 @@ class Inventing:
 
         async def work() -> None:
             with suppress(PlayError):
-                await asyncio.to_thread(rehearse, await self._ledger.recent(seat.table_id))
+                await asyncio.to_thread(rehearse, await self._logbook.recent(seat.table_id))
 
         self._crew.spawn(seat.table_id, "warm up", work())
 
@@ -320,12 +320,8 @@ class Inventing:
         hero = game.hero_of(seat) if getattr(command, "who", None) == game.hero_of(seat) else None
         name = game.state.actors[hero].name if hero else seat.name
         row = new_turn(seat.table_id, [Said(seat=seat.number, hero=hero, name=name, line=line)], request_id)
-        try:
-            await self._ledger.write(seat.table_id, self._ledger.store.turns.open, row, game.table.head)
-        except (Busy, Stale):
-            if (done := await self._turns.already_made(seat, request_id)) is not None:
-                return done
-            raise busy(game) from None
+        if (done := await self._turns.open(game, seat, row)) is not None:
+            return done
         turn = self._crew.turn(game, row)
         self._crew.start(turn, turn.aside(Deed(command=command, title=line)))
         return row.number

@@ -10,7 +10,7 @@ from ..views import SheetView
 from .address import Address
 from .errors import PlayError, dropping_late_writes
 from .game import need_host, ready_of
-from .ledger import Ledger
+from .logbook import Logbook
 from .seats import new_token
 from .worlds import view_heroes
 
@@ -37,8 +37,8 @@ class Invitation(Record):
 
 
 class Invites:
-    def __init__(self, ledger: Ledger, address: Address) -> None:
-        self._ledger, self._address, self._store = ledger, address, ledger.store.company
+    def __init__(self, logbook: Logbook, address: Address) -> None:
+        self._logbook, self._address, self._store = logbook, address, logbook.store.company
 
     async def all(self, seat: SeatRow, reached_at: str) -> list[InviteView]:
         """Until the host gives a public address, links use the one at which they reached the server."""
@@ -75,7 +75,7 @@ class Invites:
         return row
 
     async def view(self, invite: InviteRow) -> Invitation:
-        game = await self._ledger.read(self._ledger.store.reads.snapshot, invite.table_id, last=1)
+        game = await self._logbook.latest(invite.table_id)
         return Invitation(
             table=game.table.id,
             title=game.table.title,

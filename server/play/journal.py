@@ -16,7 +16,7 @@ from ..storyteller.memory.notes import FACTS, MAX_ABOUT, UNFINISHED, Note
 from ..storyteller.memory.scribe import MAX_SUMMARY
 from .errors import PlayError, no_such_table, not_yours, tidy
 from .game import is_in_charge
-from .ledger import Ledger
+from .logbook import Logbook
 from .recall import note_in, row_for
 
 PAGE_NOTES, MAX_PINNED, RECAP_EVENTS = 100, 20, 4
@@ -94,8 +94,8 @@ def is_after_a_break(played_at: float) -> bool:
 
 
 class Memory:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger, self._notes = ledger, ledger.store.notes
+    def __init__(self, logbook: Logbook) -> None:
+        self._logbook, self._notes = logbook, logbook.store.notes
 
     async def journal(self, seat: SeatRow, before: int | None = None) -> Journal:
         """The latest of each kind. `before` pages through the events."""
@@ -116,7 +116,7 @@ class Memory:
         async def latest(most: int, *kinds: str) -> list[NoteRow]:
             return await asyncio.to_thread(self._notes.latest, seat.table_id, kinds, most, secrets=False)
 
-        game = await self._ledger.read(self._ledger.store.reads.snapshot, seat.table_id, last=1)
+        game = await self._logbook.latest(seat.table_id)
         state, events = game.state, await latest(RECAP_EVENTS, "event")
         return Recap(
             is_due=game.turns[-1].number > 1 and is_after_a_break(game.table.played_at),
@@ -145,7 +145,7 @@ class Memory:
             await self._check_room_to_pin(seat)
         row = row_for(seat.table_id, note, HOST, 0).sqlmodel_update({"pinned": new.pinned})
         try:
-            await self._ledger.write(seat.table_id, self._notes.add, seat.table_id, [row])
+            await self._logbook.write(seat.table_id, self._notes.add, seat.table_id, [row])
         except Stale:
             raise no_such_table() from None
         return _view(row)
@@ -180,7 +180,7 @@ class Memory:
 
     async def _write(self, seat: SeatRow, number: int, changes: dict[str, Any]) -> NoteRow:
         try:
-            return await self._ledger.write(seat.table_id, self._notes.change, seat.table_id, number, changes)
+            return await self._logbook.write(seat.table_id, self._notes.change, seat.table_id, number, changes)
         except Stale:
             raise _no_such_note() from None
 

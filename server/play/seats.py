@@ -23,7 +23,7 @@ from .conductor import Conductor
 from .errors import PlayError, moved_on, no_such_table, not_yours, tidy_name
 from .game import Game, choices_of, is_in_charge, need_host, ready_of
 from .heroes import make_newcomer
-from .ledger import Ledger
+from .logbook import Logbook
 from .talk import event
 
 MAX_PLAYERS, MAX_SEATS = 8, 40
@@ -62,8 +62,8 @@ class Seated(Record):
 
 
 class Seats:
-    def __init__(self, ledger: Ledger, conductor: Conductor) -> None:
-        self._ledger, self._conductor, self._store = ledger, conductor, ledger.store.company
+    def __init__(self, logbook: Logbook, conductor: Conductor) -> None:
+        self._logbook, self._conductor, self._store = logbook, conductor, logbook.store.company
 
     async def host(self, table_id: str) -> SeatRow:
         seat = await asyncio.to_thread(self._store.seat, table_id, HOST_SEAT)
@@ -75,11 +75,11 @@ class Seats:
         return await asyncio.to_thread(self._store.holder, token) if token and token.isascii() else None
 
     async def check_name(self, invite: InviteRow, name: str) -> None:
-        seats = list((await self._game(invite.table_id)).seats.values())
+        seats = list((await self._logbook.latest(invite.table_id)).seats.values())
         _check_name(seats, SeatRow(table_id=invite.table_id, number=0, name=tidy_name(name, "name"), role=invite.role))
 
     async def join(self, invite: InviteRow, joining: Joining) -> Seated:
-        game, name = await self._game(invite.table_id), tidy_name(joining.name, "name")
+        game, name = await self._logbook.latest(invite.table_id), tidy_name(joining.name, "name")
         news = event(invite.table_id, f"{name} joins {_AS[invite.role]}.")
 
         plan = joining.plan if invite.role == "player" else None
@@ -103,7 +103,7 @@ class Seats:
         return Seated(table=seat.table_id, seat=seat.number, token=seat.token or "")
 
     async def change(self, caller: SeatRow, number: int, change: SeatChange) -> None:
-        given, game = change.model_dump(exclude_none=True), await self._game(caller.table_id)
+        given, game = change.model_dump(exclude_none=True), await self._logbook.latest(caller.table_id)
         if number != caller.number or "role" in given:
             need_host(caller, "change another's seat, or anyone's role")
         if number != caller.number and given.keys() - {"away", "role", "hero"}:
@@ -139,7 +139,7 @@ class Seats:
         """The seat's present hero, if it has one, leaves the story."""
         if not is_in_charge(caller):
             raise not_yours("Only the host or the GM can give a seat another hero.")
-        game, news = await self._game(caller.table_id), event(caller.table_id, "")
+        game, news = await self._logbook.latest(caller.table_id), event(caller.table_id, "")
         if game.state.conflicts or game.state.pending:
             raise PlayError("conflict", "in_fight", "A new hero must wait until no fight or question is under way.")
         if isinstance(plan, Traveller):
@@ -189,9 +189,6 @@ class Seats:
         seat = await self._rearrange(caller.table_id, rekey, news)
         return Seated(table=seat.table_id, seat=seat.number, token=seat.token or "")
 
-    async def _game(self, table_id: str) -> Game:
-        return await self._ledger.read(self._ledger.store.reads.snapshot, table_id, last=1)
-
     async def _rearrange(
         self,
         table_id: str,
@@ -200,7 +197,7 @@ class Seats:
         catalog: str | None = None,
     ) -> SeatRow:
         try:
-            seat = await self._ledger.write(table_id, self._store.rearrange, table_id, change, news, catalog)
+            seat = await self._logbook.write(table_id, self._store.rearrange, table_id, change, news, catalog)
         except Stale:
             raise no_such_table() from None
         except Busy:

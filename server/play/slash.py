@@ -49,7 +49,7 @@ HELP = {
     "/rest [KIND]": "take a rest",
     "/wait [TIME]": "let time pass, as in /wait 2 hours",
     "/look": "have the scene described again",
-    "/move PLACE, /end, /flee": "in a fight: change zone, end your turn, run",
+    "/move PLACE, /end, /flee, /surrender": "in a fight: change zone, end your turn, run, give up",
     "/act NAME [N] [on WHOM] [SPOT]": "where there is an action pool, spend dice, as in /act strike 3 arm",
     "/drop attack, /drop defend": "make a duel's secret choice",
     "/goal N SKILL, SKILL [twice]": "set a solo goal",

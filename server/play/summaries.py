@@ -10,7 +10,7 @@ from ..store.memory import SCRIBE
 from ..storyteller.calls import BadCall
 from ..storyteller.memory.scribe import summarise
 from .errors import PlayError
-from .ledger import Ledger
+from .logbook import Logbook
 from .recall import Recall
 from .storytellers import Charge, Storytellers
 
@@ -20,14 +20,14 @@ WORTH_A_SUMMARY = 3000  # characters of story
 MAX_TURNS = 40
 
 
-async def write_up(ledger: Ledger, storytellers: Storytellers, recall: Recall, table_id: str, through: int) -> None:
-    store = ledger.store
+async def write_up(logbook: Logbook, storytellers: Storytellers, recall: Recall, table_id: str, through: int) -> None:
+    store = logbook.store
     with suppress(Stale, StoreError, PlayError):  # a turn was undone meanwhile, or the game deleted
         if (provider := await storytellers.provider("scribe", Charge(table_id))) is None:
             return
         old = await asyncio.to_thread(store.notes.latest, table_id, ["summary"], 1, secrets=True)
         after, so_far = (old[0].turn, old[0].text) if old else (0, "")
-        game = await ledger.read(store.reads.snapshot, table_id, last=MAX_TURNS, after=after, before=through + 1)
+        game = await logbook.read(store.reads.snapshot, table_id, last=MAX_TURNS, after=after, before=through + 1)
         rows = [turn for turn in game.turns if turn.narration and turn.status == "done" and not turn.held]
         if sum(len(turn.narration) for turn in rows) < WORTH_A_SUMMARY:
             return
@@ -39,4 +39,4 @@ async def write_up(ledger: Ledger, storytellers: Storytellers, recall: Recall, t
             return
         covered = rows[: minutes.turns]
         notes = await recall.rows(table_id, minutes.notes, SCRIBE, covered[-1].number)
-        await ledger.write(table_id, store.notes.add, table_id, notes, covered)
+        await logbook.write(table_id, store.notes.add, table_id, notes, covered)

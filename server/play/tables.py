@@ -34,7 +34,7 @@ from .errors import PlayError, no_such_table, not_yours, tidy
 from .following import Following
 from .game import Game, is_host, is_in_charge, need_host
 from .heroes import make_hero, world_at
-from .ledger import Ledger
+from .logbook import Logbook
 from .party_views import view_message
 from .recall import row_for
 from .records import RULINGS, Choices, Options, Timer, UndoPolicy
@@ -88,11 +88,11 @@ class OptionsChange(BaseModel, extra="forbid"):
 
 class Tables:
     def __init__(
-        self, ledger: Ledger, shelf: Shelf, storytellers: Storytellers, conductor: Conductor, following: Following
+        self, logbook: Logbook, shelf: Shelf, storytellers: Storytellers, conductor: Conductor, following: Following
     ) -> None:
-        self._ledger, self._shelf, self._storytellers = ledger, shelf, storytellers
+        self._logbook, self._shelf, self._storytellers = logbook, shelf, storytellers
         self._conductor, self._following = conductor, following
-        self._store, self._crew = ledger.store, conductor.crew
+        self._store, self._crew = logbook.store, conductor.crew
 
     async def create(self, new: NewGame, world: World | None = None, brought: Traveller | None = None) -> SeatRow:
         """Gives the host's seat. `world` is for one that is not on the shelf, and `brought` for a hero from a file."""
@@ -119,7 +119,7 @@ class Tables:
             secrets.token_bytes(32),
         )
         start = _begin(world, hero, adventure, SecretDice(secret), new.grains)
-        digest_of_world, catalog = await asyncio.to_thread(self._ledger.pin, world)
+        digest_of_world, catalog = await asyncio.to_thread(self._logbook.pin, world)
         own_title = shorten(premise, 60, placeholder="…").strip("…") or world.name
         table = TableRow(
             id=secrets.token_hex(6),
@@ -161,7 +161,7 @@ class Tables:
         notes = [row_for(table.id, note, STORY, 1) for note in chronicle(None, situation, rulings, quoting=True)]
         await asyncio.to_thread(self._store.create_table, table, catalog, seat, opening, entry, notes)
         if opening.status == "narrating":
-            turn = self._crew.turn(await self._ledger.recent(table.id), opening)
+            turn = self._crew.turn(await self._logbook.recent(table.id), opening)
             self._crew.start(turn, turn.tell())
         return seat
 
@@ -169,7 +169,7 @@ class Tables:
         return [summarise(*found) for found in await asyncio.to_thread(self._store.tables, ids)]
 
     async def view(self, seat: SeatRow) -> TableView:
-        game = await self._ledger.read(self._store.reads.snapshot, seat.table_id, last=PAGE_TURNS)
+        game = await self._logbook.read(self._store.reads.snapshot, seat.table_id, last=PAGE_TURNS)
         if await self._crew.rescue(game):
             return await self.view(seat)
         seat = game.snapshot.seats[seat.number - 1]
@@ -177,13 +177,13 @@ class Tables:
         return TableView(**dict(summarise(game.table, game.snapshot.seats)), **dict(standing), **dict(log))
 
     async def history(self, seat: SeatRow, before: int | None, limit: int = PAGE_TURNS) -> Log:
-        game = await self._ledger.read(self._store.reads.snapshot, seat.table_id, last=limit, before=before)
+        game = await self._logbook.read(self._store.reads.snapshot, seat.table_id, last=limit, before=before)
         return await self._log(game, seat, before)
 
     async def missed(self, seat: SeatRow, after: int | None = None) -> Digest:
         """Since a turn, or else since the last that this seat was following the table for."""
         after = seat.read_to if after is None else after
-        game = await self._ledger.read(self._store.reads.snapshot, seat.table_id, last=MAX_TURNS, after=after)
+        game = await self._logbook.read(self._store.reads.snapshot, seat.table_id, last=MAX_TURNS, after=after)
         messages = await asyncio.to_thread(self._store.reads.messages_among, seat, after, None, game.table.revision)
         return digest(game, seat, after, messages if game.turns else ())
 
@@ -203,12 +203,12 @@ class Tables:
         for key in style.keys() & LIMITS.keys():
             what = "list of subjects" if key == "avoid" else key
             style[key] = " ".join(tidy(str(style[key]), what, LIMITS[key]).split())
-        game = await self._ledger.recent(seat.table_id)
+        game = await self._logbook.recent(seat.table_id)
         old, new = game.options, game.options.but(**given, style=game.options.style.but(**style))
         said = " ".join(_news(old.but(undo=game.undo_policy), new)) if len(game.seats) > 1 else ""
         try:
             news, text = event(seat.table_id, said) if said else None, new.model_dump_json()
-            await self._ledger.write(
+            await self._logbook.write(
                 seat.table_id, self._store.set_options, seat.table_id, text, news, new_timer=old.timer != new.timer
             )
         except Stale:
@@ -217,7 +217,7 @@ class Tables:
 
     async def delete(self, seat: SeatRow) -> None:
         need_host(seat, "delete a game")
-        if not await self._ledger.write(seat.table_id, self._store.delete_table, seat.table_id):
+        if not await self._logbook.write(seat.table_id, self._store.delete_table, seat.table_id):
             raise no_such_table()
         self._crew.stop(seat.table_id)
 

@@ -9,7 +9,7 @@ from ..store import MessageRow, SeatRow, Stale
 from ..storyteller.aiming import words
 from .errors import PlayError, no_such_table, tidy
 from .game import Game
-from .ledger import Ledger
+from .logbook import Logbook
 from .party_views import MessageView, view_message
 
 
@@ -19,11 +19,11 @@ def event(table_id: str, text: str) -> MessageRow:
 
 
 class Talk:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, logbook: Logbook) -> None:
+        self._logbook = logbook
 
     async def say(self, seat: SeatRow, text: str, to: int | None = None, request_id: str | None = None) -> MessageView:
-        game, text = await self._game(seat), tidy(text, "message")
+        game, text = await self._logbook.latest(seat.table_id), tidy(text, "message")
         if not text:
             raise PlayError("invalid", "empty", "Write something to say.")
         if to is not None and to not in game.seats:
@@ -45,7 +45,7 @@ class Talk:
 
     async def whisper(self, seat: SeatRow, text: str, request_id: str | None) -> MessageView:
         """`text` starts with whom it is for: a player, their hero, or the GM."""
-        game, said = await self._game(seat), text.split()
+        game, said = await self._logbook.latest(seat.table_id), text.split()
         called = {seat.number: [seat.name, *["gm"] * (seat.role == "gm")] for seat in game.seats.values()}
         for hero, player in game.players.items():
             called[player.number].append(game.state.actors[hero].name)
@@ -62,7 +62,7 @@ class Talk:
 
     async def roll(self, seat: SeatRow, dice: str, *, secret: bool, request_id: str | None = None) -> MessageView:
         """With dice of its own, so that it changes none of the game's."""
-        game = await self._game(seat)
+        game = await self._logbook.latest(seat.table_id)
         command = commands.FreeRoll(who=game.hero_of(seat) or game.heroes[0], text=tidy(dice, "roll"))
         if not command.text:
             raise PlayError("invalid", "bad_command", "Say what to roll, as in /roll 1d20+5.")
@@ -84,16 +84,13 @@ class Talk:
             text=text,
             request_id=request_id,
         )
-        return await self._post(await self._game(seat), seat, message)
-
-    async def _game(self, seat: SeatRow) -> Game:
-        return await self._ledger.read(self._ledger.store.reads.snapshot, seat.table_id, last=1)
+        return await self._post(await self._logbook.latest(seat.table_id), seat, message)
 
     async def _post(self, game: Game, seat: SeatRow, message: MessageRow) -> MessageView:
-        store = self._ledger.store
+        store = self._logbook.store
         message.request_id = message.request_id and scoped(seat, message.request_id)
         try:
-            await self._ledger.write(seat.table_id, store.company.post, message)
+            await self._logbook.write(seat.table_id, store.company.post, message)
         except Stale:
             first = await asyncio.to_thread(store.reads.made_by, seat.table_id, message.request_id or "")
             if not isinstance(first, MessageRow):

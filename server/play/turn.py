@@ -22,7 +22,7 @@ from ..views import RulingView
 from .chronicle import chronicle
 from .game import Game, said_in
 from .ideas import drafted
-from .ledger import Ledger
+from .logbook import Logbook
 from .reading import read_line
 from .recall import Recall, row_for
 from .records import COMMANDS, RULINGS, SAID, Said
@@ -70,7 +70,7 @@ def fresh_lease() -> float:
 class Backstage:
     """What every turn works with."""
 
-    ledger: Ledger
+    logbook: Logbook
     storytellers: Storytellers
     recall: Recall
     thinks_unmarked: dict[str, bool] = field(default_factory=dict[str, bool])
@@ -80,7 +80,7 @@ class Turn:
     """Each write expects the row as this last left it, so any write after an undo raises `Stale`."""
 
     def __init__(self, backstage: Backstage, game: Game, row: TurnRow) -> None:
-        self.ledger, self.storytellers, self.game, self.row = backstage.ledger, backstage.storytellers, game, row
+        self.logbook, self.storytellers, self.game, self.row = backstage.logbook, backstage.storytellers, game, row
         self.thinks_unmarked, self._recall = backstage.thinks_unmarked, backstage.recall
         self.said: Sequence[Said] = said_in(row)
         # A round's narration is the table's, and no one seat's.
@@ -301,5 +301,7 @@ class Turn:
         self, entry: Entry | None = None, notes: Sequence[NoteRow] = (), reworded: bool = False, /, **changes: Any
     ) -> None:
         changes |= {"notice": " ".join(self.notices), "lease": fresh_lease()}
-        write = self.ledger.store.turns.write
-        self.row = await self.ledger.write(self.row.table_id, write, self.row, changes, entry, notes, reworded=reworded)
+        write = self.logbook.store.turns.write
+        self.row = await self.logbook.write(
+            self.row.table_id, write, self.row, changes, entry, notes, reworded=reworded
+        )

@@ -26,7 +26,7 @@ from .crew import is_running
 from .declaring import Declaring
 from .errors import PlayError, dropping_late_writes, moved_on, not_yours, still_running, tidy
 from .game import Game, choices_of, is_in_charge, said_in
-from .ledger import Ledger
+from .logbook import Logbook
 from .party_views import DeclarationView, MessageView
 from .questions import may_answer, no_such_answer
 from .records import Said
@@ -52,9 +52,9 @@ class Turns:
     Where a method takes `number`, it acts only if that is still the last turn, so a double tap acts once.
     """
 
-    def __init__(self, ledger: Ledger, conductor: Conductor, declaring: Declaring) -> None:
-        self._ledger, self._conductor, self._declaring = ledger, conductor, declaring
-        self._store, self._crew = ledger.store, conductor.crew
+    def __init__(self, logbook: Logbook, conductor: Conductor, declaring: Declaring) -> None:
+        self._logbook, self._conductor, self._declaring = logbook, conductor, declaring
+        self._store, self._crew = logbook.store, conductor.crew
 
     async def take(
         self,
@@ -98,36 +98,27 @@ class Turns:
             waived=waived,
             in_fight=bool(game.state.conflicts),
         )
-        try:
-            # Seeing to one's sheet does not take the place of what the hero does in a called round.
-            aside = (
-                round_of(game).is_on
-                and not game.state.conflicts
-                and read
-                and all(isinstance(each, SheetAction) for each in read.actions)
-                and bool(read.actions)
-            )
-            aside = aside or (
-                read
-                and [type(each) for each in read.actions]
-                in ([KeepAction], [LetGoAction], [InvokeAction], [AdvanceAction])
-            )
-            if (
-                game.is_group
-                and not aside
-                and (by == "player" or (round_of(game).is_on and who in game.heroes and not waived))
-            ):
+        is_declared = by == "player" or (round_of(game).is_on and who in game.heroes and not waived)
+        if game.is_group and is_declared and not _is_aside(game, read):
+            try:
                 await self._come_back(seat)
                 return Declared((await self._declaring.declare(game, said, read, request_id)).number)
-            row = new_turn(seat.table_id, [said], request_id)
-            await self._ledger.write(seat.table_id, self._store.turns.open, row, game.table.head)
-        except (Busy, Stale):
-            if (done := await self.already_made(seat, request_id)) is not None:
-                return done
-            raise busy(game) from None
+            except (Busy, Stale):
+                return await self._made_meanwhile(game, seat, request_id)
+        row = new_turn(seat.table_id, [said], request_id)
+        if (done := await self.open(game, seat, row)) is not None:
+            return done
         turn = self._crew.turn(game, row)
         self._crew.start(turn, turn.play(read))
         return row.number
+
+    async def open(self, game: Game, seat: SeatRow, row: TurnRow) -> Made | None:
+        """Gives what a copy of its request has made, if one got there first."""
+        try:
+            await self._logbook.write(seat.table_id, self._store.turns.open, row, game.table.head)
+        except (Busy, Stale):
+            return await self._made_meanwhile(game, seat, row.request_id)
+        return None
 
     async def answer(
         self,
@@ -167,7 +158,7 @@ class Turns:
         with dropping_late_writes():
             if read is None:
                 closed = {"undone": True, "status": "done", "asking": None}
-                await self._ledger.write(last.table_id, turns.write, last, closed)
+                await self._logbook.write(last.table_id, turns.write, last, closed)
                 return last.number
             turn = self._crew.turn(game, await self._conductor.claim(last))
         self._crew.start(turn, turn.play(read))
@@ -184,20 +175,20 @@ class Turns:
         if wait:
             await self._crew.finished(seat.table_id, number)
         while True:
-            bell = self._ledger.bell(seat.table_id)
-            game = await self._ledger.read(self._store.reads.one_turn, seat.table_id, number)
+            bell = self._logbook.bell(seat.table_id)
+            game = await self._logbook.read(self._store.reads.one_turn, seat.table_id, number)
             if not game.turns:
                 raise PlayError("missing", "no_such_turn", f"This game has no turn {number}.")
             if await self._crew.rescue(game):
                 continue
             if not (wait and is_running(game.turns[0])):
                 return view_turn(game, seat, game.turns[0])
-            await self._ledger.wait(bell)
+            await self._logbook.wait(bell)
 
     async def current(self, seat: SeatRow, number: int | None = None) -> Game:
-        game = await self._ledger.recent(seat.table_id)
+        game = await self._logbook.recent(seat.table_id)
         if await self._crew.rescue(game):
-            game = await self._ledger.recent(seat.table_id)
+            game = await self._logbook.recent(seat.table_id)
         if number not in (None, game.turns[-1].number):
             raise moved_on()
         return game
@@ -214,6 +205,11 @@ class Turns:
             else None
         )
 
+    async def _made_meanwhile(self, game: Game, seat: SeatRow, request_id: str | None) -> Made:
+        if (done := await self.already_made(seat, request_id)) is None:
+            raise busy(game) from None
+        return done
+
     async def _come_back(self, seat: SeatRow) -> None:
         """Whoever speaks for their hero is no longer away."""
         if seat.role == "player" and choices_of(seat).away:
@@ -223,7 +219,16 @@ class Turns:
                 return own.sqlmodel_update({"choices": choices_of(own).but(away=False).model_dump_json()})
 
             news = event(seat.table_id, f"{seat.name} is back.")
-            await self._ledger.write(seat.table_id, self._store.company.rearrange, seat.table_id, back, news)
+            await self._logbook.write(seat.table_id, self._store.company.rearrange, seat.table_id, back, news)
+
+
+def _is_aside(game: Game, read: Read | None) -> bool:
+    """Seeing to one's sheet does not take the place of what the hero does in a called round."""
+    actions = read.actions if read else ()
+    if len(actions) == 1 and isinstance(actions[0], KeepAction | LetGoAction | InvokeAction | AdvanceAction):
+        return True
+    is_called = round_of(game).is_on and not game.state.conflicts
+    return is_called and bool(actions) and all(isinstance(each, SheetAction) for each in actions)
 
 
 def busy(game: Game) -> PlayError:

@@ -11,7 +11,7 @@ from .declaring import new_declaration
 from .errors import PlayError, dropping_late_writes, not_yours
 from .game import Game, is_in_charge, said_in
 from .heroes import check_heroes_outlast
-from .ledger import Ledger
+from .logbook import Logbook
 from .party_views import view_message
 from .records import Said, UndoAsked
 from .rounds import round_of
@@ -21,9 +21,9 @@ from .turns import Declared, Made, Turns
 
 
 class Undoing:
-    def __init__(self, ledger: Ledger, storytellers: Storytellers, conductor: Conductor, turns: Turns) -> None:
-        self._ledger, self._storytellers, self._conductor, self._turns = ledger, storytellers, conductor, turns
-        self._store = ledger.store
+    def __init__(self, logbook: Logbook, storytellers: Storytellers, conductor: Conductor, turns: Turns) -> None:
+        self._logbook, self._storytellers, self._conductor, self._turns = logbook, storytellers, conductor, turns
+        self._store = logbook.store
 
     async def undo(
         self, seat: SeatRow, number: int | None = None, *, rethink: bool = False, request_id: str | None = None
@@ -65,12 +65,12 @@ class Undoing:
     async def _note_request(self, last: TurnRow, asked: str | None, text: str, request_id: str | None = None) -> None:
         news = event(last.table_id, text).sqlmodel_update({"request_id": request_id})
         with dropping_late_writes():
-            await self._ledger.write(last.table_id, self._store.turns.ask_undo, last, asked, news)
+            await self._logbook.write(last.table_id, self._store.turns.ask_undo, last, asked, news)
 
     async def _take_back(self, game: Game, seat: SeatRow, wish: UndoAsked, request_id: str | None) -> Made:
         last, table_id = game.turns[-1], seat.table_id
         state = await asyncio.to_thread(self._store.reads.state_before, last)
-        catalog = await asyncio.to_thread(self._ledger.world, last.catalog_before or game.table.catalog)
+        catalog = await asyncio.to_thread(self._logbook.world, last.catalog_before or game.table.catalog)
         before = Game(catalog, replace(game.snapshot, state=state, turns=game.turns[:-1], declarations=()))
         check_heroes_outlast(game, before)
         own = next((said for said in said_in(last) if said.seat == wish.seat), None)
@@ -95,14 +95,14 @@ class Undoing:
         news.sqlmodel_update({"request_id": request_id, "audience": NOBODY if is_alone else ""})
         news = None if is_alone and not request_id else news
         with dropping_late_writes():
-            await self._ledger.write(table_id, self._store.turns.undo, last, before.state.story.title, news, instead)
+            await self._logbook.write(table_id, self._store.turns.undo, last, before.state.story.title, news, instead)
         self._conductor.crew.stop(table_id, last.number)
         # A Drop that has been seen is no secret to go back to, so it is taken back whole.
         if _has_seals(before) and _drops(last) and not _has_seals(game):
             while _has_seals(game := await self._turns.current(seat)) and _drops(game.turns[-1]):
                 with dropping_late_writes():
                     undoing = (game.turns[-1], before.state.story.title, None, ())
-                    await self._ledger.write(table_id, self._store.turns.undo, *undoing)
+                    await self._logbook.write(table_id, self._store.turns.undo, *undoing)
         if game.is_group:
             await self._conductor.advance(table_id)
         if not wish.rethink or wish.seat != seat.number:

@@ -12,14 +12,14 @@ from ..store import MessageRow, SeatRow, Stale
 from ..store.rows import HOST_SEAT
 from .address import Address
 from .game import Game
-from .ledger import Ledger
+from .logbook import Logbook
 
 TIMEOUT_SECONDS = 10
 
 
 class Webhook:
-    def __init__(self, ledger: Ledger, address: Address) -> None:
-        self._ledger, self._address = ledger, address
+    def __init__(self, logbook: Logbook, address: Address) -> None:
+        self._logbook, self._address = logbook, address
 
     async def send(self, game: Game, awaited: Sequence[SeatRow], deadline: float | None) -> None:
         table, names, public = game.table, [seat.name for seat in awaited], await self._address.public()
@@ -45,4 +45,4 @@ class Webhook:
                 table_id=table.id, kind="note", audience=f" {HOST_SEAT} ", text=f"The webhook failed: {fault}."
             )
             with suppress(Stale):
-                await self._ledger.write(table.id, self._ledger.store.company.post, note)
+                await self._logbook.write(table.id, self._logbook.store.company.post, note)

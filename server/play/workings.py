@@ -14,7 +14,7 @@ from .conductor import Conductor, new_turn
 from .declaring import Declaring
 from .errors import PlayError, dropping_late_writes, not_yours, tidy
 from .game import Game, is_in_charge
-from .ledger import Ledger
+from .logbook import Logbook
 from .loom import LoomView, view_loom
 from .questions import QuestionView, view_asking
 from .records import Said
@@ -35,8 +35,8 @@ class Granting(BaseModel, extra="forbid"):
 
 
 class Workings:
-    def __init__(self, ledger: Ledger, conductor: Conductor, turns: Turns, declaring: Declaring) -> None:
-        self._ledger, self._crew, self._turns, self._declaring = ledger, conductor.crew, turns, declaring
+    def __init__(self, logbook: Logbook, conductor: Conductor, turns: Turns, declaring: Declaring) -> None:
+        self._logbook, self._crew, self._turns, self._declaring = logbook, conductor.crew, turns, declaring
 
     async def terms(self, seat: SeatRow, action: UseAction, who: str | None = None) -> QuestionView:
         """Nothing is stored or spent."""
@@ -120,7 +120,7 @@ class Workings:
     async def _open(self, game: Game, said: Said, request_id: str | None) -> TurnRow:
         row = new_turn(game.table.id, [said], request_id)
         with dropping_late_writes():
-            await self._ledger.write(row.table_id, self._ledger.store.turns.open, row, game.table.head)
+            await self._logbook.write(row.table_id, self._logbook.store.turns.open, row, game.table.head)
         return row
 
 

@@ -2,12 +2,15 @@
 
 import json
 import re
-from collections.abc import Collection, Sequence
-from typing import Any, cast
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, TypeVar, cast
 
 from jsonschema import Draft202012Validator
 
-from ..providers import Call, Reply, Tool
+from ..providers import Call, Provider, ProviderError, Reply, Request, Tool
+from .prompts import conversation
+
+_T = TypeVar("_T")
 
 
 class BadCall(Exception):
@@ -68,6 +71,23 @@ def only_call(reply: Reply, tool: Tool) -> tuple[dict[str, Any], dict[str, str]]
     if call is None:
         raise BadCall("it did not call the tool that it was given")
     return arguments_of(call, tool)
+
+
+async def fill_in(
+    provider: Provider, tool: Tool, prompt: str, read: Callable[[dict[str, Any]], _T], **values: Any
+) -> _T:
+    """What `read` makes of a form. Raises `BadCall` or `ProviderError` after a second try, which asks for JSON."""
+
+    async def ask(as_json: bool) -> _T:
+        request = Request(conversation(prompt, [], as_json=as_json, **values), [tool], "json" if as_json else "call")
+        return read(only_call(await provider.complete(request), tool)[0])
+
+    try:
+        return await ask(as_json=False)
+    except (BadCall, ProviderError) as error:
+        if isinstance(error, ProviderError) and error.down:
+            raise
+        return await ask(as_json=True)
 
 
 def _object(text: str) -> dict[str, Any] | None:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..providers import Provider, ProviderError, Request, Tool
-from .calls import BadCall, choice, only_call, parameters
-from .prompts import conversation, render
+from ..providers import Provider, Tool
+from .calls import choice, fill_in, parameters
+from .prompts import render
 
 
 async def ask_model(
@@ -38,13 +38,4 @@ async def ask_model(
     }
     tool = Tool("fill_choices", render("composer", "tool"), parameters(properties, "name", "roll", "stats", "powers"))
 
-    async def ask(as_json: bool) -> dict[str, Any]:
-        messages = conversation("composer", [], text=text, rolls=rolls, fights=fights, as_json=as_json)
-        return only_call(await provider.complete(Request(messages, [tool], "json" if as_json else "call")), tool)[0]
-
-    try:
-        return await ask(as_json=False)
-    except (BadCall, ProviderError) as error:
-        if isinstance(error, ProviderError) and error.down:
-            raise
-        return await ask(as_json=True)
+    return await fill_in(provider, tool, "composer", dict, text=text, rolls=rolls, fights=fights)

@@ -16,14 +16,14 @@ from ...engine.rules.growth import Requirement
 from ...engine.sheet.grains import checks_in_play
 from ...engine.sheet.pools import is_within, pick_pools, step_pools
 from ...engine.sheet.sheet import Sheet
-from ..providers import Provider, ProviderError, Request, Tool
+from ..providers import Provider, Tool
 from ..views.growth import refusal_of, view_steps
 from ..views.ledger import is_covered
 from .aiming import words
 from .builtin import wording
 from .builtin.encoder import Encoder
-from .calls import BadCall, choice, only_call, parameters
-from .prompts import conversation, render
+from .calls import choice, fill_in, parameters
+from .prompts import render
 
 SHARED_WORD = 0.1
 _LIKELIEST = 16  # beyond these, a budget is left for the player to spend
@@ -72,16 +72,7 @@ async def ask_model(provider: Provider, world: World, text: str) -> Wishes:
     }
     tool = Tool("fill_form", render("creator", "tool"), parameters(properties, *(["class"] if world.classes else [])))
 
-    async def ask(as_json: bool) -> dict[str, Any]:
-        messages = conversation("creator", [], world=world, text=text, as_json=as_json)
-        return only_call(await provider.complete(Request(messages, [tool], "json" if as_json else "call")), tool)[0]
-
-    try:
-        found = await ask(as_json=False)
-    except (BadCall, ProviderError) as error:
-        if isinstance(error, ProviderError) and error.down:
-            raise
-        found = await ask(as_json=True)
+    found = await fill_in(provider, tool, "creator", dict, world=world, text=text)
     one = {key: [found[key]] if key in found else [] for key in ("people", "class")}
     chosen = {each.id: found[key] for each in system.choices if (key := f"choice_{each.id}") in found}
     ranked = {key: found.get(key, ()) for key in lists}

@@ -6,9 +6,9 @@ from pydantic import ValidationError
 
 from ...engine import World
 from ...engine.growth.proposing import MAX_RULE, Change, Proposal, palette_of
-from ..providers import Provider, ProviderError, Request, Tool
-from .calls import BadCall, choice, only_call, parameters
-from .prompts import conversation, render
+from ..providers import Provider, Tool
+from .calls import BadCall, choice, fill_in, parameters
+from .prompts import render
 
 
 async def ask_model(provider: Provider, world: World, proposal: Proposal) -> Proposal:
@@ -24,18 +24,11 @@ async def ask_model(provider: Provider, world: World, proposal: Proposal) -> Pro
     tool = Tool("fill_form", render("proposer", "tool"), parameters(properties, "rule"))
     examples = {each.group: each for each in world.abilities if each.group and each.price}
 
-    async def ask(as_json: bool) -> Proposal:
-        messages = conversation("proposer", [], world=world, examples=examples, proposal=proposal, as_json=as_json)
-        found = only_call(await provider.complete(Request(messages, [tool], "json" if as_json else "call")), tool)[0]
+    def read(found: dict[str, Any]) -> Proposal:
         own = proposal.model_dump(include={"name", "family", "price", "purchases"}, exclude_defaults=True)
         try:
             return Proposal.model_validate(found | own)
         except ValidationError as error:
             raise BadCall(f"its {error.errors()[0]['loc'][0]} was out of bounds") from None
 
-    try:
-        return await ask(as_json=False)
-    except (BadCall, ProviderError) as error:
-        if isinstance(error, ProviderError) and error.down:
-            raise
-        return await ask(as_json=True)
+    return await fill_in(provider, tool, "proposer", read, world=world, examples=examples, proposal=proposal)

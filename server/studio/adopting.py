@@ -20,7 +20,7 @@ from ..play import PlayError
 from ..play.conductor import Conductor, new_turn
 from ..play.errors import moved_on, no_such_table
 from ..play.game import Game, choices_of, need_host
-from ..play.ledger import Ledger, written_out
+from ..play.logbook import Logbook, written_out
 from ..play.records import RULINGS, Said
 from ..play.talk import scoped
 from ..play.turns import Made, Turns, busy
@@ -67,14 +67,14 @@ class _Release:
 
 class Adopting:
     def __init__(
-        self, ledger: Ledger, shelf: Shelf, archive: Archive, pins: Pins, conductor: Conductor, turns: Turns
+        self, logbook: Logbook, shelf: Shelf, archive: Archive, pins: Pins, conductor: Conductor, turns: Turns
     ) -> None:
-        self._ledger, self._shelf, self._archive, self._pins = ledger, shelf, archive, pins
+        self._logbook, self._shelf, self._archive, self._pins = logbook, shelf, archive, pins
         self._conductor, self._turns = conductor, turns
 
     def games(self, world: str | None = None, ids: Sequence[str] | None = None) -> list[GameVersion]:
         """Blocks. The latest played first."""
-        found = [(table, seats) for table, seats in self._ledger.store.tables(ids) if world in (None, table.world)]
+        found = [(table, seats) for table, seats in self._logbook.store.tables(ids) if world in (None, table.world)]
         behind = self._pins.behind([table for table, _ in found])
         return [
             GameVersion(
@@ -105,7 +105,7 @@ class Adopting:
                 return done
             game = await self._turns.current(seat)
             try:
-                number = await self._ledger.write(seat.table_id, self._adopt, game, seat, mark, request_id)
+                number = await self._logbook.write(seat.table_id, self._adopt, game, seat, mark, request_id)
             except (Stale, Busy):
                 continue
             await self._conductor.advance(seat.table_id)
@@ -140,8 +140,8 @@ class Adopting:
         ruling = Ruling(kind="gm", title=f"Now playing {which} of {name}", subject="adoption", steps=_notes(carried))
         entry = Entry(RULINGS.dump_json((ruling,)).decode(), carried.state.model_dump_json(), carried.state.story.title)
         pin = Pin(world_version=release.version, world_name=name, choices=_choices(game, carried))
-        self._ledger.store.keep_catalog(release.digest, release.text)
-        self._ledger.store.turns.adopt(turn, game.table.revision, entry, release.digest, pin)
+        self._logbook.store.keep_catalog(release.digest, release.text)
+        self._logbook.store.turns.adopt(turn, game.table.revision, entry, release.digest, pin)
         return turn.number
 
     def _release(self, game: Game, version: int) -> _Release:

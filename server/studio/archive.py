@@ -13,7 +13,7 @@ from ..library import FileProblem, FileProblems
 from ..library.files import MAX_FILE_BYTES
 from ..library.shelf import Label
 from ..play import PlayError
-from ..play.ledger import written_out
+from ..play.logbook import written_out
 from ..store import Store, VersionRow, WorldRow
 from .documents import Json, as_list
 from .editions import Edition, Lineage

@@ -12,7 +12,7 @@ from ...engine.rules.invention import Invention
 from ...engine.sentences import ability_sentence
 from ..play import PlayError
 from ..play.inventing import Inventing
-from ..play.ledger import Ledger
+from ..play.logbook import Logbook
 from ..play.seats import Seats
 from ..play.turns import Turns
 from ..store import TableRow
@@ -49,16 +49,16 @@ class _Overlay(BaseModel):
 
 class Inventions:
     def __init__(
-        self, ledger: Ledger, studio: Studio, pins: Pins, seats: Seats, inventing: Inventing, turns: Turns
+        self, logbook: Logbook, studio: Studio, pins: Pins, seats: Seats, inventing: Inventing, turns: Turns
     ) -> None:
-        self._ledger, self._studio, self._pins = ledger, studio, pins
+        self._logbook, self._studio, self._pins = logbook, studio, pins
         self._seats, self._inventing, self._turns = seats, inventing, turns
 
     def listed(self, world: str) -> list[Invented]:
         """Blocks."""
         latest, found = self._studio.edition(world), list[Invented]()
         for table, inventions in self._overlays(world):
-            played, kept = self._ledger.world(table.catalog).with_inventions(inventions), kept_from(table.id, latest)
+            played, kept = self._logbook.world(table.catalog).with_inventions(inventions), kept_from(table.id, latest)
             found += (_view(table, played, each, each.ability.id in kept) for each in inventions)
         return found
 
@@ -89,7 +89,7 @@ class Inventions:
         return self._studio.graft(world, addition, f"{table}/{ability}", f"Kept {made.maker}'s {name}")
 
     def _overlays(self, world: str) -> list[tuple[TableRow, tuple[Invention, ...]]]:
-        games = self._ledger.store.worlds.games(world)
+        games = self._logbook.store.worlds.games(world)
         return [(table, made) for table, state in games if (made := _Overlay.model_validate_json(state).inventions)]
 
     def _find(self, world: str, table: str, ability: str) -> tuple[TableRow, Invention]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ...engine import World
 from ..library import FileProblems, Shelf
-from ..play.ledger import Ledger, written_out
+from ..play.logbook import Logbook, written_out
 from ..store import TableRow
 from .archive import Archive
 from .editions import Edition
@@ -14,8 +14,8 @@ from .lineage import Renames, renames_between
 
 
 class Pins:
-    def __init__(self, ledger: Ledger, shelf: Shelf, archive: Archive) -> None:
-        self._ledger, self._shelf, self._archive = ledger, shelf, archive
+    def __init__(self, logbook: Logbook, shelf: Shelf, archive: Archive) -> None:
+        self._logbook, self._shelf, self._archive = logbook, shelf, archive
         self._files: dict[str, tuple[World, str]] = {}  # each as it was last read, with its digest
         self._today = lru_cache(maxsize=1024)(self._digest_today)
         self._edition = lru_cache(maxsize=4)(self._read)
@@ -37,7 +37,7 @@ class Pins:
     def beside(self, table: TableRow, later: Edition) -> tuple[Edition, Renames]:
         """The table's world, and what has been renamed between that and `later`."""
         pinned = self._edition(table.catalog)
-        for head in self._ledger.store.worlds.heads(table.world):
+        for head in self._logbook.store.worlds.heads(table.world):
             if 1 <= table.world_version <= head.version:
                 version = self._archive.edition(head, table.world_version)
                 # A game that was imported may have been played on another world of that id.
@@ -55,10 +55,10 @@ class Pins:
 
     def _digest_today(self, digest: str) -> str:
         """An upgrade that adds a key to the format changes every digest, and no world."""
-        return written_out(self._ledger.world(digest))[0]
+        return written_out(self._logbook.world(digest))[0]
 
     def _read(self, digest: str) -> Edition:
-        return Edition.of(self._ledger.world(digest))
+        return Edition.of(self._logbook.world(digest))
 
 
 def without_scenarios(edition: Edition) -> dict[str, object]:

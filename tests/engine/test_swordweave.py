@@ -13,9 +13,9 @@ from rulebard.engine.odds import use_odds
 from rulebard.engine.rounds import declare
 from rulebard.engine.rules.adventure import Challenge
 from rulebard.engine.sentences import ability_sentence
+from rulebard.engine.sheet.access import lacks
 from rulebard.engine.sheet.explain import explain
 from rulebard.engine.state import Declaration
-from rulebard.engine.story.options import fitting_words
 from support import Table, changed, shipped
 
 WORLD = shipped("swordweave")
@@ -232,3 +232,17 @@ def test_each_ability_can_be_used_by_someone_who_owns_it():
         target = "b" if ability.aim == "ally" else "foe"
         ruled = table.attempt(commands.Use(who="a", ability=ability.id, targets=(target,)))
         assert not isinstance(ruled, Refusal), (ability.id, ruled)
+
+
+def fitting_words(sheet, challenge):
+    """Those of a working that would pass it, if they have the access. Of each list, the first that they can use."""
+    weaving = sheet.system.powers.weaving
+    for fit in challenge.workings if weaving else ():
+        # An aspect that it leaves open, and that has no usual word, can be any of theirs.
+        lists = {each.id: tuple(each.word) for each in weaving.aspects if each.usual is None} | dict(fit.words)
+        theirs = {name: [word for word in words if not lacks(sheet, {name: word})] for name, words in lists.items()}
+        if all(theirs.values()):
+            words = weaving.settled({name: words[0] for name, words in theirs.items()})
+            if not (fit.misses(words) or lacks(sheet, words)):
+                return words
+    return None

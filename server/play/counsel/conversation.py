@@ -19,7 +19,7 @@ from ...views.sheet import calling_of
 from ..crew import Crew, keeping_lease
 from ..errors import PlayError, no_such_table, not_yours, tidy
 from ..game import Game
-from ..ledger import Ledger
+from ..logbook import Logbook
 from ..metering import OverCap
 from ..storytellers import BUILT_IN, Charge, Storytellers
 from ..turn import fresh_lease
@@ -51,9 +51,9 @@ class ConversationView(Record):
 
 
 class Conversation:
-    def __init__(self, ledger: Ledger, storytellers: Storytellers, crew: Crew, encoder: Encoder) -> None:
-        self._ledger, self._storytellers, self._crew, self._encoder = ledger, storytellers, crew, encoder
-        self._store = ledger.store.counsel
+    def __init__(self, logbook: Logbook, storytellers: Storytellers, crew: Crew, encoder: Encoder) -> None:
+        self._logbook, self._storytellers, self._crew, self._encoder = logbook, storytellers, crew, encoder
+        self._store = logbook.store.counsel
 
     async def ask(
         self, seat: SeatRow, text: str, query: Query | None = None, request_id: str | None = None, *, wait: bool = True
@@ -70,7 +70,7 @@ class Conversation:
         row = ExchangeRow(table_id=seat.table_id, seat=seat.number, question=question, request_id=request_id)
         row.as_gm, row.lease = seat.role == "gm", fresh_lease()
         try:
-            stored = await self._ledger.write(seat.table_id, self._store.ask, row, time.time())
+            stored = await self._logbook.write(seat.table_id, self._store.ask, row, time.time())
         except Busy:
             raise PlayError("conflict", "busy", "Your last question is still being answered.") from None
         except Stale:
@@ -78,16 +78,16 @@ class Conversation:
         if stored is row:
             self._crew.spawn(seat.table_id, _job(row), self._answer(seat, row, query))
         while True:
-            bell = self._ledger.bell(seat.table_id)
+            bell = self._logbook.bell(seat.table_id)
             found = (await self.view(seat, stored.number + 1, 1)).exchanges
             if not found or found[0].number != stored.number:
                 raise PlayError("conflict", "request_id_used", "That request id was used from the GM's seat.")
             if found[0].answered or not wait:
                 return found[0]
-            await self._ledger.wait(bell)
+            await self._logbook.wait(bell)
 
     async def view(self, seat: SeatRow, before: int | None = None, limit: int = PAGE) -> ConversationView:
-        game = await self._ledger.read(self._ledger.store.reads.snapshot, seat.table_id, last=1)
+        game = await self._logbook.latest(seat.table_id)
         return await asyncio.to_thread(self._view, game, seat, before, limit)
 
     def _view(self, game: Game, seat: SeatRow, before: int | None, limit: int) -> ConversationView:
@@ -122,16 +122,16 @@ class Conversation:
         finally:
             cards = [each.proposal.model_dump_json() for each in answer.findings if each.proposal]
             with suppress(Stale, StoreError):
-                await self._ledger.write(row.table_id, self._store.answer, row, answer.model_dump_json(), cards)
+                await self._logbook.write(row.table_id, self._store.answer, row, answer.model_dump_json(), cards)
 
     async def _think(self, seat: SeatRow, row: ExchangeRow, query: Query | None) -> Answer:
         """At most two calls to a model, and none for a button unless it asks for ideas."""
-        game = await self._ledger.read(self._ledger.store.reads.snapshot, seat.table_id, last=TURNS_IN_MIND)
+        game = await self._logbook.read(self._logbook.store.reads.snapshot, seat.table_id, last=TURNS_IN_MIND)
         rows = await asyncio.to_thread(self._store.exchanges, seat, 2, row.number)
         earlier = [(each.question, _answer_in(each) or Answer()) for each in rows]
         last = earlier[-1][1] if earlier else Answer()
         subject = next((each.subject for each in last.findings if each.subject), "")
-        asker = Asker(game, seat, self._ledger.store, self._encoder, secrets.randbits(32), subject)
+        asker = Asker(game, seat, self._logbook.store, self._encoder, secrets.randbits(32), subject)
         brief, queries, words, notice = _brief(asker, row.question, earlier), [query] if query else [], "", ""
         looks = looks_of(gm=asker.is_gm)
         provider: Provider | None = None

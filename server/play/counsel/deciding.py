@@ -9,7 +9,7 @@ from ...store import Busy, CardRow, SeatRow, Stale, TurnRow
 from ..conductor import Conductor, new_turn
 from ..errors import PlayError, moved_on, not_yours
 from ..game import Game, is_in_charge
-from ..ledger import Ledger
+from ..logbook import Logbook
 from ..records import Said
 from ..turns import Turns, busy
 from ..undoing import Undoing
@@ -21,9 +21,9 @@ MAX_WAITING = 5  # of one seat's
 
 
 class Deciding:
-    def __init__(self, ledger: Ledger, conductor: Conductor, turns: Turns, undoing: Undoing) -> None:
-        self._ledger, self._crew, self._turns, self._undoing = ledger, conductor.crew, turns, undoing
-        self._store = ledger.store.counsel
+    def __init__(self, logbook: Logbook, conductor: Conductor, turns: Turns, undoing: Undoing) -> None:
+        self._logbook, self._crew, self._turns, self._undoing = logbook, conductor.crew, turns, undoing
+        self._store = logbook.store.counsel
 
     async def agree(self, seat: SeatRow, number: int) -> CardView:
         """Agreeing twice is agreeing once."""
@@ -105,7 +105,7 @@ class Deciding:
     async def _write(
         self, row: CardRow, changes: dict[str, Any], turn: TurnRow | None = None, head: int = 0
     ) -> CardRow:
-        return await self._ledger.write(row.table_id, self._store.decide, row, changes, turn, head)
+        return await self._logbook.write(row.table_id, self._store.decide, row, changes, turn, head)
 
     async def _card(self, seat: SeatRow, number: int) -> tuple[Game, CardRow]:
         game, row = await self._turns.current(seat), await asyncio.to_thread(self._store.card, seat.table_id, number)

@@ -9,7 +9,7 @@ from ...play import PlayError
 from ...play.errors import tidy
 from ...play.game import Game, is_in_charge, need_host
 from ...play.heroes import own_hero
-from ...play.ledger import Ledger
+from ...play.logbook import Logbook
 from ...play.seats import Seats
 from ...play.tables import Name, NewGame, Tables
 from ...play.views import TurnView, summarise, view_turn
@@ -49,8 +49,8 @@ class Adding(Named):
 
 
 class Exchange:
-    def __init__(self, ledger: Ledger, studio: Studio, tables: Tables, seats: Seats) -> None:
-        self._ledger, self._studio, self._tables, self._seats = ledger, studio, tables, seats
+    def __init__(self, logbook: Logbook, studio: Studio, tables: Tables, seats: Seats) -> None:
+        self._logbook, self._studio, self._tables, self._seats = logbook, studio, tables, seats
 
     def world(self, world: str, notation: Notation, version: int | None = None) -> Download:
         """Any on the shelf. Only one in the Studio has versions."""
@@ -58,10 +58,10 @@ class Exchange:
 
     async def game(self, seat: SeatRow) -> Download:
         need_host(seat, "export a game, as it holds the dice and the GM's secrets")
-        return await asyncio.to_thread(export_game, self._ledger.store, seat.table_id)
+        return await asyncio.to_thread(export_game, self._logbook.store, seat.table_id)
 
     async def hero(self, seat: SeatRow, who: str | None) -> Download:
-        game = await self._game(seat.table_id)
+        game = await self._logbook.latest(seat.table_id)
         is_given = is_in_charge(seat) and who in game.heroes
         return export_hero(game, who if who and is_given else own_hero(game, seat, who))
 
@@ -69,9 +69,9 @@ class Exchange:
         def seen(game: Game) -> list[TurnView]:
             return [view_turn(game, seat, turn) for turn in game.turns]
 
-        turns, read = list[TurnView](), self._ledger.store.reads.snapshot
+        turns, read = list[TurnView](), self._logbook.store.reads.snapshot
         while True:
-            game = await self._ledger.read(
+            game = await self._logbook.read(
                 read, seat.table_id, last=STORY_PAGE, before=turns[0].number if turns else None
             )
             turns[:0] = await asyncio.to_thread(seen, game)
@@ -103,7 +103,7 @@ class Exchange:
             if how.world or how.table:
                 raise _not_a_part(upload)
             if upload.kind == "game":
-                return await asyncio.to_thread(import_game, self._ledger.store, upload.source)
+                return await asyncio.to_thread(import_game, self._logbook.store, upload.source)
             return await asyncio.to_thread(import_world, self._studio, upload, how.name, unfinished=how.unfinished)
 
     def add_to(self, world: str, content: bytes, how: Adding) -> Imported:
@@ -118,7 +118,7 @@ class Exchange:
 
     async def _seat_hero(self, upload: Upload, how: Importing) -> Imported:
         if how.table and not how.world:
-            host, world = await self._seats.host(how.table), (await self._game(how.table)).world
+            host, world = await self._seats.host(how.table), (await self._logbook.latest(how.table)).world
             hero = await asyncio.to_thread(fitted, upload.source, world)
             await self._seats.enter_hero(host, how.seat, hero)
         elif how.world and not how.table:
@@ -131,9 +131,6 @@ class Exchange:
                 "invalid", "needs_place", "A hero needs either the world of a new game, or a running table."
             )
         return Imported(kind="hero", name=hero.name, table=host.table_id)
-
-    async def _game(self, table_id: str) -> Game:
-        return await self._ledger.read(self._ledger.store.reads.snapshot, table_id, last=1)
 
 
 def _opened(name: str, content: bytes) -> Upload:

@@ -24,7 +24,7 @@ from ...play.counsel.cards import AGREED, Proposal
 from ...play.counsel.findings import Answer
 from ...play.errors import no_such_table
 from ...play.game import Game
-from ...play.ledger import written_out
+from ...play.logbook import written_out
 from ...play.records import COMMANDS, RULINGS, SAID, Choices, Options, Said, UndoAsked
 from ...play.views import Outlook, view_standing
 from ...store import DeclarationRow, EntryRow, Pin, SeatRow, Snapshot, Stale, Store, TableRow, TurnRow

@@ -26,7 +26,7 @@ def written_out(world: World) -> tuple[str, str]:
     return sha256(world.as_json.encode()).hexdigest(), world.as_json
 
 
-class Ledger:
+class Logbook:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.world = lru_cache(maxsize=16)(self._parse_world)
@@ -50,6 +50,10 @@ class Ledger:
 
     async def recent(self, table_id: str) -> Game:
         return await self.read(self.store.reads.snapshot, table_id, last=RECENT_TURNS)
+
+    async def latest(self, table_id: str) -> Game:
+        """With its last turn alone."""
+        return await self.read(self.store.reads.snapshot, table_id, last=1)
 
     async def write(self, table_id: str, change: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         def change_and_tell() -> _T:
