@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from fighting import in_scene, play
+from fighting import ambush, in_scene, play
 
 from rulebard.engine import Refusal, commands
 from rulebard.engine.audit import audit
@@ -232,3 +232,23 @@ def test_each_ability_can_be_used_by_someone_who_owns_it():
         target = "b" if ability.aim == "ally" else "foe"
         ruled = table.attempt(commands.Use(who="a", ability=ability.id, targets=(target,)))
         assert not isinstance(ruled, Refusal), (ability.id, ruled)
+
+
+@pytest.mark.parametrize(("scene", "cross"), [("pool", "watcher_cross"), ("gate", "brace_cross"), ("river", "spate")])
+@pytest.mark.parametrize("is_its_own", [True, False])
+def test_only_a_scenes_own_fight_settles_it(scene, cross, is_its_own):
+    table = in_scene("swordweave", scene, "torren")
+
+    def decree(on, *effects):
+        table.do(commands.Decree.model_validate({"on": on, "effects": effects}))
+
+    if is_its_own:
+        decree("torren", {"kind": "flag", "flag": cross}, {"kind": "fight"})
+    else:
+        table.do(ambush("torren", "easy", "silt_crab"))
+    before = table.state.story
+    for foe in table.situation.enemies("torren"):
+        decree(foe, {"kind": "damage", "amount": 200})
+    after = table.state.story
+    assert not table.state.conflicts
+    assert (after.flags != before.flags or table.situation.scene.id != scene) == is_its_own

@@ -245,3 +245,17 @@ def test_the_table_talk_gm_knows_workings_and_the_round(mira, question, told):
 def test_a_working_takes_in_a_group_only_if_the_line_does(mira):
     assert said(mira.say("I give the big crab a blast of water"))["scale"] == "one"
     assert said(mira.say("I blast them all with water"))["scale"] == "group"
+
+
+def test_wounds_that_are_mended_are_not_struck(mira):
+    mira.say("/use Water Impact on the big crab")
+    assert said(mira.say("I mend my wounds with water"))["verb"] == "mend"
+
+
+@pytest.mark.parametrize(
+    ("line", "roll"),
+    [("I grab Dob and haul him out", "Prowess"), ("I tell the little water figure we mean no harm", "Communion")],
+)
+def test_plain_ways_of_freeing_dob_are_the_scenes_own(mira, line, roll):
+    mira.post("turns", action={"do": "choose", "option": "round_bed"})
+    assert titles(mira.say(line)) == [roll]
