@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from .abilities.access import grant_of
 from .abilities.targets import side_aimed_at
-from .commands import TYPICAL, Answer, Command, Convene, EndTurn, Engage, Intent, Rolled, Use
+from .commands import TYPICAL, Answer, Attempt, Command, Convene, EndTurn, Engage, Intent, Rolled, Use
 from .conflicts import moves
 from .dice import Dice, SecretDice
 from .field import actions, muster
@@ -163,7 +163,7 @@ class _Play:
         for each in self.state.declared:
             moot = [deed for deed in each.deeds if each.who in released and _needs_a_fight(situation, deed.command)]
             for deed in moot:
-                if isinstance(deed.command, Use):
+                if isinstance(deed.command, Use | Attempt):
                     self.note_refusal(deed, each.who, Refusal(code="target_gone", sentence="the fight is already over"))
             declared.append(each.but(deeds=tuple(deed for deed in each.deeds if deed not in moot)))
         self.state = self.state.but(declared=tuple(declared))
@@ -213,6 +213,8 @@ def _helpless(situation: Situation) -> EndTurn | None:
 
 
 def _needs_a_fight(situation: Situation, command: Command) -> bool:
+    if isinstance(command, Attempt):
+        return _is_at_the_fallen(situation, command)
     if not isinstance(command, Use):
         return command.do in ("move", "flee", "surrender", "end_turn", "act", "drop", "goal")
     try:
@@ -222,8 +224,17 @@ def _needs_a_fight(situation: Situation, command: Command) -> bool:
     return grant.ability.aim in ("one", "area") and not command.waived
 
 
+def _is_at_the_fallen(situation: Situation, command: Attempt) -> bool:
+    if command.target is None or command.waived or command.check not in situation.system.fights.rolls:
+        return False
+    foe = situation.state.actors.get(command.target)
+    return foe is None or (foe.side == "foe" and not situation.sheet(foe.id).is_standing)
+
+
 def at_those_left(situation: Situation, command: Command) -> Command:
     """A blow at a foe who has since fallen finds another if it is free, and is otherwise never paid for."""
+    if isinstance(command, Attempt) and _is_at_the_fallen(situation, command) and situation.enemies(command.who):
+        return command.but(target=None)
     if not isinstance(command, Use) or not command.targets or command.waived:
         return command
     actors = situation.state.actors

@@ -111,7 +111,7 @@ def can_act(game: Game, hero: str) -> bool:
 
 
 def line_up(game: Game, declared: Sequence[Said]) -> list[Said]:
-    """With standing orders for those in a fight who said nothing. Leaving the place comes last, and only once."""
+    """With standing orders for those in a fight who said nothing. Help comes first; leaving comes last, and once."""
     situation, scene = game.situation, game.situation.scene
     spoken = {said.hero for said in declared} | {each.who for each in game.state.declared}
     silent = [
@@ -128,8 +128,12 @@ def line_up(game: Game, declared: Sequence[Said]) -> list[Said]:
         leaves = isinstance(action, ChooseAction) and scene and isinstance(scene.option.get(action.option), Exit)
         return bool(leaves) or action.do in ("rest", "wait")
 
+    def is_help(action: Action) -> bool:
+        check = situation.system.check.get(action.check or "") if action.do == "check" else None
+        return check is not None and check.target == "ally"
+
     lined_up: list[Said] = []
-    for said in sorted(declared, key=lambda said: any(map(is_for_all, said.actions))):
+    for said in sorted(declared, key=lambda s: (any(map(is_for_all, s.actions)), not any(map(is_help, s.actions)))):
         done = [action for earlier in lined_up for action in earlier.actions if is_for_all(action)]
         lined_up.append(said.but(actions=tuple(action for action in said.actions if action not in done)))
     return [*lined_up, *ordered]

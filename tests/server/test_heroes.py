@@ -201,7 +201,9 @@ def test_the_desk_takes_names_and_says_which_it_does_not_know(party):
     url, headers = f"/tables/{party.id}/orders", {"Authorization": f"Bearer {gm.token}"}
 
     def order(**form):
-        return party.client.post(url, data={"who": "wizard", **form}, headers=headers)
+        reply = party.client.post(url, data={"who": "wizard", **form}, headers=headers)
+        party.settle()
+        return reply
 
     assert "Nothing in this world is called “A brass key”" in order(do="item", what="A brass key", amount="1").text
     for form in ({"do": "teach", "what": "mirror image"}, {"do": "stat", "what": "str", "amount": "2"}):

@@ -29,7 +29,8 @@ _CASTING = re.compile(
 )
 _CAST_BY_NAME = re.compile(r"(?:i )?cast (\w+)(?: \w+)?(?:$| (?:on|at|and)\b)")
 _CONSUMING = re.compile(
-    r"(?:i |ill )?(?:\w+ly )?(?:drink|quaff|chug|down|swig|gulp|eat|read|use) (?:an?|my|the) (\w+)$"
+    r"(?:i |ill )?(?:\w+ly )?(?:drink|quaff|chug|down|swig|gulp|eat|read|use|throw|hurl|lob|toss)"
+    r" (?:an?|my|the) (\w+)(?: (?:at|on) .+)?$"
 )
 _ADDRESSING = re.compile(r"(?:i )?(?:\w+ly )?(?:ask|tell|say|thank|greet|answer|reply|explain|mention|remind|admit)\b")
 _APPROACHING = re.compile(r"(?:i )?(?:talk|speak|chat|greet|approach|ask|question)(?: to| with)? them$")
