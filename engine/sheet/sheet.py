@@ -304,7 +304,8 @@ class Sheet(MakeUp):
                 return int(any(name == gear.id or name in gear.tags for gear in worn))
             case "is":
                 kinds = (self.creature.id, *self.creature.tags) if self.creature else ("character",)
-                kinds += ("hero",) * actor.is_hero + ("companion",) * bool(actor.follows and actor.leaves_at is None)
+                is_companion = bool(actor.follows and actor.leaves_at is None and actor.side == "party")
+                kinds += ("hero",) * actor.is_hero + ("companion",) * is_companion
                 return int(name in kinds or name in actor.classes)
             case "choice":
                 key, _, value = name.partition(".")

@@ -10,7 +10,8 @@ from itertools import count
 from weakref import WeakValueDictionary
 
 from ...engine.commands import Answer
-from ..store import Busy, SeatRow, Stale, StoreError, TurnRow
+from ..actions import Asking
+from ..store import Busy, DeclarationRow, SeatRow, Stale, StoreError, TurnRow
 from .crew import Crew, is_running
 from .errors import PlayError, not_yours, still_running
 from .game import Game, is_in_charge, said_in
@@ -34,6 +35,12 @@ def new_turn(table_id: str, said: Sequence[Said], request_id: str | None = None)
 
 def _moves_for(game: Game, seat: SeatRow, who: str) -> bool:
     return who == game.hero_of(seat) if who in game.heroes else seat.role == "gm"
+
+
+def _asks_of_another_scene(game: Game, row: DeclarationRow) -> bool:
+    choices = Asking.model_validate_json(row.asking).likely if row.status == "asking" and row.asking else ()
+    options = {action.option for choice in choices for action in choice.actions if action.do == "choose"}
+    return not options.issubset(game.situation.scene.option if game.situation.scene else ())
 
 
 class Conductor:
@@ -183,11 +190,12 @@ class Conductor:
             self.crew.spawn(table.id, "webhook", self._webhook.send(game, awaited, deadline))
 
     async def _lapse(self, game: Game) -> bool:
-        """Closes what was declared for a hero who has gone or a fight that is over, and says whether there was any."""
+        """Closes what was declared for a hero, a fight or a scene that is gone, and says whether there was any."""
         lapsed = False
         for row in game.snapshot.declarations:
             is_spent = Said.model_validate_json(row.said).in_fight and not game.state.conflicts
-            if row.hero not in game.heroes or (is_spent and row.status == "refused" and row.notice != FIGHT_IS_OVER):
+            is_stale = is_spent and row.status == "refused" and row.notice != FIGHT_IS_OVER
+            if row.hero not in game.heroes or is_stale or _asks_of_another_scene(game, row):
                 changes = {"status": "dropped"}
             elif is_spent and row.status in ("ready", "asking"):
                 changes = {"status": "refused", "notice": FIGHT_IS_OVER}

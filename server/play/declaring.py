@@ -24,6 +24,7 @@ from .rounds import foresee, round_of
 from .storytellers import Charge, Storytellers
 from .terms import put_to_them
 from .turn import fresh_lease
+from .whole_turns import ask_for_the_rest, with_what_stands
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +47,7 @@ class Declaring:
 
     async def declare(self, game: Game, said: Said, read: Read | None, request_id: str | None) -> DeclarationRow:
         """With no `read`, the judge reads the line while the table goes on. Raises `Stale` for a request id in use."""
+        said, read = with_what_stands(game, said, read) if read else (said, None)
         row = new_declaration(
             game.table.id, said, request_id, **(await self._outcome(game, said, read) if read else {})
         )
@@ -139,4 +141,5 @@ class Declaring:
             if not read.actions and game.state.conflicts:
                 prompt = "That calls for no roll. What do you do this round?"
                 asking = await asyncio.to_thread(self._storytellers.built_in.offer, moment, said.line, prompt)
+            asking = asking or ask_for_the_rest(game, said)
         return changes | ({"status": "asking", "asking": asking.model_dump_json()} if asking else {})

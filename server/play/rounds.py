@@ -18,6 +18,7 @@ from ..views.terms import ability_of
 from .game import Game, choices_of
 from .records import Said
 
+FORESIGHT = SecretDice(b"foresee")  # not the table's dice, so nothing can be learned of the real roll
 WAIVABLE = ("use", "check", "rest")
 
 
@@ -175,8 +176,7 @@ def turned_to(state: State, who: str) -> State:
 
 
 def refusal_of(world: World, state: State, command: Command) -> Refusal | None:
-    # These are not the table's dice, so nothing can be learned of the real roll.
-    result = rule(world, state.but(pending=()), command, SecretDice(b"foresee"))
+    result = rule(world, state.but(pending=()), command, FORESIGHT)
     return result if isinstance(result, Refusal) else None
 
 

@@ -58,6 +58,7 @@ class TrackView(Record):
     max: int | None
     slot: int | None
     is_health: bool
+    is_buffer: bool = False  # it takes damage before health does
     parts: tuple[Modifier, ...] = ()  # where its maximum comes from
 
 
@@ -306,6 +307,7 @@ def view_tracks(sheet: Sheet) -> tuple[TrackView, ...]:
             max=sheet.maximum(track.id),
             slot=track.slot,
             is_health=health is not None and track.id == health.track,
+            is_buffer=health is not None and track.id == health.buffer,
         )
         for track in sheet.system.tracks
     )

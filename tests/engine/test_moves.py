@@ -10,6 +10,7 @@ from rulebard.engine import Declaration, Deed, SecretDice, declare, play_on
 from rulebard.engine.abilities.access import grants
 from rulebard.engine.commands import Ambush, Answer, Attempt, Begin, Choose, Flee, Foe, GoOn, Surrender, TakeRest, Use
 from rulebard.engine.fights.ending import ways_on
+from rulebard.engine.rounds import at_those_left
 from rulebard.engine.sentences import ability_sentence
 from rulebard.engine.sheet.situation import Situation
 from rulebard.engine.story.options import open_options
@@ -227,3 +228,12 @@ def test_every_ability_runs_on_every_outcome(ability):
 )
 def test_a_sentence_tells_the_bands_apart(ability, sentence):
     assert ability_sentence(moves(), moves().ability[ability]) == sentence
+
+
+def test_a_roll_at_a_foe_who_has_fallen_finds_another():
+    table = in_scene("moves", "toll", "ranger", "cleric", fight=True)
+    first = table.situation.enemies("ranger")[0]
+    blow = commands.Attempt(who="ranger", check="volley", target=first)
+    assert at_those_left(table.situation, blow) == blow
+    table.state = table.state.but(actors={**table.state.actors, first: table.state.actors[first].but(out="fled")})
+    assert at_those_left(table.situation, blow).target is None

@@ -327,3 +327,43 @@ def test_the_narrator_starts_a_fight_that_code_sizes_to_the_party(server, dice, 
         for name in "ABC":
             party.join(f"{name}{len(sizes)}")
     assert sizes[0] < sizes[1]
+
+
+def press(seat, ability, *targets):
+    return seat.post("turns", 202, action={"do": "use", "ability": ability, "targets": targets})
+
+
+def test_a_bonus_action_does_not_throw_the_heros_action_away(party):
+    party.fight("cleric", "wizard", "ogre", wizard=5)
+    asked = press(party.ann, "healing_word", "wizard")
+    assert asked["status"] == "asking" and "action" in asked["question"]["prompt"]
+    assert press(party.ann, "mace", "ogre")["status"] == "ready"
+    assert titles(party.host.say("/use fire bolt"))[:3] == ["Healing Word", "Mace", "Fire Bolt"]
+
+
+def test_a_second_button_adds_to_a_turn_that_has_room_and_else_replaces_it(party):
+    bo = party.join("Bo", hero="fighter")
+    party.fight("fighter", "cleric", "wizard", "ogre", fighter=5)
+    assert press(bo, "action_surge")["status"] == "asking"
+    assert press(bo, "longsword", "ogre")["status"] == "asking"
+    assert press(bo, "longsword", "ogre")["status"] == "ready"
+    press(party.ann, "mace", "ogre")
+    press(party.ann, "sacred_flame", "ogre")
+    played = titles(party.host.say("/use fire bolt"))
+    assert played[:5] == ["Longsword", "Action Surge", "Longsword", "Sacred Flame", "Fire Bolt"]
+
+
+def test_a_question_about_a_scene_goes_with_that_scene(party):
+    party.ann.say("I talk to Hesper", 202)
+    party.host.post("turns", action={"do": "choose", "option": "board"})
+    party.settle()
+    assert [seat["declaration"] for seat in party.ann.get()["seats"]] == [None, None]
+
+
+def test_help_comes_first_in_a_round(server, dice):
+    party = Party(server, "moves", hero="fighter")
+    ann, gm = party.join("Ann", hero="cleric"), party.join("Gil", "gm")
+    gm.patch("", rounds=True)
+    party.host.post("turns", 202, action={"do": "check", "check": "defy_danger", "stat": "str"})
+    turn = ann.post("turns", action={"do": "check", "check": "aid", "target": "fighter"})
+    assert [said["hero"] for said in turn["said"]] == ["cleric", "fighter"]
