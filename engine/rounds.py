@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from .abilities.access import grant_of
+from .abilities.access import Grant, grant_of
 from .abilities.targets import side_aimed_at
 from .commands import TYPICAL, Answer, Attempt, Command, Convene, EndTurn, Engage, Intent, Rolled, Use
 from .conflicts import moves
 from .dice import Dice, SecretDice
-from .field import actions, muster
+from .field import actions, ground, muster
 from .fights import initiative
 from .rule import Ruled, rule
 from .rules.world import World
@@ -138,6 +138,7 @@ class _Play:
             self.state = self.state.but(declared=tuple(each for each in self.state.declared if each is not rest))
         try:
             deed = deed.but(command=at_those_left(situation, deed.command))
+            deed = deed.but(command=_within_reach(situation, deed.command)) if declaration.whole_turn else deed
         except Refused as refused:
             self.note_refusal(deed, who, refused.refusal)
             return
@@ -231,6 +232,24 @@ def _is_at_the_fallen(situation: Situation, command: Attempt) -> bool:
     return foe is None or (foe.side == "foe" and not situation.sheet(foe.id).is_standing)
 
 
+def _within_reach(situation: Situation, command: Command) -> Command:
+    """A free blow that was declared at a distance goes to a foe who has since closed in, and bars the way."""
+    if not isinstance(command, Use) or len(command.targets) != 1 or command.waived:
+        return command
+    near, (target,) = ground.engaged_with(situation, command.who), command.targets
+    if not near or target not in situation.enemies(command.who):
+        return command
+    grant = grant_of(situation.sheet(command.who), command)
+    is_too_far = (
+        grant.ability.range is not None and ground.distance(situation, command.who, target) > grant.ability.range
+    )
+    return command.but(targets=(near[0],)) if is_too_far and _is_free(grant) else command
+
+
+def _is_free(grant: Grant) -> bool:
+    return not (grant.ability.cost or grant.ability.uses or grant.consumes)
+
+
 def at_those_left(situation: Situation, command: Command) -> Command:
     """A blow at a foe who has since fallen finds another if it is free, and is otherwise never paid for."""
     if isinstance(command, Attempt) and _is_at_the_fallen(situation, command) and situation.enemies(command.who):
@@ -246,7 +265,7 @@ def at_those_left(situation: Situation, command: Command) -> Command:
     if up:
         return command.but(targets=up)
     grant = grant_of(situation.sheet(command.who), command)
-    if not (grant.ability.cost or grant.ability.uses or grant.consumes) and situation.enemies(command.who):
+    if _is_free(grant) and situation.enemies(command.who):
         return command.but(targets=())
     first = actors.get(command.targets[0])
     raise Refused("target_gone", f"{first.name} is already out of the fight" if first else "its target is not here")

@@ -1,5 +1,6 @@
 """A ruling in plain words. Chips, the terminal and the narrator's prompt all start from these."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from ..formula import Thrown
@@ -161,7 +162,7 @@ def result_text(ruling: Ruling) -> str:
     for own in sorted({hurt.who == ruling.who for hurt in hurts}):
         amount = sum(hurt.taken for hurt in hurts if (hurt.who == ruling.who) == own)
         parts.append(f"{amount} damage{' taken' if own else ''}")
-    gains: dict[str, int] = {}
+    gains: dict[str, Counter[str]] = {}  # by track, and by whose it is
     clocks = {step.who.id: step for step in ruling.steps if isinstance(step, TrackMoved) and step.role == "clock"}
     for step in ruling.steps:
         if isinstance(step, TrackMoved) and step.role == "clock" and step.max is not None:
@@ -173,7 +174,7 @@ def result_text(ruling: Ruling) -> str:
         elif isinstance(step, TrackMoved) and (step.role, step.after, ruling.kind) == ("other", 0, "card"):
             continue  # a tally that is wiped
         elif isinstance(step, TrackMoved) and step.role != "slot" and not (damage and step.after < step.before):
-            gains[step.name] = gains.get(step.name, 0) + step.after - step.before
+            gains.setdefault(step.name, Counter())[step.who.id] += step.after - step.before
         elif isinstance(step, ConditionMoved) and step.change == "gained":
             parts.append(step.name)
         elif isinstance(step, ConditionMoved) and ruling.kind == "upkeep":
@@ -184,7 +185,10 @@ def result_text(ruling: Ruling) -> str:
             parts.append(step.zone)
         elif isinstance(step, ItemMoved):
             parts.append(f"{'+' if step.change > 0 else '−'} {_items(step)}")
-    parts += [f"{name} {signed(change)}" for name, change in gains.items() if change or not parts]
+    # What a whole party gains is not summed, so that it reads as it does on a sheet.
+    net = {name: by.get(ruling.who.id if ruling.who else "") or max(by.values(), key=abs) for name, by in gains.items()}
+    is_news = bool(parts) or any(net.values())
+    parts += [f"{name} {signed(change)}" for name, change in net.items() if change or not is_news]
     if not parts:
         parts += [step.word for step in ruling.steps if isinstance(step, Roll) and step.kind == "save"]
     if not parts:

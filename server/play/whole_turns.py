@@ -29,8 +29,9 @@ def with_what_stands(game: Game, said: Said, read: Read) -> tuple[Said, Read]:
 
 
 def ask_for_the_rest(game: Game, said: Said) -> Asking | None:
+    """A typed line could have said more, and is taken at its word."""
     who, actions = said.hero, said.actions
-    if who is None or not _is_unfinished(game, who, actions):
+    if said.typed or who is None or not _is_unfinished(game, who, actions):
         return None
     moment = game.moment(who)
     blows = [option for option in moment.scene.options if option.kind == "attack" and not option.blocked]

@@ -27,6 +27,7 @@ class SceneView(Record):
     conflicts: tuple[ConflictView, ...] = ()  # where fights run on a pool
     openings: tuple[OptionView, ...] = ()  # further conflicts that the hero could start, or turn theirs into
     invocations: tuple[OptionView, ...] = ()
+    foes: tuple[str, ...] = ()  # whom the hero is up against, the nearest first
     has_market: bool = False
     notes: str = ""  # for the storyteller and the GM alone
 
@@ -42,7 +43,8 @@ def view_scene(situation: Situation, who: str | None, *, secrets: bool = False) 
         if (value := story.clocks.get(clock.id, 0)) or secrets or (scene and clock in scene.clocks)
     )
     conflicts = view_conflicts(situation, who)
-    further = openings(situation, who, foes_of(situation, who)) if who and situation.system.fights.pool else ()
+    foes = tuple(foes_of(situation, who)) if who else ()
+    further = openings(situation, who, list(foes)) if who and situation.system.fights.pool else ()
     return SceneView(
         id=story.scene,
         title=story.title,
@@ -58,6 +60,7 @@ def view_scene(situation: Situation, who: str | None, *, secrets: bool = False) 
         conflicts=conflicts,
         openings=tuple(option for option in further if option.kind == "contend"),
         invocations=tuple(invocations(situation, who)) if who and conflicts else (),
+        foes=foes,
         has_market=bool(wares(situation)),
         notes=scene.notes if scene and secrets else "",
     )

@@ -36,4 +36,4 @@ class LivePage:
 def _sheet_of(now: Standing) -> object:
     """All that a player's drawer is drawn from. The GM's desk reads more, and is always drawn."""
     people = [(p.id, p.name, p.side, p.is_hero, p.out, p.is_down, p.health == "down") for p in now.scene.people]
-    return None if now.desk else (now.sheet, people, now.scene.fight is None, now.seat.number)
+    return None if now.desk else (now.sheet, people, {*now.scene.foes}, now.scene.fight is None, now.seat.hero)

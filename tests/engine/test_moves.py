@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cache
 
 import pytest
+from fighting import in_scene
 
 from rulebard.engine import Declaration, Deed, SecretDice, declare, play_on
 from rulebard.engine.abilities.access import grants
@@ -233,7 +234,7 @@ def test_a_sentence_tells_the_bands_apart(ability, sentence):
 def test_a_roll_at_a_foe_who_has_fallen_finds_another():
     table = in_scene("moves", "toll", "ranger", "cleric", fight=True)
     first = table.situation.enemies("ranger")[0]
-    blow = commands.Attempt(who="ranger", check="volley", target=first)
+    blow = Attempt(who="ranger", check="volley", target=first)
     assert at_those_left(table.situation, blow) == blow
     table.state = table.state.but(actors={**table.state.actors, first: table.state.actors[first].but(out="fled")})
     assert at_those_left(table.situation, blow).target is None

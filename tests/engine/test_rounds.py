@@ -1,7 +1,7 @@
 """Declarations played out in rounds, heroes who come and go, and what a GM or real dice decide."""
 
 import pytest
-from fighting import ambushed, harm, in_order, party, play, rolls, titles
+from fighting import ambush, ambushed, harm, in_order, party, play, rolls, titles
 
 from rulebard.engine import State, declare, play_on
 from rulebard.engine.commands import (
@@ -21,7 +21,7 @@ from rulebard.engine.commands import (
 from rulebard.engine.field.party import Member, new_hero_id, new_hero_name, with_party
 from rulebard.engine.rehearsal.run import LoadedDice
 from rulebard.engine.state import Declaration, Deed
-from rulebard.engine.words.rulings import step_text
+from rulebard.engine.words.rulings import result_text, step_text
 from support import adventure
 
 
@@ -251,3 +251,20 @@ def test_a_name_loses_its_capital_article_in_mid_sentence():
     assert "it is the giant crab's turn" in table.refusal(use("wizard", "fire_bolt", "crab"))
     (ruling,) = table.do(use("wizard", "fire_bolt", "wizard", "crab", waived=True), d20=2)
     assert "It reaches 1 at most, so not the giant crab." in map(step_text, ruling.steps)
+
+
+def test_a_blow_declared_at_a_distance_goes_to_a_foe_who_has_closed_in():
+    table = party("fighter")
+    table.do(ambush("fighter", "deadly", "goblin"), d20=(20,) + (1,) * 12)
+    (fight,), (near, far, *_) = table.state.conflicts, table.situation.enemies("fighter")
+    table.state = table.state.but(conflicts=(fight.but(places={**fight.places, near: fight.places["fighter"]}),))
+    blow = Deed(command=Use(who="fighter", ability="longsword", targets=(far,)), title="Longsword")
+    table.state = declare(table.state, [Declaration(who="fighter", deeds=(blow,), whole_turn=True)])
+    assert [who.id for who in play(table)[0].targets] == [near]
+
+
+def test_a_chip_does_not_add_up_what_a_party_gains():
+    table = party("fighter", "cleric")
+    harm(table, "fighter", 5)
+    harm(table, "cleric", 9)
+    assert "Hit points +5" in result_text(table.do(TakeRest(who="fighter", rest="long"))[0])

@@ -7,7 +7,7 @@ from rulebard.server.storyteller.builtin import encoder as encoder_module
 from rulebard.server.storyteller.builtin.judge import BuiltInJudge
 from rulebard.server.storyteller.menu import label_of
 from rulebard.server.storyteller.moment import Moment
-from support import Table, adventure, changed, classic
+from support import Table, adventure, changed, classic, shipped
 
 LANDING, CRAB = (), ("board", "land")
 
@@ -149,6 +149,7 @@ STAIRS, FOLD = ("forged", "stairs", "bruiser", "mummer"), ("moves", "fold", "cle
         (FOLD, "I aid Pim", "Aid Pim Farthing"),
         (FOLD, "I use magic to freeze the lean hound", "Use Working on the lean hound"),
         (FOLD, "I run", "Flee"),
+        (("moves", "fold", "thief"), "I throw the firepot at the lean hound", "Use Firepot on the lean hound"),
     ],
 )
 def test_a_line_in_a_fight_by_consequences(encoder, where, line, meaning):
@@ -242,3 +243,13 @@ def test_an_ability_is_found_from_its_own_words_alone(encoder):
     table = Table(changed(classic(), invent), a={"class": "wizard", "knows": ["moths", "fire_bolt", "shield"]})
     line = "I whistle, and a cloud of moths flutters into his eyes"
     assert meaning_of(encoder, Moment(table.situation, "a"), line) == "Use Dusty Veil"
+
+
+@pytest.mark.parametrize("world", ["twelves", "fractal"])
+@pytest.mark.parametrize("line", ["I rest", "Let's rest for a bit", "We take a long rest"])
+def test_plain_words_for_resting(encoder, world, line):
+    story, hero = shipped(world).adventures[0], shipped(world).heroes[0].id
+    moment = Moment(in_scene(world, story.scenes[0].id, hero).situation, hero)
+    found = BuiltInJudge(encoder).read(moment, line)
+    assert (found.asking is not None) == (line == "I rest")
+    assert [action.do for action in (found.asking.likely[0] if found.asking else found).actions] == ["rest"]

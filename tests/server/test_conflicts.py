@@ -269,3 +269,8 @@ def test_a_lone_hero_who_loses_the_duel_can_still_turn_the_storm(hero):
     for option in ("halves", "ring"):
         table.do(Choose(who=hero, option=option))
     assert table.state.story.scene == "turned"
+
+
+def test_the_sheet_aims_at_ones_rival_whatever_their_side(server):
+    duel = Duel(server)
+    assert (duel.host.get()["scene"]["foes"], duel.ann.get()["scene"]["foes"]) == (["isaude"], ["bryn"])

@@ -338,7 +338,7 @@ def test_a_bonus_action_does_not_throw_the_heros_action_away(party):
     asked = press(party.ann, "healing_word", "wizard")
     assert asked["status"] == "asking" and "action" in asked["question"]["prompt"]
     assert press(party.ann, "mace", "ogre")["status"] == "ready"
-    assert titles(party.host.say("/use fire bolt"))[:3] == ["Healing Word", "Mace", "Fire Bolt"]
+    assert titles(party.host.say("/use fire bolt"))[:4] == ["Healing Word", "Disciple of Life", "Mace", "Fire Bolt"]
 
 
 def test_a_second_button_adds_to_a_turn_that_has_room_and_else_replaces_it(party):

@@ -45,6 +45,8 @@ class Aftermath(Speech):
                     yield from self.track(step)
                 case ClockMoved():
                     yield from self.clock(step)
+                case ConditionMoved(change="lost") if step.who.id not in self.moment.situation.present():
+                    pass
                 case ConditionMoved() if not (self.is_fleeting(step) or self.is_gained_again(step)):
                     yield self.condition(step)
                 case ItemMoved() if step.change > 0 and not ruling.story:

@@ -167,6 +167,8 @@ class Reading:
             return self.reach_for(UseAction(ability=None))
         if self.plain_name and not only_talk and (chance < SURE or self.plain_name.kind != "weapon"):
             return self.take(self.plain_name)
+        if not only_talk and (rests := self.rests_meant()):
+            return self.take(rests[0]) if len(rests) == 1 else self.ask(rests)
         if clauses and all(wording.refuses(clause[:4]) for clause in clauses) and chance < SURE:
             return Read()
         only_talk = only_talk or all(wording.holds_back(clause[:3]) for clause in clauses)
@@ -267,6 +269,13 @@ class Reading:
         """What they carry that goes by one word of its name: a potion, a scroll."""
         thing, lent = wording.consumed(self.line), grants(self.moment.sheet)
         return [e for e in self.own if e.key in lent and lent[e.key].consumes and thing in words(e.name)]
+
+    def rests_meant(self) -> list[Entry]:
+        """The shortest or the longest, whatever this world calls them."""
+        system, wanted = self.moment.situation.system, wording.rest_wanted(self.line)
+        lengths = {f"rest_{rest.id}": system.seconds(rest.time) for rest in system.rests}
+        rests = sorted((e for e in self.own if wanted and e.kind == "rest"), key=lambda entry: lengths[entry.key])
+        return rests[:1] if wanted == "short" else rests[-1:] if wanted == "long" else rests
 
     def fits_the_scene(self) -> bool:
         """“How much does it pay?” is for the person here, and not about the sheet."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
+from typing import Literal
 
 from ..aiming import words
 
@@ -31,6 +32,10 @@ _CAST_BY_NAME = re.compile(r"(?:i )?cast (\w+)(?: \w+)?(?:$| (?:on|at|and)\b)")
 _CONSUMING = re.compile(
     r"(?:i |ill )?(?:\w+ly )?(?:drink|quaff|chug|down|swig|gulp|eat|read|use|throw|hurl|lob|toss)"
     r" (?:an?|my|the) (\w+)(?: (?:at|on) .+)?$"
+)
+_RESTING = re.compile(
+    r"(?:(?:i|we|lets|let us) )?(?:take a |have a )?(?:(short|quick)|(long|full))? ?rest(?: here| now)?"
+    r"(?: for (?:(a bit|a while|a moment)|(the night)))?"
 )
 _ADDRESSING = re.compile(r"(?:i )?(?:\w+ly )?(?:ask|tell|say|thank|greet|answer|reply|explain|mention|remind|admit)\b")
 _APPROACHING = re.compile(r"(?:i )?(?:talk|speak|chat|greet|approach|ask|question)(?: to| with)? them$")
@@ -158,6 +163,12 @@ def casts_a_name(line: str) -> bool:
 def consumed(line: str) -> str | None:
     """The thing in “I drink my potion”."""
     return next((match[1] for clause in clauses(line) if (match := _CONSUMING.match(" ".join(clause)))), None)
+
+
+def rest_wanted(line: str) -> Literal["short", "long", "any"] | None:
+    """Of a line that says nothing else."""
+    found = _RESTING.fullmatch(" ".join(words(line)))
+    return found and ("short" if found[1] or found[3] else "long" if found[2] or found[4] else "any")
 
 
 def addresses_someone(line: str) -> bool:
