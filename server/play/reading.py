@@ -9,6 +9,7 @@ from ..providers.faults import OutOfTime
 from ..storyteller.calls import BadCall
 from ..storyteller.contending import read_move
 from ..storyteller.errands import read_errand
+from ..storyteller.invoking import invocation
 from ..storyteller.judge import ModelJudge
 from ..storyteller.moment import Moment
 from .metering import OverCap
@@ -24,6 +25,21 @@ class Reading(NamedTuple):
 
 
 async def read_line(storytellers: Storytellers, charge: Charge, moment: Moment, line: str) -> Reading:
+    if (invoked := invocation(moment, line)) is None:
+        return await _judged(storytellers, charge, moment, line)
+    first, rest = invoked
+    reading = await _judged(storytellers, charge, moment, rest) if rest else Reading(Read())
+    read, asking = reading.read, reading.read.asking
+    if asking is None:
+        return reading._replace(read=read.but(actions=(first, *read.actions)))
+    likely, others = (
+        tuple(choice.but(actions=(first, *choice.actions)) for choice in each)
+        for each in (asking.likely, asking.others)
+    )
+    return reading._replace(read=read.but(asking=asking.but(likely=likely, others=others)))
+
+
+async def _judged(storytellers: Storytellers, charge: Charge, moment: Moment, line: str) -> Reading:
     built_in, provider, notice = storytellers.built_in, await storytellers.provider("judge", charge), ""
     if (errand := read_move(moment, line) or read_errand(moment, line)) is not None:
         return Reading(errand)

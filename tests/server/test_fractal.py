@@ -136,3 +136,17 @@ def test_a_hero_travels_with_their_spirits_and_is_refunded_at_another_grain(serv
     abroad = server.get(f"/api/tables/{send(server, 'h.json', home.get('hero'), world='fractal')['table']}").json()
     assert abroad["sheet"]["spirits"]["each"][0]["words"] == "I pay what I owe"
     assert (skills(abroad)["defence"], "parry" in skills(abroad)) == ("2d8", False)
+
+
+@pytest.mark.parametrize(
+    ("line", "played"),
+    [
+        ("I invoke {}", ["invoke"]),
+        ("I make a combat check, invoking my spirit “{}”", ["invoke", "combat"]),
+        ("Should I invoke {}?", []),
+    ],
+)
+def test_a_typed_line_can_invoke_a_spirit(server, line, played):
+    host = Party(server, "fractal", hero="bryn").host
+    turn = host.say(line.format(host.get()["sheet"]["spirits"]["each"][0]["words"]))
+    assert [ruling["subject"] for ruling in turn["rulings"]][:2] == played

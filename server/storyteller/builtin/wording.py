@@ -34,10 +34,12 @@ _CONSUMING = re.compile(
     r" (?:an?|my|the) (\w+)(?: (?:at|on) .+)?$"
 )
 _RESTING = re.compile(
-    r"(?:(?:i|we|lets|let us) )?(?:take a |have a )?(?:(short|quick)|(long|full))? ?rest(?: here| now)?"
+    r"(?:(?:i|we|lets?|let us) )?(?:take a |have a )?(?:(short|quick)|(long|full))? ?rest(?: here| now)?"
     r"(?: for (?:(a bit|a while|a moment)|(the night)))?"
 )
-_ADDRESSING = re.compile(r"(?:i )?(?:\w+ly )?(?:ask|tell|say|thank|greet|answer|reply|explain|mention|remind|admit)\b")
+_ADDRESSING = re.compile(
+    r"(?:i )?(?:want to |try to |\w+ly )?(?:ask|tell|say|thank|greet|answer|reply|explain|mention|remind|admit)\b"
+)
 _APPROACHING = re.compile(r"(?:i )?(?:talk|speak|chat|greet|approach|ask|question)(?: to| with)? them$")
 _ATTACKING = re.compile(
     r"(?:i )?(?:attack|hit|strike|fight|kill|charge|finish)(?: at)?(?: (?:them|it|him|her))?(?: (?:again|off))?$"
