@@ -141,12 +141,13 @@ def test_a_hero_travels_with_their_spirits_and_is_refunded_at_another_grain(serv
 @pytest.mark.parametrize(
     ("line", "played"),
     [
-        ("I invoke {}", ["invoke"]),
-        ("I make a combat check, invoking my spirit “{}”", ["invoke", "combat"]),
-        ("Should I invoke {}?", []),
+        ("I invoke {}", (["invoke"], "")),
+        ("I make a defence check, invoking my spirit “{}”", (["invoke"], "Defence")),
+        ("Should I invoke {}?", ([], "")),
     ],
 )
 def test_a_typed_line_can_invoke_a_spirit(server, line, played):
     host = Party(server, "fractal", hero="bryn").host
     turn = host.say(line.format(host.get()["sheet"]["spirits"]["each"][0]["words"]))
-    assert [ruling["subject"] for ruling in turn["rulings"]][:2] == played
+    throw = turn["question"]["prompt"].split()[0].strip(":") if turn["question"] else ""
+    assert ([ruling["subject"] for ruling in turn["rulings"]], throw) == played
