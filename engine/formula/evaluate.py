@@ -145,15 +145,22 @@ def _dice(node: Dice) -> Step:
     if isinstance(node.count, Constant) and node.count.value > MAX_DICE:
         raise FormulaError(f"a roll can throw at most {MAX_DICE:,} dice")
 
+    def size(tray: Tray) -> tuple[int, int]:
+        count, sides = max(math.floor(count_of(tray)), 0), math.floor(sides_of(tray))
+        check_sides(sides, explodes)
+        return count, sides
+
+    is_fixed = isinstance(node.count, Constant) and isinstance(node.sides, Constant)
+    fixed = size(Tray(lambda _: 0, None, 1)) if is_fixed else None
+
     def throw(tray: Tray) -> Number:
         draw = tray.draw
         if draw is None:
             raise FormulaError("dice cannot be rolled here")
-        count = max(math.floor(count_of(tray)), 0) * tray.multiplier
-        sides = math.floor(sides_of(tray))
-        check_sides(sides, explodes)
+        count, sides = fixed or size(tray)
+        count *= tray.multiplier
         tray.take(count)
-        faces = [draw(sides) for _ in range(count)]
+        faces = [draw(sides)] if count == 1 else [draw(sides) for _ in range(count)]
         if explodes:
             for face in faces:  # grows as it goes: an extra die can explode too
                 if face == sides:

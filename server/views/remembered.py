@@ -1,11 +1,12 @@
 """Most turns change one sheet at most, so what is made from a sheet alone is made once."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ...engine.formula import FormulaError, Number
+from ...engine.record import Record
 from ...engine.rules.world import World
 from ...engine.sheet.situation import Situation
 from ...engine.state import State
@@ -13,7 +14,14 @@ from ...engine.state import State
 KEPT = 2048
 
 _T = TypeVar("_T")
+_R = TypeVar("_R", bound=Record)
 _Reads = dict[str, Number | None]  # None for a name that the story does not have
+_in_use: weakref.WeakValueDictionary[tuple[type, str], Any] = weakref.WeakValueDictionary()
+
+
+def shared(views: Iterable[_R]) -> tuple[_R, ...]:
+    """One copy of each serves every sheet that has it, as a hero's next sheet is mostly their last."""
+    return tuple(_in_use.setdefault((type(view), view.model_dump_json()), view) for view in views)
 
 
 class Remembered(Generic[_T]):

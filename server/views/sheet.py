@@ -30,7 +30,7 @@ from ...engine.words.plain import capital, listed, signed, span
 from ..actions import UseAction
 from .ledger import BurdenView, LedgerView, is_on_ledger, view_burden, view_ledger
 from .progress import ProgressView, view_progress
-from .remembered import Remembered
+from .remembered import Remembered, shared
 from .shaping import has_shapes, shapes_of, shaping_words
 from .terms import cost_in_brief
 from .trees import SpiritsView, stat_text, view_spirits
@@ -158,7 +158,7 @@ def _view_own(situation: Situation, who: str, *, alone: bool) -> SheetView:
     def checks(kind: str) -> tuple[NumberView, ...]:
         theirs = (c for c in checks_of(sheet, situation.state.grains) if c.kind == kind and not closed_to(sheet, c))
         shown = (c for c in theirs if c.shown and not (alone and c.target == "ally"))
-        return tuple(
+        return shared(
             _view_skill(situation, who, c) if c.id in system.forest.root else _view_check(sheet, c) for c in shown
         )
 
@@ -176,7 +176,7 @@ def _view_own(situation: Situation, who: str, *, alone: bool) -> SheetView:
         name=actor.name,
         calling=calling_of(sheet),
         description=hero.description if hero else actor.description,
-        stats=tuple(
+        stats=shared(
             NumberView(
                 id=s.id,
                 name=s.name,
@@ -189,14 +189,14 @@ def _view_own(situation: Situation, who: str, *, alone: bool) -> SheetView:
             for s in system.stats
             if s.shown
         ),
-        values=tuple(
+        values=shared(
             NumberView(id=v.id, name=v.name, short=v.short, value=number(v.id), parts=tuple(explain(sheet, v.id)))
             for v in system.values
             if v.shown
         ),
         skills=checks("skill"),
         saves=checks("save"),
-        tracks=tuple(
+        tracks=shared(
             track.but(parts=tuple(explain(sheet, f"max.{track.id}")) if track.max else ())
             for track in view_tracks(sheet)
             if track.id not in counted
@@ -204,10 +204,10 @@ def _view_own(situation: Situation, who: str, *, alone: bool) -> SheetView:
         conditions=(),
         concentrating=actor.focus.name if actor.focus else None,
         abilities={
-            kind: sorted(abilities[kind], key=lambda view: (view.passive, view.level))
+            kind: sorted(shared(abilities[kind]), key=lambda view: (view.passive, view.level))
             for kind in sorted(abilities, key=lambda kind: not any(map(_is_a_mainstay, abilities[kind])))
         },
-        gear=tuple(
+        gear=shared(
             view
             for view in map(partial(view_gear, sheet), actor.gear)
             if view.id not in usable or view.equipped is not None
