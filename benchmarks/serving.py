@@ -63,12 +63,13 @@ async def listen(address: str, table: str, token: str, opened: asyncio.Event) ->
         writer.close()
 
 
-async def a_crowd(address: str, model_url: str, tables: int) -> tuple[list[float], int]:
-    """What the server added to each turn, and the number of errors. Each listener plays a wizard.
+async def a_crowd(address: str, model_url: str, tables: int) -> tuple[list[float], int, int]:
+    """What the server added to each turn, how many it refused, and other errors. Each listener plays a wizard.
 
     A guest takes the turns. Each spends a slot, and no two guests' heroes are alike, so each turn draws a new sheet.
     """
     listeners, added, ids = list[asyncio.Task[None]](), list[float](), list[str]()
+    refused: list[int] = []
     players: dict[str, dict[str, str]] = {}
     options = {"headers": HOST, "timeout": PATIENCE_SECONDS, "limits": httpx2.Limits(max_keepalive_connections=0)}
     async with httpx2.AsyncClient(base_url=f"{address}/api", **options) as api:
@@ -88,6 +89,9 @@ async def a_crowd(address: str, model_url: str, tables: int) -> tuple[list[float
         async def play(table: str, number: int) -> None:
             start, line = time.perf_counter(), {"text": SPENDING_LINE.format(number)}
             turn = (await api.post(f"/tables/{table}/turns", json=line, headers=players[table])).json()
+            if turn.get("code") == "too_many_turns":
+                refused.append(number)
+                return
             assert (turn["rulings"][0]["title"], turn["notice"], turn["teller"]) == ("Magic Missile", "", "mock"), turn
             added.append(time.perf_counter() - start - 2 * MODEL_SECONDS)
 
@@ -100,7 +104,7 @@ async def a_crowd(address: str, model_url: str, tables: int) -> tuple[list[float
         await play(ids[-1], 10**6)
         added.clear()
         await asyncio.gather(*(play_at(*each) for each in enumerate(ids)), return_exceptions=True)
-    return added, tables * TURNS_EACH - len(added) + sum(each.done() for each in listeners)
+    return added, len(refused), tables * TURNS_EACH - len(added) - len(refused) + sum(e.done() for e in listeners)
 
 
 def start_rows() -> Iterator[Row]:
@@ -114,8 +118,9 @@ def crowd_row(tables: int) -> Row:
         mock_model(MODEL_SECONDS, MODEL_SECONDS) as model,
         a_server(home, requests_per_minute="0") as (address, pid),
     ):
-        added, errors = asyncio.run(a_crowd(address, model, tables))
+        added, refused, errors = asyncio.run(a_crowd(address, model, tables))
         peak = int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) // 1024
     measure = f"{tables} tables of {LISTENERS} listeners, a turn every {EVERY_SECONDS} s, a {MODEL_SECONDS} s model"
-    reached = f"{errors} errors; adds {spelt(statistics.quantiles(added, n=20)[-1])} at p95; {peak} MB"
+    reached = f"{refused} of {tables * TURNS_EACH} turns refused, {errors} other errors; "
+    reached += f"adds {spelt(statistics.quantiles(added, n=20)[-1])} at p95; {peak} MB"
     return Row(measure, reached, "none; 250 ms; 700 MB" if tables == 500 else "")

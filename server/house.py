@@ -60,7 +60,7 @@ class House:
         self.address = Address(self.store, settings.address)
         self.logbook = logbook = Logbook(self.store)
         tellers = self.storytellers
-        backstage = Backstage(logbook, tellers, Recall(self.store, self.encoder))
+        backstage = Backstage(logbook, tellers, Recall(self.store, self.encoder), settings.turns_at_once)
         self.conductor = conductor = Conductor(backstage, Webhook(logbook, self.address))
         self.following = Following(logbook, tellers, conductor.crew)
         self.tables = Tables(logbook, self.shelf, tellers, conductor, self.following)

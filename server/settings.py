@@ -24,6 +24,7 @@ class Settings(BaseSettings):
     log: Literal["text", "json"] = "text"
     grace_seconds: float = Field(default=20, ge=0, le=MAX_DEADLINE)
     requests_per_minute: int = Field(default=1200, ge=0)
+    turns_at_once: int = Field(default=80, ge=1)
     model: str | None = None
     judge_model: str | None = None
     scribe_model: str | None = None

@@ -18,6 +18,7 @@ from .turn import LEASE_SECONDS, Backstage, Turn, fresh_lease
 log = logging.getLogger(__name__)
 
 Job = int | str  # a turn's number, or a name
+JUDGING = "declaration"  # and its number
 
 
 def is_running(turn: TurnRow) -> bool:
@@ -46,6 +47,13 @@ class Crew:
 
     def turn(self, game: Game, row: TurnRow) -> Turn:
         return Turn(self._backstage, game, row)
+
+    def check_room(self) -> None:
+        """A process that took every line would finish none of them in time."""
+        in_hand = sum(isinstance(job, int) or job.startswith(JUDGING) for _, job in self._tasks.values())
+        if in_hand >= self._backstage.turns_at_once:
+            message = "The server has all the turns that it can take. Nothing was paid: send it again in a moment."
+            raise PlayError("overloaded", "too_many_turns", message)
 
     def start(self, turn: Turn, work: Coroutine[Any, Any, None]) -> None:
         self.spawn(turn.row.table_id, turn.row.number, self._work(turn, work))

@@ -13,7 +13,7 @@ from ..store import DeclarationRow, SeatRow, Stale, StoreError
 from ..storyteller.builtin.narrator import tell
 from ..storyteller.builtin.nudge import is_about_the_game
 from .conductor import Conductor
-from .crew import is_running, keeping_lease
+from .crew import JUDGING, is_running, keeping_lease
 from .errors import PlayError, dropping_late_writes, not_yours
 from .game import Game
 from .logbook import Logbook
@@ -37,7 +37,7 @@ def new_declaration(table_id: str, said: Said, request_id: str | None = None, /,
 
 
 def _job(number: int) -> str:
-    return f"declaration {number}"
+    return f"{JUDGING} {number}"
 
 
 class Declaring:

@@ -11,10 +11,13 @@ MAX_TEXT, MAX_NAME = 2000, 40
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\u200b\ufeff]")
 
 
+Kind = Literal["invalid", "forbidden", "missing", "conflict", "overloaded"]
+
+
 class PlayError(Exception):
     """A request that changed nothing. `code` is stable, and the message is a sentence for the player."""
 
-    def __init__(self, kind: Literal["invalid", "forbidden", "missing", "conflict"], code: str, message: str) -> None:
+    def __init__(self, kind: Kind, code: str, message: str) -> None:
         super().__init__(message)
         self.kind = kind
         self.code = code

@@ -73,6 +73,7 @@ class Backstage:
     logbook: Logbook
     storytellers: Storytellers
     recall: Recall
+    turns_at_once: int
     thinks_unmarked: dict[str, bool] = field(default_factory=dict[str, bool])
 
 

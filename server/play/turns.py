@@ -71,6 +71,7 @@ class Turns:
         request_id = request_id and scoped(seat, request_id)
         if (done := await self.already_made(seat, request_id)) is not None:
             return done
+        self._crew.check_room()
         game = await self.current(seat)
         who = actor_for(game, seat, who, waived)
         if game.turns[-1].status == "waiting" and seat.role == "player" and may_answer(game, seat):

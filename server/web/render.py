@@ -20,7 +20,7 @@ from ..play.party_views import MessageView
 from ..play.views import Log, TurnView
 from ..views.terms import stakes
 
-STATUS = {"invalid": 422, "forbidden": 403, "missing": 404, "conflict": 409}
+STATUS = {"invalid": 422, "forbidden": 403, "missing": 404, "conflict": 409, "overloaded": 503}
 
 
 def _paragraphs(text: str) -> list[str]:

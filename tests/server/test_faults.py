@@ -9,7 +9,7 @@ from postgres import sql
 from sqlalchemy import event
 
 from rulebard.server.store.database import connect
-from support import Game, story
+from support import Game, connect_model, story
 
 MISSILE = "/use magic missile"
 
@@ -108,6 +108,21 @@ def test_a_model_that_hangs_stalls_only_its_own_turn(client, model):
     assert stuck.view()["busy"]
     stuck.post("undo")
     assert stuck.track("slot_1") == 4
+
+
+def test_past_its_limit_a_process_refuses_a_turn_at_once_and_takes_it_later(monkeypatch, serve, endpoint):
+    monkeypatch.setenv("RULEBARD_TURNS_AT_ONCE", "1")
+    with serve() as client:
+        slow, other, go_on = Game(client), Game(client), threading.Event()
+        connect_model(client)
+        endpoint.will(story("The darts fly. They ", go_on, "land."), story("More darts."))
+        slow.say(MISSILE, wait=False)
+        slow.until(lambda turn: turn["narration"])
+        assert other.say(MISSILE, expect=503, request_id="once")["code"] == "too_many_turns"
+        assert other.track("slot_1") == 4
+        go_on.set()
+        client.get(f"{slow.url}/turns/2", params={"wait": True})
+        assert other.say(MISSILE, request_id="once")["narration"] == "More darts."
 
 
 def test_a_listener_that_stops_reading_holds_nothing_up_and_misses_nothing(client, game):
