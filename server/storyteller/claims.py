@@ -57,6 +57,7 @@ _ASKS_FOR_A_ROLL = re.compile(
 )
 _CRITICAL = re.compile(r"\bcritical (?:hit|success|strike)\b")
 _KNOWN_AS = {"health": "hit points?|hp|health", "slot": "spell slots?", "growth": "xp|exp|experience points?"}
+_HERO = "_hero"  # in place of a name, so that all of a system's tables share patterns that are slow to compile
 _MONEY = ("gold", "silver", "copper", "coins?")
 
 
@@ -71,7 +72,9 @@ class Claims:
     def __init__(
         self, system: System, rulings: Sequence[RulingView], heroes: Iterable[str] = (), *, prices: bool = True
     ) -> None:
-        self._kinds = _kinds(_names(system), tuple(heroes), prices)
+        called = [re.escape(word.lower()) for hero in heroes for word in (hero, *hero.split()[:1])]
+        self._heroes = re.compile(rf"\b(?:{'|'.join(called)})(?!\w)") if called else None
+        self._kinds = _kinds(_names(system), bool(called), prices)
         self._figures = _figures(system, rulings)
         self._lines = " ".join(line for ruling in rulings for line in ruling.lines).lower()
         self._is_critical = any(
@@ -87,10 +90,12 @@ class Claims:
             return False
         if any(dice not in self._lines for dice in _DICE.findall(text)):
             return False
+        readings = {text, self._heroes.sub(_HERO, text) if self._heroes else text}
         claimed = (
             (kind, int(figure))
             for kind in (self._kinds if any(map(str.isdecimal, text)) else ())
-            for match in kind.pattern.finditer(text)
+            for reading in readings
+            for match in kind.pattern.finditer(reading)
             for figure in filter(None, match.groups())
         )
         return all(figure in self._figures[kind.figures] for kind, figure in claimed)
@@ -155,10 +160,9 @@ def _names(system: System) -> tuple[tuple[str, str], ...]:
 
 
 @lru_cache(maxsize=32)
-def _kinds(names: tuple[tuple[str, str], ...], heroes: tuple[str, ...], prices: bool) -> list[_Kind]:
-    first_names = [re.escape(word.lower()) for hero in heroes for word in (hero, *hero.split()[:1])]
+def _kinds(names: tuple[tuple[str, str], ...], heroes: bool, prices: bool) -> list[_Kind]:
     # With no heroes named, a claim about anyone is one about a sheet.
-    who = f"(?:you|{'|'.join(first_names)})" if heroes else r"\w+"
+    who = f"(?:you|{_HERO})" if heroes else r"\w+"
     whose = rf"(?:your|{who}'s{'' if heroes else '|his|her|their'})"
     level = rf"\b(?:{who}(?: are| is|'re)(?: now)?|(?:reach|advanc|attain)\w*(?: to)?|now) level {_N}\b(?! of)"
     patterns = [*(("roll", each) for each in _ROLLS), *(("damage", each) for each in _DAMAGE), ("level", level)]
