@@ -22,6 +22,7 @@ def begin(page, hero="Maren"):
     page.get_by_text(hero).first.click()
     page.get_by_role("button", name="Begin").click()
     expect(page.get_by_role("heading", name="The Ferry Landing")).to_be_visible()
+    page.wait_for_load_state()
 
 
 def say(page, line):
