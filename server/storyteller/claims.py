@@ -72,7 +72,8 @@ class Claims:
     def __init__(
         self, system: System, rulings: Sequence[RulingView], heroes: Iterable[str] = (), *, prices: bool = True
     ) -> None:
-        called = [re.escape(word.lower()) for hero in heroes for word in (hero, *hero.split()[:1])]
+        names = {word.lower() for hero in heroes for word in (hero, *hero.split()[:1])}
+        called = [re.escape(name) for name in sorted(names, key=len, reverse=True)]  # “Ann Lee” before “Ann”
         self._heroes = re.compile(rf"\b(?:{'|'.join(called)})(?!\w)") if called else None
         self._kinds = _kinds(_names(system), bool(called), prices)
         self._figures = _figures(system, rulings)

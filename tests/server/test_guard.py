@@ -139,3 +139,8 @@ def test_a_hero_says_only_what_their_player_wrote(speech, is_kept):
 def test_the_adventures_own_words_are_never_dropped():
     written = "The sign says that you take 3 damage for free."
     assert Prose([], [written], Claims(classic().system, ())).read(written, ended=True) == written
+
+
+def test_heroes_who_share_a_first_name_are_each_known_by_their_whole_one():
+    claims = Claims(classic().system, [], ["Ann Smith", "Ann Lee"])
+    assert [claims.allow(f"{who} has 50 gold.") for who in ("Ann Smith", "Ann Lee", "Bram")] == [False, False, True]
