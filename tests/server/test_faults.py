@@ -121,7 +121,7 @@ def test_past_its_limit_a_process_refuses_a_turn_at_once_and_takes_it_later(monk
         assert other.say(MISSILE, expect=503, request_id="once")["code"] == "too_many_turns"
         assert other.track("slot_1") == 4
         go_on.set()
-        client.get(f"{slow.url}/turns/2", params={"wait": True})
+        client.portal.call(client.app.state.house.conductor.crew.finished, slow.id, 2)
         assert other.say(MISSILE, request_id="once")["narration"] == "More darts."
 
 
