@@ -347,6 +347,14 @@ class Asking(Record):
     others: tuple[Choice, ...] = ()
     offer: Offer | None = None
 
+    def among(self, before: Sequence[Action], after: Sequence[Action] = ()) -> "Asking":
+        """Each answer keeps the rest of the line."""
+
+        def whole(choices: Sequence[Choice]) -> tuple[Choice, ...]:
+            return tuple(choice.but(actions=(*before, *choice.actions, *after)) for choice in choices)
+
+        return self.but(likely=whole(self.likely), others=whole(self.others))
+
 
 class Read(Record):
     """What a line was taken to mean: actions, or a question back, or neither if it is only story."""

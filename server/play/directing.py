@@ -1,6 +1,6 @@
 """A say in how the story is told: having a turn told again, rewriting it, and asking for more."""
 
-from ..store import Busy, SeatRow, Stale
+from ..store import SeatRow
 from .conductor import Conductor, new_turn
 from .crew import is_running
 from .errors import PlayError, dropping_late_writes, not_yours, tidy
@@ -70,12 +70,8 @@ class Directing:
         said = Said(seat=seat.number, hero=game.hero_of(seat), name=seat.name, line="")
         row = new_turn(seat.table_id, [said], request_id)
         row.sqlmodel_update({"status": "narrating", "held": game.options.review and game.gm is not None})
-        try:
-            await self._logbook.write(seat.table_id, self._store.open, row, game.table.head)
-        except (Busy, Stale):
-            if (done := await self._turns.already_made(seat, request_id)) is not None:
-                return done
-            raise busy(game) from None
+        if (done := await self._turns.open(game, seat, row)) is not None:
+            return done
         turn = self._crew.turn(game, row)
         self._crew.start(turn, turn.tell())
         return row.number

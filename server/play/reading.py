@@ -29,14 +29,9 @@ async def read_line(storytellers: Storytellers, charge: Charge, moment: Moment, 
         return await _judged(storytellers, charge, moment, line)
     first, rest = invoked
     reading = await _judged(storytellers, charge, moment, rest) if rest else Reading(Read())
-    read, asking = reading.read, reading.read.asking
-    if asking is None:
-        return reading._replace(read=read.but(actions=(first, *read.actions)))
-    likely, others = (
-        tuple(choice.but(actions=(first, *choice.actions)) for choice in each)
-        for each in (asking.likely, asking.others)
-    )
-    return reading._replace(read=read.but(asking=asking.but(likely=likely, others=others)))
+    read = reading.read
+    whole = read.but(asking=read.asking.among([first])) if read.asking else read.but(actions=(first, *read.actions))
+    return reading._replace(read=whole)
 
 
 async def _judged(storytellers: Storytellers, charge: Charge, moment: Moment, line: str) -> Reading:

@@ -13,9 +13,9 @@ from .logbook import Logbook
 from .party_views import MessageView, view_message
 
 
-def event(table_id: str, text: str) -> MessageRow:
+def event(table_id: str, text: str, request_id: str | None = None) -> MessageRow:
     """Something that everyone at the table should know has happened."""
-    return MessageRow(table_id=table_id, kind="event", text=text)
+    return MessageRow(table_id=table_id, kind="event", text=text, request_id=request_id)
 
 
 class Talk:

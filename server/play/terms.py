@@ -63,12 +63,12 @@ def put_to_them(game: Game, said: Said, read: Read) -> Read:
     if action.ability is None and (ability is None or (ability.aim != "self" and not action.targets)):
         settled = worked(moment, action, said.line if said.typed else "")
         if settled.asking is not None:
-            return read.but(actions=(), asking=_among(settled.asking, before, after))
+            return read.but(actions=(), asking=settled.asking.among(before, after))
         (action,) = (each for each in settled.actions if isinstance(each, UseAction))
         ability = ability_of(moment.sheet, action)
     if ability is None:  # the rules refuse it in their own words
         return read
-    asking = _among(Bargain(game, who, before).asking(action, ability), before, after)
+    asking = Bargain(game, who, before).asking(action, ability).among(before, after)
     if said.typed and not (said.line.startswith("/") or game.state.conflicts):
         by_hand = Choice(label=f"I meant no {weaving.name.lower()}", key="talk", actions=(StoryAction(do="talk"),))
         asking = asking.but(others=(by_hand,))
@@ -127,15 +127,6 @@ def _is_open(game: Game, action: Action) -> bool:
     if not isinstance(action, UseAction) or action.agreed:
         return False
     return bool(action.words) or (action.ability is None and game.world.system.powers.loose is None)
-
-
-def _among(asking: Asking, before: Sequence[Action], after: Sequence[Action]) -> Asking:
-    """Each answer keeps the rest of the line."""
-
-    def whole(choices: Sequence[Choice]) -> tuple[Choice, ...]:
-        return tuple(choice.but(actions=(*before, *choice.actions, *after)) for choice in choices)
-
-    return asking.but(likely=whole(asking.likely), others=whole(asking.others))
 
 
 class Bargain:

@@ -63,7 +63,7 @@ class Undoing:
         return last.number
 
     async def _note_request(self, last: TurnRow, asked: str | None, text: str, request_id: str | None = None) -> None:
-        news = event(last.table_id, text).sqlmodel_update({"request_id": request_id})
+        news = event(last.table_id, text, request_id)
         with dropping_late_writes():
             await self._logbook.write(last.table_id, self._store.turns.ask_undo, last, asked, news)
 
@@ -90,10 +90,9 @@ class Undoing:
             else:
                 instead = new_turn(table_id, [own.but(actions=())])
                 instead.sqlmodel_update({"status": "waiting", "asking": asking.model_dump_json()})
-        # Someone alone needs no telling, but a line that is sent again must find that it was played.
-        news, is_alone = event(table_id, f"{seat.name} undid the last turn{_gist(said_in(last))}"), len(game.seats) == 1
-        news.sqlmodel_update({"request_id": request_id, "audience": NOBODY if is_alone else ""})
-        news = None if is_alone and not request_id else news
+        news = event(table_id, f"{seat.name} undid the last turn{_gist(said_in(last))}", request_id)
+        if len(game.seats) == 1:  # they need no telling, but a line that is sent again must find that it was played
+            news = news.sqlmodel_update({"audience": NOBODY}) if request_id else None
         with dropping_late_writes():
             await self._logbook.write(table_id, self._store.turns.undo, last, before.state.story.title, news, instead)
         self._conductor.crew.stop(table_id, last.number)

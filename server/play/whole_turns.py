@@ -19,10 +19,12 @@ def with_what_stands(game: Game, said: Said, read: Read) -> tuple[Said, Read]:
     rows = (row for row in game.snapshot.declarations if row.hero == said.hero and row.status in ("ready", "asking"))
     earlier = next((Said.model_validate_json(row.said).actions for row in rows), ())
     who, new = said.hero, read.actions
-    if said.typed or who is None or not (_is_unfinished(game, who, earlier) or _is_unfinished(game, who, new)):
+    if said.typed or who is None or not earlier:
+        return said, read
+    if not (_is_unfinished(game, who, earlier) or _is_unfinished(game, who, new)):
         return said, read
     both = _in_best_order(game, who, tuple(each for each in earlier if each.do != "end_turn"), new)
-    if not earlier or _leaves_action(game, who, both) is None:
+    if _leaves_action(game, who, both) is None:
         return said, read
     line = " + ".join(label_of(game.moment(who), each) for each in both)
     return said.but(line=line), read.but(actions=both)

@@ -218,8 +218,7 @@ def one_after_another(first: Read, second: Read) -> Read | None:
     asking = first.asking if second.actions else second.asking if first.actions else None
     if asking is None or asking.prompt != AT_WHOM:
         return None
-    whole = (choice.but(actions=(*first.actions, *choice.actions, *second.actions)) for choice in asking.likely)
-    return Read(asking=asking.but(likely=tuple(whole)))
+    return Read(asking=asking.among(first.actions, second.actions))
 
 
 def which(moment: Moment, action: UseAction, candidates: Sequence[str]) -> Read:

@@ -123,8 +123,8 @@ def _in_scenario(value: Any, old: str, new: str, place: Place, key: str = "") ->
     own = next((each for each in place if each in _OWN_WORDS.values()), None)
     if isinstance(value, str):
         # An arena or a family of names, such as `people.`, can be spelt like a stat or a check.
-        not_after, ends = "" if place[-2] == "arenas" else r"(?<!arena\.)", r"\." if own else "$"
-        found = rf"(?:^|(?<=[@.])|(?<=_of_)){not_after}{re.escape(old)}(?=$|{ends}|[\s)*/+,<>=-])"
+        not_after, dot = "" if place[-2] == "arenas" else r"(?<!arena\.)", "." if own else ""
+        found = rf"(?:^|(?<=[@.])|(?<=_of_)){not_after}{re.escape(old)}(?=$|[{dot}\s)*/+,<>=-])"
         fits = _KIND_UNDER[key] == place[-2] if key in _KIND_UNDER else place[-2] not in _NOWHERE_ELSE
         is_other = not fits or key in _NOT_IDS or bool(own) != bool(_READS_A_WORD.search(value))
         return value if is_other else re.sub(found, new, value)

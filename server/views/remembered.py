@@ -54,8 +54,9 @@ class _Apart(Situation):
         self.reads: _Reads = {}
 
     def read_story(self, reader: str, name: str) -> Number:
-        self.reads[name] = _read(self._whole, reader, name)
-        return self._whole.read_story(reader, name)
+        self.reads[name] = None  # which stands if the story does not have it
+        self.reads[name] = value = self._whole.read_story(reader, name)
+        return value
 
 
 def _read(situation: Situation, who: str, name: str) -> Number | None:

@@ -273,8 +273,10 @@ class Reading:
     def rests_meant(self) -> list[Entry]:
         """The shortest or the longest, whatever this world calls them."""
         system, wanted = self.moment.situation.system, wording.rest_wanted(self.line)
+        if wanted is None:
+            return []
         lengths = {f"rest_{rest.id}": system.seconds(rest.time) for rest in system.rests}
-        rests = sorted((e for e in self.own if wanted and e.kind == "rest"), key=lambda entry: lengths[entry.key])
+        rests = sorted((e for e in self.own if e.kind == "rest"), key=lambda entry: lengths[entry.key])
         return rests[:1] if wanted == "short" else rests[-1:] if wanted == "long" else rests
 
     def fits_the_scene(self) -> bool:

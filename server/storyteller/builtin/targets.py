@@ -90,9 +90,10 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
 def _several(odds: Mapping[Person, float], groups: Mapping[Person, Sequence[str]]) -> list[Person]:
     """The likeliest until there are two, and whoever else is likely and not far behind."""
     meant: list[Person] = []
+    likely = min(max(max(odds.values()) - FAR_BEHIND, 0), 1)
     for person in sorted(odds, key=lambda person: -odds[person]):
-        is_likely = odds[person] >= min(max(max(odds.values()) - FAR_BEHIND, 0), 1)
-        meant += [person] if is_likely or sum(len(groups[each]) for each in meant) < 2 else []
+        if odds[person] >= likely or sum(len(groups[each]) for each in meant) < 2:
+            meant.append(person)
     return [person for person in odds if person in meant]
 
 
