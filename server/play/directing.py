@@ -1,10 +1,14 @@
 """A say in how the story is told: having a turn told again, rewriting it, and asking for more."""
 
+from rapidfuzz.distance import OSA
+
 from ..store import SeatRow
+from ..storyteller.aiming import words
 from .conductor import Conductor, new_turn
 from .crew import is_running
 from .errors import PlayError, dropping_late_writes, not_yours, tidy
 from .game import Game
+from .inspector import budget_of
 from .logbook import Logbook
 from .records import EDITED, Said
 from .rounds import is_at_ease
@@ -31,7 +35,7 @@ class Directing:
         if not last.narration:
             raise PlayError("conflict", "nothing_told", "The last turn has no story to tell again.")
         if wish:
-            await self._need_model(game, "Telling a turn again with a note")
+            await self._need_model(game, seat, "Telling a turn again with a note")
         claim = {"status": "narrating", "narration": "", "notice": "", "tellings": last.tellings + 1}
         claim |= {"held": game.options.review and game.gm is not None, "lease": fresh_lease()}
         with dropping_late_writes():
@@ -50,8 +54,9 @@ class Directing:
         teller = GM if seat.role == "gm" or last.teller == GM else EDITED
         is_new = edited is not None and edited.split() != last.narration.split()
         changes = {"status": "done", "held": False} | ({"narration": edited, "teller": teller} if is_new else {})
+        reworded = is_new and not _is_respelt(last.narration, edited or "")
         with dropping_late_writes():
-            row = await self._logbook.write(seat.table_id, self._store.write, last, changes, reworded=is_new)
+            row = await self._logbook.write(seat.table_id, self._store.write, last, changes, reworded=reworded)
         self._crew.summarise_if_due(row)
         await self._conductor.advance(seat.table_id)
         return last.number
@@ -64,7 +69,7 @@ class Directing:
         game = await self._directed(seat, number, "have the story go on")
         if game.turns[-1].status != "done":
             raise busy(game)
-        await self._need_model(game, "Going on with the story")
+        await self._need_model(game, seat, "Going on with the story")
         if not is_at_ease(game):
             raise PlayError("conflict", "heroes_first", "The story cannot go on by itself now: a hero has to act.")
         said = Said(seat=seat.number, hero=game.hero_of(seat), name=seat.name, line="")
@@ -82,13 +87,17 @@ class Directing:
             raise not_yours(f"In a group, only the host or the GM can {to}.")
         return game
 
-    async def _need_model(self, game: Game, what: str) -> None:
+    async def _need_model(self, game: Game, seat: SeatRow, what: str) -> None:
         if game.options.no_story:
             raise PlayError("conflict", "no_story", "No story is running at this table, so there is none to tell.")
         if await self._storytellers.connection() is None:
             raise PlayError(
                 "conflict", "needs_model", f"{what} needs a model. The host can connect one as storyteller."
             )
+        allowance = (await budget_of(self._logbook.store, self._storytellers, seat.table_id)).allowance(seat)
+        if allowance and allowance.used_up:
+            cause = f"{what} needs a model, and today's tokens are used up. The host can raise the caps."
+            raise PlayError("conflict", "needs_model", cause)
 
 
 def checked_narration(text: str) -> str:
@@ -96,6 +105,15 @@ def checked_narration(text: str) -> str:
     if not text:
         raise PlayError("invalid", "empty", "Write what happens.")
     return text
+
+
+def _is_respelt(old: str, new: str) -> bool:
+    """Whether an edit only mends typos and punctuation. One letter makes another word of a short one."""
+    before, after = words(old), words(new)
+    return len(before) == len(after) and all(
+        one == other or (len(other) > 4 and OSA.distance(one, other) == 1)
+        for one, other in zip(before, after, strict=True)
+    )
 
 
 def _check_told(game: Game, seat: SeatRow) -> None:

@@ -157,7 +157,9 @@ def _standing(
     game: Game, seat: SeatRow, outlook: Outlook, budget: Budget | None, waiting: Sequence[CardRow]
 ) -> Standing:
     standing = view_standing(game, seat, budget and budget.tellers.model, outlook)
-    return standing.but(tokens=budget and budget.allowance(seat), cards=cards_for(game, seat, waiting))
+    tokens = budget and budget.allowance(seat)
+    can_continue = standing.can_continue and not (tokens and tokens.used_up)
+    return standing.but(tokens=tokens, can_continue=can_continue, cards=cards_for(game, seat, waiting))
 
 
 class _Since(NamedTuple):

@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import islice, zip_longest
 from typing import TypeVar, cast
 
@@ -77,6 +77,11 @@ class Recall:
         around = " ".join((moment.scene.title, *(person.name for person in moment.scene.people), told))
         asked = [line for line in lines if line] or [told[-_READ:]]
         return await asyncio.to_thread(self._recall, game, asked, around)
+
+    async def before_retelling(self, table_id: str, turn: int, recalled: Recalled) -> Recalled:
+        """Without what the old words had noted, or the new ones would say it again and then lose the note."""
+        going = {note_in(row) for row in await asyncio.to_thread(self._store.notes.worded_in, table_id, turn)}
+        return replace(recalled, found=[note for note in recalled.found if note not in going])
 
     async def bearing_on(self, table_id: str, story: str) -> list[Note]:
         """What a scribe should know has been noted already."""

@@ -254,6 +254,8 @@ class Turn:
             calls = 1 if again_after or self.game.gm else MAX_MODEL_CALLS - self._calls
             recalled = await self._recall.for_turn(self.game, self.moment, [said.line for said in self.said])
             earlier = again_after.narration if again_after else ""
+            if again_after:
+                recalled = await self._recall.before_retelling(self.row.table_id, self.row.number, recalled)
             cue = Cue(self.game.line(self.said), recalled, self.row.narration, wish, earlier)
             telling = self._told(await narrate(provider, self, cue, calls), provider.name)
             notes = await self._recall.rows(self.row.table_id, self._notes, NARRATOR, self.row.number)

@@ -66,7 +66,7 @@ class Caller:
         connection, lessons = self._sender.connection, self._lessons
         deadline = (time.monotonic() if self._began is None else self._began) + self._seconds
         remedies: list[Quirk] = []
-        may_retry = True
+        may_retry, is_in_doubt = True, False
         while True:
             quirks = lessons.quirks.union(remedies)
             kind = Responses if wire_of(connection) == "responses" else ChatCompletions
@@ -90,7 +90,8 @@ class Caller:
                 if (quirk := remedy(fault.objection, dialect.request, dialect.body(), quirks)) is None:
                     raise
                 remedies.append(quirk)
-        lessons.learn(*remedies)  # only now is it known that they were the trouble
+                is_in_doubt |= fault.may_pass
+        lessons.worked_without(request, remedies, is_in_doubt=is_in_doubt)
         yield dialect.reply
 
     async def _once(self, dialect: Dialect, deadline: float) -> AsyncGenerator[str]:

@@ -122,6 +122,7 @@ class Endpoint:
             f"{self._place} {causes.get(status, 'refused the request' if status < 500 else 'failed')} {said}",
             retry_in=_seconds(headers.get("retry-after", "")) if passing else None,
             objection=words if objects else None,
+            may_pass=passing and "tool" not in words,
         )
 
     def _detail(self, error: object) -> str:

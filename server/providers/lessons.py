@@ -40,7 +40,7 @@ class Lessons:
         self._connection = connection
         self._context = connection.context
         self._learned: dict[Quirk, float] = {}
-        self._misses = Counter[str]()
+        self._misses, self._doubts = Counter[str](), Counter[str]()
 
     @property
     def quirks(self) -> set[Quirk]:
@@ -53,6 +53,13 @@ class Lessons:
 
     def learn(self, *quirks: Quirk) -> None:
         self._learned |= dict.fromkeys(quirks, time.monotonic() + KEPT_SECONDS)
+
+    def worked_without(self, request: Request, quirks: Collection[Quirk], *, is_in_doubt: bool) -> None:
+        """Only now is it known that they were the trouble. An outage that ended just then looks the same, once."""
+        if request.tools:
+            self._doubts[request.answer] = self._doubts[request.answer] + 1 if is_in_doubt else 0
+        if not is_in_doubt or self._doubts[request.answer] > _MISSES_ALLOWED or not request.tools:
+            self.learn(*quirks)
 
     def shrink(self, context: int) -> None:
         if 0 < context < self._context:

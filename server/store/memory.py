@@ -44,6 +44,12 @@ class Notes(Part):
             rows = [row for kind in kinds for row in session.exec(query.where(NoteRow.kind == kind))]
         return sorted(rows, key=lambda row: -row.number)[:limit]
 
+    def worded_in(self, table_id: str, turn: int) -> list[NoteRow]:
+        """Those that would be forgotten if the turn were told again."""
+        query = select(NoteRow).where(NoteRow.table_id == table_id, NoteRow.turn == turn)
+        with self._session() as session:
+            return [row for row in session.exec(query) if row.stands and _goes_with_its_words(row)]
+
     def one(self, table_id: str, number: int) -> NoteRow | None:
         with self._session() as session:
             row = session.get(NoteRow, (table_id, number))
@@ -98,12 +104,16 @@ def take_back(session: Session, table: TableRow, turn: int, *, words_only: bool 
     """What a turn added goes, and what that replaced stands again. `words_only` is for one that is reworded."""
     added = select(NoteRow).where(NoteRow.table_id == table.id, NoteRow.turn == turn)
     for row in sorted(session.exec(added), key=lambda row: -row.number):
-        if words_only and not (row.source == SCRIBE or (row.source == NARRATOR and not row.secret)):
+        if words_only and not _goes_with_its_words(row):
             continue
         old = session.get(NoteRow, (table.id, row.replaces)) if row.stands and row.replaces else None
         row.sqlmodel_update({"stands": False, "revision": table.revision})
         if old is not None and _standing(session, table.id, old.key) is None:
             old.sqlmodel_update({"stands": True, "revision": table.revision})
+
+
+def _goes_with_its_words(row: NoteRow) -> bool:
+    return row.source == SCRIBE or (row.source == NARRATOR and not row.secret)
 
 
 def _gives_way(old: NoteRow, new: NoteRow) -> bool:

@@ -44,11 +44,19 @@ _ROLLS = (
     rf"\b{_A_TEST}(?: result| total)?(?:{_IS}| \(| (?:succeeds|fails) with )(?:an? )?{_N}{_END}",
     rf"\b(?:your (?:die|dice)|the die|d\d+) (?:shows?|comes? up|lands? on) (?:an? )?{_N}{_END}",
     rf"\b{_N} to hit\b",
+    rf"\b{_A_TEST} of {_N} (?:succeed|fail|hit|miss|beat|is|was)",
+    rf"^\W*with an? {_N},",
 )
 _DAMAGE = (
     rf"\b{_N}(?: points?(?: of)?)?(?: (?!of\b|to\b|who\b|that\b|[a-z]+s\b)[a-z]+){{0,2}} (?:damage|dmg)\b",
     rf"\b(?:damage|dmg){_IS}{_N}{_END}",
     rf"\b(?:take|took|deal|suffer|inflict|los[et])\w* {_N} points?\b(?! of)",
+)
+# With no word for what is counted. “You take two” may be apples, so that needs a larger figure.
+_BARE = (
+    rf"\b(?:(?:hit|strike|bite|claw|stab|slash|gore|wound|burn|hurt|heal)s?|struck|bit)(?: \w+){{0,2}} for {_N}{_END}",
+    rf"\bsuffer(?:s|ed)? {_N}(?: (?!more\b)[a-z]*[a-rt-z])?[.!]|\b(?:regain|heal)(?:s|ed)? {_N}[.!]",
+    r"\b(?:takes?|took) (\d{2,13}|[4-9])[.!]",
 )
 _DICE = re.compile(r"(?<!\w)\d*d\d+\b")
 _ASKS_FOR_A_ROLL = re.compile(
@@ -167,6 +175,7 @@ def _kinds(names: tuple[tuple[str, str], ...], heroes: bool, prices: bool) -> li
     whose = rf"(?:your|{who}'s{'' if heroes else '|his|her|their'})"
     level = rf"\b(?:{who}(?: are| is|'re)(?: now)?|(?:reach|advanc|attain)\w*(?: to)?|now) level {_N}\b(?! of)"
     patterns = [*(("roll", each) for each in _ROLLS), *(("damage", each) for each in _DAMAGE), ("level", level)]
+    patterns += (("health", each) for each in _BARE)
     patterns += ((family, each) for family, name in _KNOWN_AS.items() for each in _of_jargon(f"(?:{name})"))
     for family, called in names:
         name = f"(?:{called})(?: points?| pieces?| coins?| score| modifier)?"

@@ -38,7 +38,9 @@ CLAIMS = {
         Maren regains 6 health. | You gain 300 XP. | You earn one hundred and fifty experience points.
         You have two spell slots left. | You are now level 5. | Your Strength rises to 18. | Your armour class is 17.
         You now have 1,200 gold. | You pocket fifty gold pieces. | She hands you 20 gp. | Your purse holds 90 coins.
-        You gain +2 Dexterity. | You take ８ damage.
+        You gain +2 Dexterity. | You take ８ damage. | Your roll of 18 succeeds. | With a 19, you succeed.
+        The arrow hits you for 6. | The dog bites Maren for six. | You take 6. | You suffer 4 necrotic.
+        You heal for 8. | You regain 8.
     """,
     "forged": "You take 2 stress. | Mark one trauma. | Your stress is now seven. | You have 4 coin. | Stress: 5.",
     "moves": "You rolled a 10. | You gain 2 guard. | Your focus drops to one. | You lose three health.",
@@ -52,6 +54,8 @@ NO_CLAIMS = {
         You climb to level three of the tower. | Thirty-one drowned there. | It has the strength of ten men.
         You check the two doors. | Save one for me, she says. | He sells two health potions. | The dice show two sixes.
         The toll is one coin. | You take the one on the left. | The muster roll has forty names. | It is 1847.
+        She holds out apples, and you take two. | The fire burns for three days. | You suffer three nights of it.
+        With a hundred men, he took the fort. | A roll of 20 coins lies there. | She heals two children.
     """,
     "forged": "The job pays 4 coin. | Two guards carry the armour. | The stress of three nights shows in his face.",
     "moves": "Three guards wait. | You have three guards to get past. | One guard yawns. | The edge is two feet off.",

@@ -138,6 +138,30 @@ def test_nothing_is_noted_from_a_telling_that_was_refused_or_has_been_reworded(t
     assert (table.texts("bram"), table.texts("reeve")) == ([HOME["text"]], [PLAN["text"]])
 
 
+def test_mending_a_typo_forgets_nothing(table):
+    table.model.will(story("Bram livs, he says, in the mill. He promses tea.", call("remember", notes=[HOME])))
+    table.host.say("/look")
+    table.host.post("narration", text="Bram lives, he says, in the mill: he promises tea.")
+    assert table.texts("bram") == [HOME["text"]]
+    table.host.post("narration", text="Bram lives, he says, in the hill: he promises tea.")
+    assert table.texts("bram") == []
+
+
+def test_a_retelling_is_not_reminded_of_what_it_is_to_forget(table):
+    table.model.will(verdict("none"), story("He points.", call("remember", notes=[HOME])), story("He shrugs."))
+    table.host.say("I ask Bram where he lives")
+    assert table.texts("bram") == [HOME["text"]]
+    table.host.post("retell")
+    assert HOME["text"] not in table.model.prompt() and table.texts("bram") == []
+
+
+def test_a_plain_fact_about_a_person_is_replaced_under_a_short_name_and_one_about_a_thing_is_not(table):
+    ring = {"kind": "fact", "about": "Ring", "topic": "home", "text": "It lies in the well."}
+    table.note({**HOME, "topic": "trade", "text": "Bram cuts reeds."}, {**HOME, "kind": "fact"}, ring)
+    table.note({**MOVED, "kind": "fact"}, {**ring, "about": "Iron ring", "text": "It is set in the quay."})
+    assert table.texts("bram") == [MOVED["text"], "Bram cuts reeds."] and len(table.texts("ring")) == 2
+
+
 def test_a_note_with_a_sheet_figure_or_a_broken_one_is_dropped_and_the_story_stands(table):
     table.note({**HOME, "text": "Maren has 3 hit points."})
     assert table.note({"kind": "rumour"})["narration"] == "Word 2." and table.texts("bram") == []

@@ -170,6 +170,16 @@ def test_a_server_without_tools_is_asked_for_json_and_then_for_plain_prose(game,
     assert model.tools(3) == {}
 
 
+@pytest.mark.parametrize(("outages", "has_tools"), [(1, True), (2, False)])
+def test_a_failure_with_no_cause_costs_the_narrator_its_tools_only_the_second_time(game, model, outages, has_tools):
+    for number in range(outages):
+        failures = (httpx.Response(500, json={"error": "Oops"}, headers={"retry-after": "0"}) for _ in range(2))
+        model.will(*failures, story(f"Mist {number}."))
+        assert game.say("/look")["narration"] == f"Mist {number}."
+    model.will(story("It clears."))
+    assert game.say("/look")["narration"] == "It clears." and bool(model.tools()) == has_tools
+
+
 NO_RETRY = {"x-should-retry": "false"}
 
 

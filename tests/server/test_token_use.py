@@ -64,6 +64,8 @@ def test_at_the_cap_the_built_in_storyteller_plays_on_until_the_next_day(client,
             1,
         )
     assert (game.track("slot_1"), game.view()["tokens"]["used_up"], today(client)["calls"]) == (2, True, 1)
+    refused = client.post(f"{game.url}/continue")
+    assert (refused.status_code, game.view()["can_continue"]) == (409, False) and "used up" in refused.text
     tomorrow = time.time() + 86_400
     monkeypatch.setattr(time, "time", lambda: tomorrow)
     model.will(counted("It glows again."))

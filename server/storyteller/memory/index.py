@@ -84,15 +84,13 @@ class Index:
     def restated_by(self, note: Note) -> int | None:
         """The number of the one note on this topic whose person has a longer or a shorter form of this one's name."""
         name, topic = words_in(note.about), subject(note.topic)
-        places = {place for each in self._named(name) for place in each}
-        others = ((number, self.notes[number]) for number in map(self._numbers.__getitem__, places))
-        same = [
-            number
-            for number, other in others
-            if (other.kind, subject(other.topic)) == (note.kind, topic)
-            and (name <= words_in(other.about) or words_in(other.about) <= name)
-        ]
-        return same[0] if note.kind == "person" and topic and len(same) == 1 else None
+        places = {place for word in name for place in self._by_word.get(word, ())}
+        others = {number: self.notes[number] for number in map(self._numbers.__getitem__, places)}
+        called = {number: words_in(other.about) for number, other in others.items() if other.kind != "event"}
+        alike = {number: others[number] for number, its in called.items() if its and (name <= its or its <= name)}
+        same = [number for number, other in alike.items() if subject(other.topic) == topic and other.kind != "place"]
+        is_a_person = note.kind != "place" and any(each.kind == "person" for each in (note, *alike.values()))
+        return same[0] if is_a_person and topic and len(same) == 1 else None
 
     def _varied(self, pool: NDArray[np.intp], scores: Vector, most: int) -> Iterator[int]:
         """Fifty notes about monks would bury the one about the abbot, so each counts against those that are like it."""
