@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 from corpus import Aiming, read_scenes
-from pointer_fitting import Example, fit_pointer
+from pointer_fitting import Example, fit_nets
 from scipy.sparse import csr_array, vstack
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
@@ -16,15 +16,10 @@ from rulebard.engine import World
 from rulebard.server.storyteller.builtin import counting, mentions, pointing
 from rulebard.server.storyteller.builtin.encoder import Encoder, Vector
 from rulebard.server.storyteller.builtin.matching import matching, without_power
-from rulebard.server.storyteller.builtin.people import Person
 from rulebard.server.storyteller.builtin.pointer import Pointer
 from rulebard.server.storyteller.builtin.telling import telling
 
 SWAPPED = 0.25  # an area can be meant for one foe, and darts or rays for several
-
-
-def side_of(scene: Aiming) -> list[Person]:
-    return [person for person in scene.people if person.is_friend == (scene.aim == "ally")]
 
 
 def all_scenes(world: World, common: frozenset[str]) -> list[Aiming]:
@@ -38,7 +33,7 @@ def all_scenes(world: World, common: frozenset[str]) -> list[Aiming]:
         )
         return replace(scene, text=without_power(scene.text, next(used, None)))
 
-    scenes = [as_read(scene) for scene in read_scenes(world.bestiary) if len(side_of(scene)) > 1]
+    scenes = [as_read(scene) for scene in read_scenes(world.bestiary) if len(scene.side) > 1]
     swapped = [replace(s, aim="one" if s.aim == "area" else "area") for s in scenes if s.aim != "ally"]
     made = [*patterned(scenes, chance), *furnished(scenes, chance)]
     return [*scenes, *chance.sample(swapped, int(len(swapped) * SWAPPED)), *made]
@@ -55,15 +50,15 @@ def examples(encoder: Encoder, scenes: Sequence[Aiming]) -> tuple[list[Example],
     odds = np.array([cross_val_predict(linear, wording, e, cv=folds, method="decision_function") for e in counts]).T
     found = [
         Example(
-            matching(encoder, scene.text, tellings[scene.told, scene.people], scene.people, side_of(scene)),
-            counting.given(table, side_of(scene), own),
-            [person.name in scene.targets for person in side_of(scene)],
+            matching(encoder, scene.text, tellings[scene.told, scene.people], scene.people, scene.side),
+            counting.given(table, scene.side, own),
+            [person.name in scene.targets for person in scene.side],
         )
         for scene, table, own in zip(scenes, tables, odds, strict=True)
     ]
     return found, np.array([linear.fit(wording, each).coef_[0] for each in counts], np.float32).T
 
 
-def fit_aiming(encoder: Encoder, world: World, common: frozenset[str]) -> tuple[Pointer, Vector]:
+def fit_aiming(encoder: Encoder, world: World, common: frozenset[str]) -> Pointer:
     found, weights = examples(encoder, all_scenes(world, common))
-    return fit_pointer(found), weights
+    return Pointer(weights, fit_nets(found))

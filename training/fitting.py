@@ -36,10 +36,14 @@ def net(figures: Vector, labels: Sequence[int], alpha: float, count: int = 4) ->
 
 
 def common_words(lines: Sequence[Line]) -> frozenset[str]:
-    plain = (line.text[: line.span[0]] + " " + line.text[line.span[1] :] if line.span else line.text for line in lines)
-    return frozenset(
-        word for word, count in Counter(word for text in plain for word in words(text)).items() if count > 1
-    )
+    """Those that turn up apart from names, and too often to be typos."""
+    plain = {line.text: line.text for line in lines}
+    for line in lines:
+        if line.span and line.kind != "word":
+            start, end = line.span
+            plain[line.text] = plain[line.text][:start] + " " * (end - start) + plain[line.text][end:]
+    counts = Counter(word for text in plain.values() for word in words(text))
+    return frozenset(word for word, count in counts.items() if count > 1)
 
 
 def described(lines: Sequence[Line]) -> dict[Text, list[str]]:

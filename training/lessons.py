@@ -1,24 +1,31 @@
-"""What teaches the use of a name, and the encoder, for which it is dealt afresh at each pass."""
+"""Tunes the encoder to tell a name's use, a line's kind and its subject. The lessons are dealt afresh at each pass."""
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
-from corpus import KINDS, Line
-from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import MultiLabelBinarizer
-from tuning import Lesson
+import torch
+from corpus import KINDS, Line, read_lines
+from fitting import described, draw
+from rambling import Rambler, short_names, uses_in_scenes
+from torch import Tensor
+from torch.nn import functional
+from tuning import Lesson, Student, tune
 
-from rulebard.server.storyteller.builtin import mentions, phrasing
-from rulebard.server.storyteller.builtin.encoder import Vector
+from rulebard.engine import World
+from rulebard.server.storyteller.builtin import mentions
+from rulebard.server.storyteller.builtin.encoder import Encoder, load_tokenizer
+from rulebard.server.storyteller.builtin.learned import Lens
 from rulebard.server.storyteller.builtin.likeness import Text
-from rulebard.server.storyteller.builtin.tuned import Tokenize, line_passage
+from rulebard.server.storyteller.builtin.sense import line_passage
+from rulebard.server.storyteller.builtin.tuned import Tokenize, Tuning
 
-# There are far more described powers than the encoder needs in one pass.
-SHARES = {"power": 0.4, "knack": 0.7, "check": 0.7}
-TERSE = 40  # characters. Such lines are few, and most of what players type
-CHATTER = 0.12  # how often something else is said before a line, or after it
+PASSES, NAMING_PASSES = 6, 5
+# How much of each sort of line one pass has. There are far more of some than the encoder needs.
+SHARES = {"power": 0.35, "knack": 0.7, "check": 0.5, "talk": 0.5, "spoken": 0.55}
+TERSE = 36  # characters. Such lines are few, and most of what players type
+SHARPNESS = 22  # of the match between a line and a portrait
+DOUBT = 0.02  # that a line's label is right
 
 
 def mention_in(
@@ -33,25 +40,69 @@ def mention_in(
     return mention, bool(mention and line.subject and line.kind != "check" and mention.name == line.subject.name)
 
 
-def fit_phrasing(lines: Sequence[Line], common: frozenset[str]) -> Vector:
-    names, chance = tuple({line.subject.name: 0 for line in lines if line.subject}), random.Random(4)
-    found = (mention_in(line, names, common, chance) for line in lines)
-    rows, labels = zip(*((phrasing.figures(mention), is_used) for mention, is_used in found if mention), strict=True)
-    table = MultiLabelBinarizer(classes=range(phrasing.BUCKETS), sparse_output=True).fit_transform(rows)
-    return LogisticRegression(fit_intercept=False, max_iter=300).fit(table, labels).coef_[0].astype(np.float32)
-
-
-def line_lessons(
-    tokenize: Tokenize, lines: Sequence[Line], texts: Sequence[Text], common: frozenset[str], chance: random.Random
+def lessons(
+    tokenize: Tokenize, lines: Sequence[Line], texts: Sequence[Text], names: tuple[str, ...], common: frozenset[str]
 ) -> Iterator[Lesson]:
-    places, names = {text: at for at, text in enumerate(texts)}, tuple(text.name for text in texts)
-    chatter = [line.text for line in lines if line.kind in ("talk", "deed") and len(line.text) < 70]
-    for line in (each for each in lines if chance.random() < SHARES.get(each.kind, 1) or len(each.text) < TERSE):
-        mention, is_used = mention_in(line, names, common, chance)
-        if mention and line.span:
-            before = f"{chance.choice(chatter)} " * (chance.random() < CHATTER) + mention.before
-            after = f" {chance.choice(chatter)}" * (chance.random() < CHATTER and line.text[-1] in ".!?")
-            mention = replace(mention, before=before, after=mention.after + after)
-        portrait = places[line.subject] if line.subject and not line.span else None
-        passage = line_passage(tokenize, line.text, mention)
-        yield Lesson(passage, is_used, KINDS.index(line.kind), portrait)
+    chance = random.Random("".join(line.text for line in lines[::500]))
+    places, rambler = {text: at for at, text in enumerate(texts)}, Rambler(lines, chance)
+    for line in (*lines, *short_names(lines, names, chance)):
+        if len(line.text) < TERSE or chance.random() < SHARES.get(line.kind, SHARES.get(line.source, 1)):
+            mention, is_used = mention_in(line, names, common, chance)
+            mention = rambler.around(line, mention) if mention and line.span else mention
+            portrait = places.get(line.subject) if line.subject and not line.span else None
+            yield Lesson(line_passage(tokenize, line.text, mention), is_used, KINDS.index(line.kind), portrait)
+
+
+def tune_reading(encoder: Encoder, worlds: Sequence[World], lens: Lens, common: frozenset[str]) -> Tuning:
+    """It never sees the first fold of the lines."""
+    dealt = [[each for each in read_lines(worlds, deal) if each.fold] for deal in range(PASSES)]
+    groups, chance, student = described(dealt[0]), random.Random(1), Student({"use": 1, "kind": len(KINDS)})
+    # Each step uses one of these tables of portraits: from the world's text alone, or drawn from lines too.
+    tables = [
+        torch.tensor(np.array([draw(encoder, lens, text, lines[:most]).vector for text, lines in groups.items()]))
+        for most in (0, None)
+    ]
+    matrix, centre = torch.tensor(lens.matrix), torch.tensor(lens.line_centre)
+
+    def loss(batch: Sequence[Lesson]) -> Tensor:
+        wholes, names = student([each.passage for each in batch])
+        right = torch.tensor([-100 if each.portrait is None else each.portrait for each in batch])
+        likeness = functional.normalize((functional.normalize(wholes) - centre) @ matrix) @ chance.choice(tables).T
+        total = _use_and_kind(student, batch, wholes, names)
+        total += 0.6 * functional.cross_entropy(SHARPNESS * likeness, right, reduction="sum")
+        return total / len(batch)
+
+    names, tokenize = names_in(worlds), load_tokenizer()
+    aimed = list(uses_in_scenes(names, common, chance))
+    passes = [
+        list(lessons(tokenize, [*lines, *chance.sample(aimed, len(aimed) // 3)], list(groups), names, common))
+        for lines in dealt
+    ]
+    return tune(student, passes, loss)
+
+
+def tune_naming(worlds: Sequence[World], common: frozenset[str]) -> Tuning:
+    """A second encoder, for names alone. It errs in other places than the first, so the two are weighed together."""
+    student, names, tokenize = Student({"use": 1, "kind": len(KINDS)}, seed=1), names_in(worlds), load_tokenizer()
+    dealt = ([each for each in read_lines(worlds, PASSES + deal) if each.fold] for deal in range(NAMING_PASSES))
+    passes = [[e for e in lessons(tokenize, lines, [], names, common) if any(e.passage.marks)] for lines in dealt]
+
+    def loss(batch: Sequence[Lesson]) -> Tensor:
+        return _use_and_kind(student, batch, *student([each.passage for each in batch])) / len(batch)
+
+    return tune(student, passes, loss)
+
+
+def _use_and_kind(student: Student, batch: Sequence[Lesson], wholes: Tensor, names: Tensor) -> Tensor:
+    uses, has_name = torch.tensor([(each.is_used, any(each.passage.marks)) for each in batch]).float().T
+    use = functional.binary_cross_entropy_with_logits(
+        student.head("use", names)[:, 0], uses.clamp(DOUBT, 1 - DOUBT), has_name, reduction="sum"
+    )
+    kinds = torch.tensor([each.kind for each in batch])
+    return 3 * use + functional.cross_entropy(
+        student.head("kind", wholes), kinds, reduction="sum", label_smoothing=DOUBT
+    )
+
+
+def names_in(worlds: Sequence[World]) -> tuple[str, ...]:
+    return tuple({each.name: 0 for world in worlds for each in world.abilities if each.use.mode != "passive"})

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from rulebard.server.storyteller.builtin.encoder import WIDTH, Vector
 from rulebard.server.storyteller.builtin.matching import BUCKETS, Matching
-from rulebard.server.storyteller.builtin.pointer import LAYERS, SPAN, Pointer
+from rulebard.server.storyteller.builtin.pointer import LAYERS, SPAN
 
 NETS, PASSES, BATCH = 4, 6, 48
 WORD, MEANING, HIDDEN = 8, 6, 32
@@ -58,7 +58,7 @@ class Reader(nn.Module):
         return (torch.where(count > 1, each, one + 0.2 * each) + many).sum() / BATCH
 
 
-def fit_pointer(examples: Sequence[Example], nets: int = NETS) -> Pointer:
+def fit_nets(examples: Sequence[Example], nets: int = NETS) -> dict[str, Vector]:
     # The nets see figures of much the same size, and that scaling is folded into their weights afterwards.
     spreads = {
         "meaning": np.full(WIDTH, 0.15),
@@ -71,7 +71,7 @@ def fit_pointer(examples: Sequence[Example], nets: int = NETS) -> Pointer:
         layers = [net.parts[name].state_dict() for net in fitted]
         scaled = [np.vstack([(each["weight"].numpy() / spreads.get(name, 1)).T, each["bias"]]) for each in layers]
         weights[name] = np.array(scaled, np.float32)
-    return Pointer(weights)
+    return weights
 
 
 def _batches(examples: Sequence[Example], spreads: dict[str, Vector], chance: random.Random) -> list[list[Tensor]]:

@@ -44,6 +44,9 @@ def test_the_hero_is_the_target_called_self(tmp_path):
         ("I cast blindness on the ogre", "blindness_deafness"),
         ("I cast speak to the dead", "speak_with_dead"),
         ("I cast Detect Good and Evil", "detect_evil_and_good"),
+        ("I use 2nd wind", "second_wind"),
+        ("I raaaage", "rage"),
+        ("I use dark ones luck", "dark_ones_own_luck"),
     ],
 )
 def test_a_name_as_people_say_it(tmp_path, text, ability):
@@ -52,6 +55,7 @@ def test_a_name_as_people_say_it(tmp_path, text, ability):
 
 
 GOBLINS, PACK = ["Goblin 1", "Goblin 2", "Goblin 3", "Ogre"], ["Bandit", "Mastiff", "Mage"]
+AXEMEN = ["Black knight", "Bearded axeman", "Young axeman"]
 
 
 @pytest.mark.parametrize(
@@ -70,6 +74,10 @@ GOBLINS, PACK = ["Goblin 1", "Goblin 2", "Goblin 3", "Ogre"], ["Bandit", "Mastif
         (PACK, "I cast fire bolt at the chandelier", []),
         (PACK, "I cast fire bolt at the door", []),
         (PACK[:2], "Brann has the bandit, so I cast fire bolt at the other one", ["Mastiff"]),
+        (PACK, "I cast burning hands on all 3", PACK),
+        (AXEMEN, "I cast burning hands on both axemen", AXEMEN[1:]),
+        (["Gladiator", "Minotaur"], "magic missile minotuar", ["Minotaur"]),
+        (PACK, "I cast magic missile, all three at the mage", ["Mage"]),
         (["Mimic", "Ghoul"], "I cast fire bolt at the chest", ["Mimic"]),
     ],
 )

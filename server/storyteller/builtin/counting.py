@@ -1,5 +1,6 @@
 """Whether a line is aimed at one or at several, and whether the speaker is among them."""
 
+import re
 from collections.abc import Sequence
 from zlib import crc32
 
@@ -11,6 +12,12 @@ from .people import Person
 from .pointing import NAMING, WHOLE
 
 _BUCKETS = 4096  # for words and pairs of words
+_COUNTS = {"both": 2, "pair": 2, "two": 2, "2": 2, "three": 3, "3": 3, "trio": 3, "four": 4, "4": 4, "five": 5, "5": 5}
+_STATED = re.compile(
+    rf"\b(?:(?:all|the|those|these|us|you|them)(?: other)? |(?=both))({'|'.join(_COUNTS)})\b"
+    r"(?! (?:\w+ )?(?:darts|missiles|rays|beams|bolts|arrows|shots|attacks|hands|arms|palms|fists|feet)\b)"
+    r"(?!(?: \w+){0,4} (?:and|plus) (?:me|myself|the|their|its|his|her)\b)"
+)
 
 
 def figures(encoder: Encoder, line: str, people: Sequence[Person], table: Vector) -> Vector:
@@ -21,6 +28,12 @@ def figures(encoder: Encoder, line: str, people: Sequence[Person], table: Vector
     grams[[crc32(" ".join(said[at : at + n]).encode()) % _BUCKETS for n in (1, 2) for at in range(len(said))]] = 1
     best_named = np.sort(table[:, :NAMING], axis=0)[-2:].ravel()
     return np.hstack([grams, 3 * encoder.embed(line), best_named, table[0, -WHOLE:], 1]).astype(np.float32)
+
+
+def stated(line: str) -> int | None:
+    """How many the line says are meant, unless it adds others to them: “both dogs”, “all 3”."""
+    found = _STATED.findall(" ".join(words(line)))
+    return _COUNTS[found[0]] if len(found) == 1 else None
 
 
 def given(table: Vector, side: Sequence[Person], odds: Vector) -> Vector:

@@ -84,7 +84,8 @@ class BuiltInJudge:
         if by_and and not all(reading.says_outright for reading in readings):
             return None
         # A half of a plan or of a memory sounds like a deed.
-        if whole.naming[1] < ENOUGH and any(reading.naming[1] >= ENOUGH for reading in readings):
+        used = (each.found.mention.name for each in readings if each.found.mention and each.found.use >= ENOUGH)
+        if any(whole.found.uses.get(name, 0) < ENOUGH for name in used):
             return None
         reads = [reading.read() for reading in readings]
         if any(_uses_something(read) != reading.says_outright for read, reading in zip(reads, readings, strict=True)):

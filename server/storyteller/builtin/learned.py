@@ -1,4 +1,4 @@
-"""What the built-in judge has learned from written lines. `scripts/train` makes the file."""
+"""What the built-in judge has learned from written lines. `scripts/train` makes the files."""
 
 import json
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from .encoder import Vector
 from .pointer import Pointer
 from .tuned import Tuning
 
-FILE = "learned.npz"
+READING, AIMING = "reading.npz", "aiming.npz"
 _STEPS = 400  # to a unit, where a portrait is stored in bytes
 
 
@@ -59,21 +59,17 @@ class Learned:
     common: frozenset[str]  # everyday words
     rarity: Mapping[str, float]  # of each stem
     portraits: Mapping[str, Portrait]  # by a digest of the `when`
+    kin: Vector  # the direction of all that lines were written for, in any world or in none
     lens: Lens
-    blend: Vector  # the weights of `Likeness.figures`
+    blend: Vector  # the weights of `Likeness.figures`: a row for powers, and one for checks
     tuning: Tuning
+    naming: Tuning  # a second opinion on the use of a name
     phrasing: Vector  # the weight of each of its buckets
     sense: Net
-    pointer: Pointer
-    counting: Vector  # the weights of `counting.figures`: for several, and for the speaker
 
     def save(self, path: Path) -> None:
-        parts = {
-            "lens": vars(self.lens),
-            "sense": vars(self.sense),
-            "pointer": self.pointer.weights,
-            **vars(self.tuning),
-        }
+        parts = {"lens": vars(self.lens), "sense": vars(self.sense)}
+        parts |= {"tuning": dict(self.tuning.weights), "naming": dict(self.naming.weights)}
         arrays: dict[str, Any] = {
             f"{name}:{key}": each.astype(np.float16) for name, part in parts.items() for key, each in part.items()
         }
@@ -83,13 +79,14 @@ class Learned:
             "portraits": {key: (each.counts, each.from_lines) for key, each in self.portraits.items()},
         }
         arrays["portraits"] = np.array([np.round(each.vector * _STEPS) for each in self.portraits.values()], np.int8)
-        arrays |= {"counting": self.counting.astype(np.float16), "phrasing": self.phrasing.astype(np.float16)}
+        arrays["kin"] = np.round(self.kin * _STEPS).astype(np.int8)
+        arrays["phrasing"] = self.phrasing.astype(np.float16)
         np.savez_compressed(path, words=np.frombuffer(json.dumps(words).encode(), np.uint8), blend=self.blend, **arrays)
 
 
 @cache
 def learned() -> Learned:
-    with files(__package__ or "").joinpath(FILE).open("rb") as file, np.load(file) as stored:
+    with files(__package__ or "").joinpath(READING).open("rb") as file, np.load(file) as stored:
         words = json.loads(stored["words"].tobytes())
         arrays: dict[str, Vector] = {key: stored[key].astype(np.float32) for key in stored.files if key != "words"}
 
@@ -101,11 +98,18 @@ def learned() -> Learned:
         common=frozenset(words["common"]),
         rarity=words["rarity"],
         portraits={key: Portrait(vector, *rest) for (key, rest), vector in portraits},
+        kin=arrays["kin"] / np.float32(_STEPS),
         lens=Lens(**part("lens")),
         blend=arrays["blend"],
-        tuning=Tuning(part("changes"), part("heads")),
+        tuning=Tuning(part("tuning")),
+        naming=Tuning(part("naming")),
         phrasing=arrays["phrasing"],
         sense=Net(**part("sense")),
-        pointer=Pointer(part("pointer")),
-        counting=arrays["counting"],
     )
+
+
+@cache
+def learned_aim() -> Pointer:
+    with files(__package__ or "").joinpath(AIMING).open("rb") as file, np.load(file) as stored:
+        weights: dict[str, Vector] = {key: stored[key].astype(np.float32) for key in stored.files}
+    return Pointer(weights.pop("counting"), weights)

@@ -15,7 +15,8 @@ from .learned import Learned, Portrait
 from .wording import stems
 
 RAREST = 7.0
-COLUMNS = 7
+COLUMNS = 11
+KINSHIP = 12  # how sharply the likest of the kin outweigh the rest
 
 
 class Text(NamedTuple):
@@ -49,25 +50,35 @@ class Likeness:
         self.encoder, self.model = encoder, model
         self._drawn = lru_cache(maxsize=8192)(self._draw)
 
-    def figures(self, line: str, tuned: Vector, texts: Sequence[Text]) -> Vector:
+    def figures(self, line: str, views: Vector, texts: Sequence[Text]) -> Vector:
         """A row for each text. Those that lines were written for have columns of their own, as they match closer."""
         if not texts:
             return np.zeros((0, COLUMNS), np.float32)
-        lens, drawn = self.model.lens, [self._drawn(text) for text in texts]
-        vectors = [unit((each - lens.line_centre) @ lens.matrix) for each in (unit(tuned), self.encoder.embed(line))]
-        meanings = np.array(vectors) @ np.array([portrait.vector for portrait, _ in drawn]).T
+        portraits, among_kin, counts = zip(*map(self._drawn, texts), strict=True)
+        meanings = views @ np.array([each.vector for each in portraits]).T
         said = self._weighed(dict.fromkeys(stems(line), 1))
-        shared = [sum(said[stem] * own[stem] for stem in said if stem in own) for _, own in drawn]
-        known, table = np.array([portrait.from_lines for portrait, _ in drawn]), np.vstack([meanings, shared])
+        shared = [sum(said[stem] * own[stem] for stem in said if stem in own) for own in counts]
+        known = np.array([each.from_lines for each in portraits])
+        table = np.vstack([meanings, np.array(among_kin) @ views[0], shared])
         return np.vstack([table * known, table * ~known, known]).T.astype(np.float32)
+
+    def views(self, line: str, tuned: Vector) -> Vector:
+        """Through the lens: the line as the tuned encoder has it, as the plain one has it, and among its kin."""
+        lens = self.model.lens
+        own, plain = (unit((each - lens.line_centre) @ lens.matrix) for each in (unit(tuned), self.encoder.embed(line)))
+        return np.array([own, plain, self.among_kin(own + plain)])
+
+    def among_kin(self, vector: Vector) -> Vector:
+        """A mean of the things that it is most like. Their many lines say what one `when` leaves out."""
+        return unit(np.exp(KINSHIP * (self.model.kin @ unit(vector))) @ self.model.kin)
 
     def from_text(self, text: Text) -> Portrait:
         lens = self.model.lens
         return Portrait(unit((text.embedding(self.encoder) - lens.text_centre) @ lens.matrix), text.counts(), False)
 
-    def _draw(self, text: Text) -> tuple[Portrait, dict[str, float]]:
+    def _draw(self, text: Text) -> tuple[Portrait, Vector, dict[str, float]]:
         portrait = self.model.portraits.get(text.key) or self.from_text(text)
-        return portrait, self._weighed(portrait.counts)
+        return portrait, self.among_kin(portrait.vector), self._weighed(portrait.counts)
 
     def _weighed(self, counts: Mapping[str, int]) -> dict[str, float]:
         weights = {stem: (1 + math.log(n)) * self.model.rarity.get(stem, RAREST) for stem, n in counts.items()}

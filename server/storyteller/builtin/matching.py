@@ -10,7 +10,7 @@ import numpy as np
 from ..aiming import words
 from .encoder import Encoder, Vector
 from .mentions import Mention
-from .people import Person, is_near, sex_in
+from .people import Person, is_near, sex_in, singular
 from .sorts import called
 from .telling import Telling
 from .wording import stems
@@ -77,8 +77,8 @@ def _share_a_root(one: str, other: str) -> bool:
 
 
 def _by_word(encoder: Encoder, word: str, person: Person, people: Sequence[Person], told: Telling) -> list[float]:
-    bare, part = word.removesuffix("s"), told.parts.get(person, "")
-    named = [each for each in people if any(bare == own.removesuffix("s") for own in each.words)]
+    bare, part = singular(word), told.parts.get(person, "")
+    named = [each for each in people if any(bare == singular(own) for own in each.words)]
     sex = sex_in(word)
     by_name = float(encoder.embed(person.name) @ (encoder.embed("she") - encoder.embed("he"))) if sex else 0
     return [
@@ -98,5 +98,5 @@ def _by_word(encoder: Encoder, word: str, person: Person, people: Sequence[Perso
 
 
 def _plain(word: str, people: Sequence[Person], side: Sequence[Person]) -> str:
-    named = [each for each in people if word in each.words or word[:-1] in each.words]
+    named = [each for each in people if singular(word) in map(singular, each.words)]
     return "NAME" if any(each in side for each in named) else "OTHER" if named else word

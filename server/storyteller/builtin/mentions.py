@@ -14,6 +14,8 @@ from .wording import stems
 MAX_WORDS = 6
 MAX_MENTIONS = 5
 _LINKS = ("with", "to", "of", "from")
+_DRAWN_OUT = re.compile(r"(.)\1{2,}")
+_ORDINALS = {"first": "1st", "second": "2nd", "third": "3rd"}
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 
 
@@ -84,9 +86,13 @@ def _spellings(names: tuple[str, ...]) -> dict[str, dict[str, str]]:
 
 
 def _ways_to_say(name: str) -> Iterator[str]:
-    """Either side of a slash, a pair the other way round, or with another small word: “speak to the dead”."""
+    """Either side of a slash, “2nd wind”, a pair the other way round, or another small word: “speak to the dead”."""
     yield from ("".join(words(half)) for half in name.split("/") if "/" in name)
     said = words(name)
+    if len(said) > 1 and said[0] in _ORDINALS:
+        yield "".join(_ORDINALS.get(word, word) for word in said)
+    if len(said) > 3:  # a long name loses a word
+        yield from ("".join((*said[:at], *said[at + 1 :])) for at in range(1, len(said) - 1))
     if said[-2:-1] in (["and"], ["or"]) and len(said) > 3:
         yield from ("".join(each) for each in (said[:-2], [*said[:-3], *said[:-4:-1]]))
     if len(said) == 3 and said[1] in _LINKS:
@@ -95,6 +101,8 @@ def _ways_to_say(name: str) -> Iterator[str]:
 
 def _plain_forms(joined: str) -> list[str]:
     """“Polymorphed” and “misty stepping” are their names as verbs."""
+    if _DRAWN_OUT.search(joined):  # “raaage”
+        return [_DRAWN_OUT.sub(kept, joined) for kept in (r"\1", r"\1\1")]
     cut = re.sub(r"(?:s|ed|ing)$", "", joined)
     return [joined] if cut == joined or len(cut) < 4 else [joined, cut, f"{cut}e", re.sub(r"(.)\1$", r"\1", cut)]
 

@@ -40,6 +40,14 @@ class Person:
         return max(any(each in sort for each in self.words), 0.6 * any(each in sort for each in self.tags))
 
 
+def singular(word: str) -> str:
+    """Near enough to compare: “axemen”, “wolves”, “harpies”."""
+    for ending, one in (("men", "man"), ("ves", "f"), ("ies", "y"), ("ie", "y"), ("ches", "ch"), ("s", "")):
+        if word.endswith(ending):
+            return word.removesuffix(ending) + one
+    return word
+
+
 def is_near(said: str, word: str) -> bool:
     """A typo, a nickname or a part: “captian”, “gobbo”, the “spear” of a spearman."""
     if min(len(said), len(word)) < 3 or not stems(said):

@@ -23,6 +23,7 @@ class Odds:
 
 @dataclass(frozen=True)
 class Pointer:
+    counting: Vector  # the weights of `counting.figures`: for several, and for the speaker
     weights: Mapping[str, Vector]  # of a few nets, stacked, whose mean is taken
 
     def odds(self, found: Matching, table: Vector) -> Odds:

@@ -8,7 +8,7 @@ import numpy as np
 from ..aiming import words
 from .encoder import Encoder, Vector
 from .matching import POWER
-from .people import FILLER, PRONOUNS, Person, is_near, sex_in
+from .people import FILLER, PRONOUNS, Person, is_near, sex_in, singular
 from .sorts import called
 from .telling import Telling
 from .wording import stems
@@ -84,14 +84,14 @@ def _by_name(line: str, person: Person, people: Sequence[Person]) -> list[float]
     said, own = words(line), person.words
     shared = {word for other in people if other != person for word in other.words}
     pairs = [(at, word) for at in range(len(said)) for word in own]
-    hits = [(at, word) for at, word in pairs if said[at].removesuffix("s") == word.removesuffix("s")]
+    hits = [(at, word) for at, word in pairs if singular(said[at]) == singular(word)]
     near = [(at, word) for at, word in pairs if is_near(said[at], word)]
     found = [
         any(word not in shared for _, word in hits),
         any(word in shared for _, word in hits),
         any(word not in shared for _, word in near),
         len({word for _, word in hits}) / max(len(own), 1),
-        any(said[at] == f"{word}s" for at, word in hits),
+        any(said[at] != word for at, word in hits),
     ]
     at = next((at for at, word in (*hits, *near) if word not in shared), hits[0][0] if hits else None)
     if at is None:

@@ -16,6 +16,7 @@ from . import wording
 from .blows import Blows
 from .likeness import Text
 from .nudge import is_about_the_game
+from .people import is_near
 from .sense import Evidence, Naming, Offer, Senses
 from .targets import aim_check, aim_in_vain, take_aim
 
@@ -163,7 +164,7 @@ class Reading:
         only_talk = wording.is_question(line) or wording.supposes(line)
         if (things := self.things_meant()) and not only_talk:
             return self.take(things[0]) if len(things) == 1 else self.ask(things)
-        if named is None and not only_talk and wording.casts_a_name(line) and not (power in own and chance >= SURE):
+        if named is None and not only_talk and self.casts_a_strange_name():
             return self.reach_for(UseAction(ability=None))
         if self.plain_name and not only_talk and (chance < SURE or self.plain_name.kind != "weapon"):
             return self.take(self.plain_name)
@@ -173,6 +174,14 @@ class Reading:
             return Read()
         only_talk = only_talk or all(wording.holds_back(clause[:3]) for clause in clauses)
         return self.by_meaning(only_talk)
+
+    def casts_a_strange_name(self) -> bool:
+        """A name in no catalog may still sound like one of theirs, but not if it has a word that nobody knows."""
+        (power, chance), said = self.power, wording.name_cast(self.line)
+        if power is None or power not in self.own or chance < SURE:
+            return bool(said)
+        own, common = words(f"{power.name} {power.when[0]}"), self.senses.model.common
+        return any(word not in common and not any(is_near(word, each) for each in own) for word in said)
 
     def by_meaning(self, only_talk: bool) -> Read:
         (power, chance), casting = self.power, wording.is_casting(self.line) and not only_talk

@@ -1,8 +1,8 @@
 """Weighing all that a line could be against each other: a named use, a described one, a check, a blow, or talk."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,10 +13,12 @@ from .encoder import WIDTH, Encoder, Vector
 from .learned import Learned, softmax
 from .likeness import COLUMNS, Likeness, Text
 from .mentions import Mention
-from .tuned import Tuned, line_passage
+from .tuned import Passage, Tokenize, Tuned
 from .wording import declares, holds_back, is_question
 
 OWN_FIRST = 0.1
+# The first outputs of the “kind” head. The rest are ways of only talking about a power.
+LINE_KINDS = ("power", "knack", "wild", "check", "attack", "talk", "deed", "musing", "cheat", "use")
 # “unsure” is one of their own abilities, but not the one that is most like the line.
 SENSES = ("named", "own", "unowned", "check", "attack", "none", "unsure")
 
@@ -33,6 +35,7 @@ class Naming:
     mention: Mention | None  # the name that is likeliest to be a use
     use: float  # how likely, from the words around it alone
     vector: Vector  # of the line
+    uses: Mapping[str, float] = field(default_factory=dict[str, float])  # how likely, for each name in it
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,15 @@ class Evidence:
     figures: Vector
 
 
+def line_passage(tokenize: Tokenize, line: str, mention: Mention | None) -> Passage:
+    if mention is None:
+        tokens = tokenize(line)
+        return Passage(tokens, [0] * len(tokens))
+    opening, *before, closing = tokenize(mention.before[-300:])
+    before, said, after = [opening, *before[-60:]], tokenize(mention.said)[1:-1], tokenize(mention.after)[1:-1][:50]
+    return Passage([*before, *said, *after, closing], [0] * len(before) + [1] * len(said) + [0] * (len(after) + 1))
+
+
 def chance_of(odds: float) -> float:
     return 0.5 + math.tanh(odds / 2) / 2
 
@@ -50,32 +62,36 @@ def chance_of(odds: float) -> float:
 class Senses:
     def __init__(self, encoder: Encoder, model: Learned) -> None:
         self.encoder, self.model, self.likeness = encoder, model, Likeness(encoder, model)
-        self.tuned = Tuned(model.tuning) if encoder.load() else None
+        self.tuned, self.second = (Tuned(each) if encoder.load() else None for each in (model.tuning, model.naming))
         self._read = lru_cache(maxsize=256)(self._read_line)
 
     def naming(self, line: str, offer: Offer) -> Naming:
         own = [text.name for text in offer.own]
         found = mentions.find(line, own, tuple(text.name for text in offer.unowned), self.model.common)
         readings = [self._read(line, each) for each in found or [None]]
-        return max(readings, key=lambda each: each.use + OWN_FIRST * bool(each.mention and each.mention.name in own))
+        readings.sort(key=lambda each: each.use + OWN_FIRST * bool(each.mention and each.mention.name in own))
+        return replace(readings[-1], uses={each.mention.name: each.use for each in readings if each.mention})
 
     def _read_line(self, line: str, mention: Mention | None) -> Naming:
-        if self.tuned is None:  # all that is left is “I cast X”
+        if self.tuned is None or self.second is None:  # all that is left is “I cast X”
             before = words(mention.before) if mention else []
             is_used = declares(before) and not holds_back(before) and not is_question(line)
             return Naming(mention, float(is_used), np.zeros(WIDTH, np.float32))
-        whole, name = self.tuned.read(line_passage(self.tuned.tokenize, line, mention))
+        passage = line_passage(self.tuned.tokenize, line, mention)
+        whole, name = self.tuned.read(passage)
         if mention is None:
             return Naming(None, 0, whole)
         odds = self.model.tuning.head("use", name)[0] + self.model.phrasing[phrasing.figures(mention)].sum()
-        return Naming(mention, chance_of(odds / 2), whole)
+        odds += self.model.naming.head("use", self.second.read(passage)[1])[0]
+        return Naming(mention, chance_of(odds), whole)
 
     def evidence(self, line: str, offer: Offer, naming: Naming) -> Evidence:
         groups, mention, use = (offer.own, offer.unowned, offer.checks), naming.mention, naming.use
-        rows = [self.likeness.figures(line, naming.vector, texts) for texts in groups]
-        scores = [each @ self.model.blend for each in rows]
+        views = self.likeness.views(line, naming.vector)
+        rows = [self.likeness.figures(line, views, texts) for texts in groups]
+        scores = [each @ blend for each, blend in zip(rows, self.model.blend[[0, 0, 1]], strict=True)]
         orders = [np.argsort(-each, kind="stable") for each in scores]
-        figures: list[float] = []
+        figures: list[float] = [(self.model.kin @ views[0]).max()]
         for row, score, order in zip(rows, scores, orders, strict=True):
             best = [*score[order[:2]], 0, 0]
             figures += [*(row[order[0]] if len(order) else [0] * COLUMNS), best[0], best[0] - best[1]]

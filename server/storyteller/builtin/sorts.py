@@ -26,7 +26,7 @@ _SORTS = {
     "ghost spirit spectre spook ghostly phantom": "ghost wraith specter shadow banshee shade poltergeist",
     "caster spellcaster wizard witch robes robed chanting casting summoner sorcerer conjurer":
         "mage priest priestess shaman adept hag necromancer acolyte warlock wizard witch sorcerer druid fanatic lich",
-    "boss leader chief head master charge officer commander mistress orders":
+    "boss leader chief head master charge officer commander mistress orders sarge cap":
         "captain chief chieftain boss leader sergeant warlord lord queen king matriarch corporal commander",
     "minion lackey underling henchman servant grunt sidekick": "goblin kobold thrall acolyte cultist squire minion",
     "boy kid lad youth child youngster girl young baby": "squire page apprentice urchin boy girl young pup hatchling",

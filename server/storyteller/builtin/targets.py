@@ -1,7 +1,7 @@
 """Aiming an ability at whom the line points at. Where it points at nobody, the plainer rules of `aiming` hold."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -11,10 +11,10 @@ from ...actions import CheckAction, Read, UseAction
 from ..aiming import aim, face, people_named, which, with_slot_and_size, words
 from ..moment import Moment
 from . import counting, mentions, pointing
-from .learned import softmax
+from .learned import learned_aim, softmax
 from .matching import matching, without_power
 from .numbering import numbered, unnumbered
-from .people import Person
+from .people import Person, is_near
 from .pointer import Odds
 from .sense import Senses
 from .sorts import creature_named
@@ -25,6 +25,7 @@ CLOSE = 0.93  # a rival with this share of the best chance is asked about
 ALIKE = 0.25  # of a phrase and a name, for it to be them and not the furniture
 SURE = 0.7
 NOBODY = 0.7  # from this chance that nobody is meant, a likeness to a name counts for nothing
+NAMED = 1.5  # in log odds. Players name their target more often than the scenes that it learned from do
 SELDOM = 0.5  # in log odds
 FAR_BEHIND = 3  # in log odds: one who is this much less likely than the likeliest needs more than an even chance
 MAX_PEOPLE = 12
@@ -56,7 +57,7 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
     if ability.aim != "ally" and ability.id not in moment.situation.world.item:
         line = without_power(line, next(iter(mentions.find(line, [ability.name], (), senses.model.common)), None))
     told = moment.before[-1].narration if moment.before else ""
-    is_plain = bool(mentioned & {*side}) or _points_at_someone(line, told)
+    is_plain = bool(mentioned & {*side}) or _points_at_someone(line, told) or _nearly_names(line, groups)
     is_pointed = is_plain or _is_like_a_name(senses, line, list(groups))
     if len(side) == 1:
         return Read(actions=(action.but(targets=tuple(side)),)) if is_pointed else plain
@@ -66,15 +67,17 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
         return plain
     people = (person for who, person in everyone.items() if who != moment.hero or who in side or ability.aim != "ally")
     odds = _odds(senses, line, told, tuple(dict.fromkeys(people)), ability.aim)
-    *someone, nobody = softmax(np.append(odds.alone, np.float32(0)))
+    by_name = np.array([not {*group}.isdisjoint(named.sure) for group in groups.values()], np.float32)
+    alone = np.add(odds.alone, NAMED * by_name, dtype=np.float32)
+    *someone, nobody = softmax(np.append(alone, np.float32(0)))
     if (not is_pointed and max(someone) < SURE) or (not is_plain and ability.aim != "ally" and nobody > NOBODY):
         return plain  # it may be the furniture
     # Several are not meant if there is no likely second. What strikes one foe is seldom shared out.
-    second = float(np.sort(odds.among)[-2])
+    second, count = float(np.sort(odds.among)[-2]), counting.stated(line)
     if can_share and is_pointed and odds.several + min(second, 0) / 2 > SELDOM * (ability.aim == "one"):
-        meant = _several(dict(zip(groups, map(float, odds.among), strict=True)), groups)
+        meant = _several(dict(zip(groups, map(float, odds.among), strict=True)), groups, count)
         return Read(actions=(action.but(targets=tuple(who for person in meant for who in groups[person])),))
-    chances = dict(zip(groups, map(float, softmax(odds.alone)), strict=True))
+    chances = dict(zip(groups, map(float, softmax(alone)), strict=True))
     best, rival, *rest = sorted(groups, key=lambda person: -chances[person])
     is_close = chances[rival] > chances[best] * CLOSE
     is_shared = len({everyone[who] for who in named.either}) > 1
@@ -87,12 +90,12 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
     return _at_some_of(moment, action, groups[best], is_all=ability.aim == "area" or (can_share and named.plural))
 
 
-def _several(odds: Mapping[Person, float], groups: Mapping[Person, Sequence[str]]) -> list[Person]:
-    """The likeliest until there are two, and whoever else is likely and not far behind."""
+def _several(odds: Mapping[Person, float], groups: Mapping[Person, Sequence[str]], count: int | None) -> list[Person]:
+    """The likeliest until there are as many as were said. Or else two, and whoever is likely and not far behind."""
     meant: list[Person] = []
     likely = min(max(max(odds.values()) - FAR_BEHIND, 0), 1)
     for person in sorted(odds, key=lambda person: -odds[person]):
-        if odds[person] >= likely or sum(len(groups[each]) for each in meant) < 2:
+        if sum(len(groups[each]) for each in meant) < (count or 2) or (not count and odds[person] >= likely):
             meant.append(person)
     return [person for person in odds if person in meant]
 
@@ -108,8 +111,8 @@ def _odds(senses: Senses, line: str, told: str, people: tuple[Person, ...], aim:
     encoder, side = senses.encoder, [each for each in people if each.is_friend == (aim == "ally")]
     heard = telling(encoder, told, people)
     table = pointing.figures(encoder, line, heard, people, aim)
-    counted = counting.figures(encoder, line, people, table) @ senses.model.counting
-    return senses.model.pointer.odds(matching(encoder, line, heard, people, side), counting.given(table, side, counted))
+    counted = counting.figures(encoder, line, people, table) @ learned_aim().counting
+    return learned_aim().odds(matching(encoder, line, heard, people, side), counting.given(table, side, counted))
 
 
 def aim_in_vain(senses: Senses, moment: Moment, action: UseAction, like: Ability | None, line: str) -> Read:
@@ -152,6 +155,14 @@ def _person(moment: Moment, who: str) -> Person:
 def _points_at_someone(line: str, told: str) -> bool:
     is_as_told = stems(" ".join(pointing.phrases(line))) & stems(told)
     return bool(_SOMEONE.search(" ".join(words(line))) or is_as_told or pointing.sorts_in(line))
+
+
+def _nearly_names(line: str, side: Iterable[Person]) -> bool:
+    """By a typo or a nickname, which a terse line gives no “the”."""
+    said = [word for word in words(line) if len(word) > 3]
+    return any(
+        person.sort_fit(word) == 1 or is_near(word, own) for person in side for own in person.words for word in said
+    )
 
 
 def _is_like_a_name(senses: Senses, line: str, side: Sequence[Person]) -> bool:

@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 
 from .encoder import Vector, graph_file, load_session, load_tokenizer
-from .mentions import Mention
 
 Tokenize = Callable[[str], list[int]]
-# The first outputs of the “kind” head. The rest are ways of only talking about a power.
-LINE_KINDS = ("power", "knack", "wild", "check", "attack", "talk", "deed", "musing", "cheat", "use")
+MARKS = "embeddings.token_type_embeddings.weight"
 _LEVELS = 64  # the weights' range, as the published model has it
 
 
@@ -23,24 +21,19 @@ class Passage:
     marks: Sequence[int]
 
 
-def line_passage(tokenize: Tokenize, line: str, mention: Mention | None) -> Passage:
-    if mention is None:
-        tokens = tokenize(line)
-        return Passage(tokens, [0] * len(tokens))
-    opening, *before, closing = tokenize(mention.before[-300:])
-    before, said, after = [opening, *before[-60:]], tokenize(mention.said)[1:-1], tokenize(mention.after)[1:-1][:50]
-    return Passage([*before, *said, *after, closing], [0] * len(before) + [1] * len(said) + [0] * (len(after) + 1))
-
-
 @dataclass(frozen=True)
 class Tuning:
-    """Each of the encoder's matrices changes by the product of two thin ones, `NAME down` and `NAME up`."""
+    """Each of the encoder's matrices changes by the product of two thin ones, `NAME down` and `NAME up`.
 
-    changes: Mapping[str, Vector]
-    heads: Mapping[str, Vector]  # from a vector, with a last row for the bias
+    `marks` has what is added to a plain token and to a marked one, and `NAME head` reads a vector, with a last
+    row for the bias.
+    """
+
+    weights: Mapping[str, Vector]
 
     def head(self, name: str, vector: Vector) -> Vector:
-        return vector @ self.heads[name][:-1] + self.heads[name][-1]
+        head = self.weights[f"{name} head"]
+        return vector @ head[:-1] + head[-1]
 
 
 def matrices(graph: Any) -> dict[str, tuple[Any, Any]]:
@@ -61,14 +54,19 @@ class Tuned:
         import onnx
         from onnx.numpy_helper import from_array, to_array
 
+        def store(place: Any, value: Any) -> None:
+            place.CopyFrom(from_array(np.asarray(value, to_array(place).dtype), place.name))
+
         library: Any = onnx
-        model = library.load(graph_file())
+        model, own = library.load(graph_file()), tuning.weights
         for name, (weights, scale) in matrices(model.graph).items():
-            change = tuning.changes[f"{name} down"] @ tuning.changes[f"{name} up"]
-            whole: Vector = to_array(weights) * to_array(scale) + change
+            whole: Vector = to_array(weights) * to_array(scale) + own[f"{name} down"] @ own[f"{name} up"]
             steps: Vector = np.abs(whole).max(axis=0) / np.float32(_LEVELS)
-            weights.CopyFrom(from_array(np.array(np.rint(whole / steps), np.int8), weights.name))
-            scale.CopyFrom(from_array(steps, scale.name))
+            store(weights, np.rint(whole / steps))
+            store(scale, steps)
+        stored, step = {each.name: each for each in model.graph.initializer}, np.abs(own["marks"]).max() / 127
+        store(stored[f"{MARKS}_quantized"], np.rint(own["marks"] / step) + to_array(stored[f"{MARKS}_zero_point"]))
+        store(stored[f"{MARKS}_scale"], step)
         self.tuning, self.tokenize, self._run = tuning, load_tokenizer(), load_session(model.SerializeToString())
 
     def read(self, passage: Passage) -> tuple[Vector, Vector]:

@@ -28,7 +28,7 @@ _CASTING = re.compile(
     r"(?:i (?:will |now )?)?(?:cast|conjure|summon|teleport)\b"
     r"(?! (?:off|about|around|aside|my|an? (?:eye|glance|look|line|net))\b)"
 )
-_CAST_BY_NAME = re.compile(r"(?:i )?cast (\w+)(?: \w+)?(?:$| (?:on|at|and)\b)")
+_CAST_BY_NAME = re.compile(r"(?:i )?cast (\w+(?: of)?(?: \w+)??)(?:$| (?:on|at|and)\b)")
 _CONSUMING = re.compile(
     r"(?:i |ill )?(?:\w+ly )?(?:drink|quaff|chug|down|swig|gulp|eat|read|use|throw|hurl|lob|toss)"
     r" (?:an?|my|the) (\w+)(?: (?:at|on) .+)?$"
@@ -156,10 +156,10 @@ def is_casting(line: str) -> bool:
     return any(_CASTING.match(said) or _MAGIC.search(said) for said in map(" ".join, clauses(line)))
 
 
-def casts_a_name(line: str) -> bool:
-    """“I cast zorblat”, which is no description of anything."""
-    found = (_CAST_BY_NAME.match(" ".join(clause)) for clause in clauses(line))
-    return is_casting(line) and any(match and match[1] not in _COMMON for match in found)
+def name_cast(line: str) -> list[str]:
+    """The name in “I cast zorblat”, which is no description of anything."""
+    found = (_CAST_BY_NAME.match(" ".join(clause)) for clause in clauses(line) if is_casting(line))
+    return next((said for match in found if match and (said := match[1].split())[0] not in _COMMON), list[str]())
 
 
 def consumed(line: str) -> str | None:

@@ -17,9 +17,8 @@ from . import wording
 from .blows import Blows
 from .learned import softmax
 from .reading import CLEAR_IF_COSTLY, ENOUGH, ITS_OWN_WORDS, Reading
-from .sense import Senses
+from .sense import LINE_KINDS, Senses
 from .targets import take_aim
-from .tuned import LINE_KINDS
 
 UNCANNY = 0.5  # the chance that a line is some power, at which naming its stuff makes it a working
 PLAINLY = 0.85
