@@ -90,9 +90,11 @@ def read_lines(worlds: Sequence[World], deal: int = 0) -> Iterator[Line]:
             else:
                 yield Line(line, "wild" if kind == "power" else kind, None, fold, None, source)
     for number, (_, _, lines) in enumerate(sections("play")):
+        # A scene with no name in it is for the last step, which learns how often plain talk sounds like a power.
+        fold = number % FOLDS if any("[" in line for line in lines) else 0
         for speaker, _, said in (line.partition(": ") for line in lines):
             if speaker != "GM":
-                yield from _utterance(said, number % FOLDS, named, spells, dealer if deal else None)
+                yield from _utterance(said, fold, named, spells, dealer if deal else None)
 
 
 def _utterance(

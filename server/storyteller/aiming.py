@@ -31,13 +31,15 @@ _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nin
 _ORDINAL = rf"[1-9](?:st|nd|rd|th)|{'|'.join(_ORDINALS)}"
 # Not “at first light”, or “with a second arrow”.
 _SLOT_ENDS = (
-    r"(?=$| (?:on|at|to|for|into|all|every\w*|and|but|so|because|right|please|this|that|now|which|i|im|its?)\b)"
+    r"(?=$| (?:on|at|to|for|into|all|every\w*|and|but|so|because|right|please|this|that|now|which|i|im|its?"
+    r"|cent\w+ed|aimed|targeting)\b)"
 )
 _SLOT = re.compile(
     rf"\b({_ORDINAL}|[1-9]) (?:level|lvl|lv|slot|circle)\b"
     rf"|\b(?:level|lvl|lv|l(?=[1-9])|slot|upcast\w*(?: it)?(?: to| at)?) ?({_ORDINAL}|[1-9]|{'|'.join(_NUMBERS)})\b"
     rf"|\b(?:at|(?:as|w|with|(?:us|burn|spend|blow)\w*) (?:an?|my)(?: last| only)?|(?:up|it|upcast\w*) to)"
     rf" ({_ORDINAL}){_SLOT_ENDS}"
+    r"|(?<!the )\b([1-9](?:st|nd|rd|th))$"
 )
 
 
@@ -234,7 +236,7 @@ def _ask_whom(moment: Moment, actions: Mapping[str, Action]) -> Read:
 def slot_named(ability: Ability, line: str) -> int | None:
     clauses = (" ".join(words(clause)) for clause in re.split(r"[,.;:!?()]", line))
     found = (match for clause in clauses for match in _SLOT.finditer(clause)) if ability.base_slot else ()
-    said = (match[1] or match[2] or match[3] for match in found)
+    said = (match[1] or match[2] or match[3] or match[4] for match in found)
     levels = (int(each[0]) if each[0].isdigit() else (_ORDINALS + _NUMBERS).index(each) % 9 + 1 for each in said)
     return max(levels, default=None)
 

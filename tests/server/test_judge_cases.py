@@ -11,6 +11,7 @@ from rulebard.server.cli import app
 from rulebard.server.library import load_world
 from rulebard.server.play.cases import Case, Score, moment_of, verdict_of
 from rulebard.server.providers import Call, Reply
+from rulebard.server.storyteller.aiming import slot_named
 from rulebard.server.storyteller.builtin.judge import BuiltInJudge
 from rulebard.server.storyteller.builtin.learned import learned
 from rulebard.server.storyteller.builtin.likeness import Text
@@ -54,6 +55,18 @@ def test_a_name_as_people_say_it(tmp_path, text, ability):
     assert json.loads(result.stdout)["ability"] == ability
 
 
+@pytest.mark.parametrize(
+    ("text", "slot"),
+    [
+        ("magic missile, ogre, 3rd", 3),
+        ("I cast magic missile at 4th aimed at the ogre", 4),
+        ("magic missile the 2nd", None),
+    ],
+)
+def test_a_slot_as_people_type_it(text, slot):
+    assert slot_named(classic().ability["magic_missile"], text) == slot
+
+
 GOBLINS, PACK = ["Goblin 1", "Goblin 2", "Goblin 3", "Ogre"], ["Bandit", "Mastiff", "Mage"]
 AXEMEN = ["Black knight", "Bearded axeman", "Young axeman"]
 
@@ -77,6 +90,8 @@ AXEMEN = ["Black knight", "Bearded axeman", "Young axeman"]
         (PACK, "I cast burning hands on all 3", PACK),
         (AXEMEN, "I cast burning hands on both axemen", AXEMEN[1:]),
         (["Gladiator", "Minotaur"], "magic missile minotuar", ["Minotaur"]),
+        (PACK, "I cast magic missile on bandit + mage", ["Bandit", "Mage"]),
+        (["Netter", "Jackal", "Champion"], "I cast burning hands on both men", ["Netter", "Champion"]),
         (PACK, "I cast magic missile, all three at the mage", ["Mage"]),
         (["Mimic", "Ghoul"], "I cast fire bolt at the chest", ["Mimic"]),
     ],
@@ -162,7 +177,13 @@ def test_a_models_prompt_fits_a_small_context_and_keeps_what_the_line_names():
 
 @pytest.mark.parametrize(
     ("name", "accuracy", "wrong_spends", "targets"),
-    [("chat", 0.88, 0.03, 0.84), ("table", 0.92, 0.03, 0), ("targets", 0.9, 0.03, 0.77), ("moves", 0.6, 0.08, 0.6)],
+    [
+        ("chat_3", 0.92, 0.03, 0.88),
+        ("table", 0.94, 0.03, 0),
+        ("quiet", 0.97, 0.01, 0),
+        ("targets", 0.94, 0.03, 0.85),
+        ("moves", 0.8, 0.05, 0.82),
+    ],
 )
 def test_the_built_in_judge_does_not_get_worse(encoder, name, accuracy, wrong_spends, targets):
     judge, tried = BuiltInJudge(encoder), []

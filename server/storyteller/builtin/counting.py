@@ -13,6 +13,12 @@ from .pointing import NAMING, WHOLE
 
 _BUCKETS = 4096  # for words and pairs of words
 _COUNTS = {"both": 2, "pair": 2, "two": 2, "2": 2, "three": 3, "3": 3, "trio": 3, "four": 4, "4": 4, "five": 5, "5": 5}
+_HINT = 2.5
+_AT_SEVERAL = re.compile(r"\b(?:at|on|through|thru|into|catch|get) (?:all \w|both|the (?:two|three|pair))")
+_MORE_THAN_ONE = re.compile(
+    r"\b(?:both|all|each|every\w*|them|em|their|they\w*|those|us|we|our|others?|rest|else|two|lot|around|with|plus|too"
+    r"|me|myself|and (?:the|its|his|her|that|one|what\w+|who\w+|\w+$))\b"
+)
 _STATED = re.compile(
     rf"\b(?:(?:all|the|those|these|us|you|them)(?: other)? |(?=both))({'|'.join(_COUNTS)})\b"
     r"(?! (?:\w+ )?(?:darts|missiles|rays|beams|bolts|arrows|shots|attacks|hands|arms|palms|fists|feet)\b)"
@@ -34,6 +40,14 @@ def stated(line: str) -> int | None:
     """How many the line says are meant, unless it adds others to them: “both dogs”, “all 3”."""
     found = _STATED.findall(" ".join(words(line)))
     return _COUNTS[found[0]] if len(found) == 1 else None
+
+
+def hinted(line: str, named: int) -> float:
+    """What the plain wording adds to the log odds of several, given how many of them it names."""
+    said = " ".join(words(line))
+    if stated(line) and _AT_SEVERAL.search(said):
+        return _HINT
+    return -_HINT if named == 1 and not _MORE_THAN_ONE.search(said) else 0
 
 
 def given(table: Vector, side: Sequence[Person], odds: Vector) -> Vector:

@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA
 
 from ....engine.rules.cast import Creature
 from ..aiming import words
-from .sorts import called
+from .sorts import called, is_human
 from .wording import stems
 
 FILLER = frozenset({"the", "a", "an", "of"})
@@ -25,7 +25,7 @@ class Person:
     @staticmethod
     def of(name: str, creature: Creature | None, description: str = "", *, is_friend: bool = False) -> "Person":
         if creature is None:
-            return Person(name, is_friend, description)
+            return Person(name, is_friend, description, ("humanoid",) * (not is_friend and is_human(name)))
         arms = ", ".join(action.name for action in creature.actions[:3])
         about = " ".join(filter(None, (description, creature.description, arms)))
         return Person(name, is_friend, about, (*creature.tags, *words(creature.name)))

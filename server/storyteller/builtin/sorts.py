@@ -45,6 +45,7 @@ _SORTS = {
     "cloud mass": "swarm",
     "elf": "drow",
 }  # fmt: skip
+_INHUMAN = "big dog beast mount cat pig bull rodent bony undead ghost bug bird demon lizard fish blob tree statue cloud"
 
 
 @lru_cache(maxsize=4096)
@@ -52,6 +53,11 @@ def called(word: str) -> tuple[str, ...]:
     """The names and tags of what may be called by this word."""
     forms = {word, word.removesuffix("s")}
     return tuple(each for calls, sort in _SORTS.items() if forms & {*calls.split()} for each in sort.split())
+
+
+def is_human(name: str) -> bool:
+    """A guess, for someone who was made from no creature: their name is that of no other sort of thing."""
+    return {*words(name)}.isdisjoint(each for word in _INHUMAN.split() for each in called(word))
 
 
 def creature_named(bestiary: Sequence[Creature], name: str) -> Creature | None:

@@ -25,7 +25,7 @@ CLOSE = 0.93  # a rival with this share of the best chance is asked about
 ALIKE = 0.25  # of a phrase and a name, for it to be them and not the furniture
 SURE = 0.7
 NOBODY = 0.7  # from this chance that nobody is meant, a likeness to a name counts for nothing
-NAMED = 1.5  # in log odds. Players name their target more often than the scenes that it learned from do
+NAMED = 3  # in log odds. Players name their target more often than the scenes that it learned from do
 SELDOM = 0.5  # in log odds
 FAR_BEHIND = 3  # in log odds: one who is this much less likely than the likeliest needs more than an even chance
 MAX_PEOPLE = 12
@@ -56,6 +56,7 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
         return plain
     if ability.aim != "ally" and ability.id not in moment.situation.world.item:
         line = without_power(line, next(iter(mentions.find(line, [ability.name], (), senses.model.common)), None))
+    line = re.sub(r" [+&] (?=\D)", " and ", line)
     told = moment.before[-1].narration if moment.before else ""
     is_plain = bool(mentioned & {*side}) or _points_at_someone(line, told) or _nearly_names(line, groups)
     is_pointed = is_plain or _is_like_a_name(senses, line, list(groups))
@@ -74,7 +75,8 @@ def take_aim(senses: Senses, moment: Moment, action: UseAction, ability: Ability
         return plain  # it may be the furniture
     # Several are not meant if there is no likely second. What strikes one foe is seldom shared out.
     second, count = float(np.sort(odds.among)[-2]), counting.stated(line)
-    if can_share and is_pointed and odds.several + min(second, 0) / 2 > SELDOM * (ability.aim == "one"):
+    several = odds.several + min(second, 0) / 2 + counting.hinted(line, int(by_name.sum()))
+    if can_share and is_pointed and several > SELDOM * (ability.aim == "one"):
         meant = _several(dict(zip(groups, map(float, odds.among), strict=True)), groups, count)
         return Read(actions=(action.but(targets=tuple(who for person in meant for who in groups[person])),))
     chances = dict(zip(groups, map(float, softmax(alone)), strict=True))
