@@ -67,6 +67,19 @@ def test_a_slot_as_people_type_it(text, slot):
     assert slot_named(classic().ability["magic_missile"], text) == slot
 
 
+@pytest.mark.parametrize(
+    ("world", "text", "knows"),
+    [
+        ("classic-d20", "no smite on that one, keeping the slot", ["divine_smite"]),
+        ("classic-d20", "saving my surge for the final bout", ["action_surge"]),
+        ("moves", "small mercy!!", ["small_mercy", "make_whole"]),
+    ],
+)
+def test_a_name_in_part_or_out_of_turn_spends_nothing(tmp_path, world, text, knows):
+    result = run(tmp_path, cases((text, {"world": world, "knows": knows})), "--json")
+    assert json.loads(result.stdout)["ability"] == "none"
+
+
 GOBLINS, PACK = ["Goblin 1", "Goblin 2", "Goblin 3", "Ogre"], ["Bandit", "Mastiff", "Mage"]
 AXEMEN = ["Black knight", "Bearded axeman", "Young axeman"]
 

@@ -60,6 +60,13 @@ def find(line: str, own: Sequence[str], others: tuple[str, ...], common: Collect
     return [Mention(name, line[:a], line[a:b], line[b:], exact) for a, b, name, exact in kept[:MAX_MENTIONS]]
 
 
+def part_of(line: str, name: str) -> Mention | None:
+    """One word of a name, which may stand for all of it: “no smite this time”."""
+    own = stems(name)
+    found = next((each for each in _WORD.finditer(line) if len(each[0]) > 3 and stems(each[0]) & own), None)
+    return found and Mention(name, line[: found.start()], found[0], line[found.end() :], exact=False)
+
+
 def _spans(line: str) -> Iterator[tuple[int, int, list[str]]]:
     places = list(_WORD.finditer(line))
     for first, opening in enumerate(places):

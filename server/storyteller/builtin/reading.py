@@ -129,7 +129,13 @@ class Reading:
         power, chance = max(tally.values(), key=lambda pair: pair[1], default=(None, 0))
         # Talk of one power sounds like the use of it, or of its neighbours.
         is_echo = power == named or chance < CERTAIN if power in self.own else chance < SURE
-        return (None, 0) if self.names_plainly and is_echo else (power, chance)
+        return (None, 0) if (self.names_plainly and is_echo) or self.only_talks_of(power) else (power, chance)
+
+    def only_talks_of(self, power: Entry | None) -> bool:
+        """By a part of its name, which would otherwise pass for a description."""
+        if power is None or power.ability is None or power == self.naming[0]:
+            return False
+        return self.senses.talk_of(self.line, power.ability.name) >= SURE
 
     @cached_property
     def names_plainly(self) -> bool:
@@ -148,6 +154,8 @@ class Reading:
         exact = next((entry for entry in own if words(entry.name) == words(line)), None)
         if exact is not None and not line.rstrip().endswith("?") and self.has_a_use(exact):
             return self.take(exact)
+        if exact is None and any(words(each.name) == words(line) for each in grants(self.moment.sheet).values()):
+            return Read()  # theirs, but not one to declare now, and no description of another
         if is_about_the_game(line) and not (self.named.sure or self.found.use >= CERTAIN or self.fits_the_scene()):
             return Read()
         if wording.only_attacks(self.nameless) and (attack := self.blows.usual()):
@@ -223,6 +231,7 @@ class Reading:
             rivals = written or ([] if check is entry else offered)
             return self.ask([*rivals[:2], check]) if rivals else self.take(check)
         theirs = chances["own"] + chances["unsure"] + chances["named"] * (self.naming[0] in self.own)
+        theirs *= not any(self.only_talks_of(self.powers[text]) for text in self.evidence.own[:1] if theirs >= POSSIBLE)
         doubt = POSSIBLE if len(words(self.line)) <= TERSE else ENOUGH
         may_be_theirs = self.naming[1] >= doubt if self.names_plainly else theirs >= POSSIBLE
         is_lacking = not self.names_plainly and (casting or (sense == "unowned" and not is_speech))

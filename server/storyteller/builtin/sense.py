@@ -17,7 +17,7 @@ from .tuned import Passage, Tokenize, Tuned
 from .wording import declares, holds_back, is_question
 
 OWN_FIRST = 0.1
-# The first outputs of the “kind” head. The rest are ways of only talking about a power.
+# The outputs of the “kind” head: these, the ways of only talking about a power, and last an everyday word.
 LINE_KINDS = ("power", "knack", "wild", "check", "attack", "talk", "deed", "musing", "cheat", "use")
 # “unsure” is one of their own abilities, but not the one that is most like the line.
 SENSES = ("named", "own", "unowned", "check", "attack", "none", "unsure")
@@ -84,6 +84,13 @@ class Senses:
         odds = self.model.tuning.head("use", name)[0] + self.model.phrasing[phrasing.figures(mention)].sum()
         odds += self.model.naming.head("use", self.second.read(passage)[1])[0]
         return Naming(mention, chance_of(odds), whole)
+
+    def talk_of(self, line: str, name: str) -> float:
+        """The chance that a line with a word of this name only asks about it, plans it, recalls it or refuses it."""
+        if self.second is None or (part := mentions.part_of(line, name)) is None:
+            return 0
+        whole, _ = self.second.read(line_passage(self.second.tokenize, line, part))
+        return float(softmax(self.model.naming.head("kind", whole))[len(LINE_KINDS) : -1].sum())
 
     def evidence(self, line: str, offer: Offer, naming: Naming) -> Evidence:
         groups, mention, use = (offer.own, offer.unowned, offer.checks), naming.mention, naming.use
