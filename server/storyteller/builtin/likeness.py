@@ -45,6 +45,11 @@ def unit(vector: ArrayLike) -> Vector:
     return whole / np.float32(np.linalg.norm(whole) or 1)
 
 
+def dots(rows: Vector, vector: Vector) -> Vector:
+    """Not `@`: the threads that it starts on a large matrix cost more than they save on a busy machine."""
+    return np.einsum("ij,j->i", rows, vector)
+
+
 class Likeness:
     def __init__(self, encoder: Encoder, model: Learned) -> None:
         self.encoder, self.model = encoder, model
@@ -55,22 +60,24 @@ class Likeness:
         if not texts:
             return np.zeros((0, COLUMNS), np.float32)
         portraits, among_kin, counts = zip(*map(self._drawn, texts), strict=True)
-        meanings = views @ np.array([each.vector for each in portraits]).T
+        vectors = np.array([each.vector for each in portraits])
         said = self._weighed(dict.fromkeys(stems(line), 1))
         shared = [sum(said[stem] * own[stem] for stem in said if stem in own) for own in counts]
         known = np.array([each.from_lines for each in portraits])
-        table = np.vstack([meanings, np.array(among_kin) @ views[0], shared])
+        table = np.vstack([*(dots(vectors, view) for view in views), dots(np.array(among_kin), views[0]), shared])
         return np.vstack([table * known, table * ~known, known]).T.astype(np.float32)
 
     def views(self, line: str, tuned: Vector) -> Vector:
         """Through the lens: the line as the tuned encoder has it, as the plain one has it, and among its kin."""
         lens = self.model.lens
-        own, plain = (unit((each - lens.line_centre) @ lens.matrix) for each in (unit(tuned), self.encoder.embed(line)))
+        own, plain = (
+            unit(dots(lens.matrix.T, each - lens.line_centre)) for each in (unit(tuned), self.encoder.embed(line))
+        )
         return np.array([own, plain, self.among_kin(own + plain)])
 
     def among_kin(self, vector: Vector) -> Vector:
         """A mean of the things that it is most like. Their many lines say what one `when` leaves out."""
-        return unit(np.exp(KINSHIP * (self.model.kin @ unit(vector))) @ self.model.kin)
+        return unit(dots(self.model.kin.T, np.exp(KINSHIP * dots(self.model.kin, unit(vector)))))
 
     def from_text(self, text: Text) -> Portrait:
         lens = self.model.lens

@@ -11,7 +11,7 @@ from ..aiming import words
 from . import mentions, phrasing
 from .encoder import WIDTH, Encoder, Vector
 from .learned import Learned, softmax
-from .likeness import COLUMNS, Likeness, Text
+from .likeness import COLUMNS, Likeness, Text, dots
 from .mentions import Mention
 from .tuned import Passage, Tokenize, Tuned
 from .wording import declares, holds_back, is_question
@@ -98,7 +98,7 @@ class Senses:
         rows = [self.likeness.figures(line, views, texts) for texts in groups]
         scores = [each @ blend for each, blend in zip(rows, self.model.blend[[0, 0, 1]], strict=True)]
         orders = [np.argsort(-each, kind="stable") for each in scores]
-        figures: list[float] = [(self.model.kin @ views[0]).max()]
+        figures: list[float] = [dots(self.model.kin, views[0]).max()]
         for row, score, order in zip(rows, scores, orders, strict=True):
             best = [*score[order[:2]], 0, 0]
             figures += [*(row[order[0]] if len(order) else [0] * COLUMNS), best[0], best[0] - best[1]]
