@@ -134,6 +134,10 @@ def test_three_players_finish_a_fight_and_one_reconnects_midway(page, friend, si
     whisper = page.locator(".whisper", has_text="small ones").get_attribute("id")
     expect(bo.locator("#fight")).to_have_count(0)
     expect(ana.locator("#fight")).to_have_count(0)
+    # A page can show the fight as over before the turn that ended it.
+    last = max((story_ids(each)[-1] for each in (page, ana, bo)), key=lambda name: int(name.removeprefix("turn-")))
+    for each in (page, ana, bo):
+        expect(each.locator(f"#{last}")).to_be_attached()
     assert story_ids(ana) == story_ids(page)
     assert story_ids(bo) == [each for each in story_ids(page) if each != whisper]
     assert bo.evaluate("window.neverReloaded")

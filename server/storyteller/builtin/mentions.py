@@ -60,6 +60,12 @@ def find(line: str, own: Sequence[str], others: tuple[str, ...], common: Collect
     return [Mention(name, line[:a], line[a:b], line[b:], exact) for a, b, name, exact in kept[:MAX_MENTIONS]]
 
 
+def is_turned_round(line: str, name: str) -> bool:
+    """As “a ball of fire” is Fireball."""
+    pairs = re.findall(r"(\w+) of (?=(\w+))", " ".join(words(line)))
+    return any(second + first == "".join(words(name)) for first, second in pairs)
+
+
 def part_of(line: str, name: str) -> Mention | None:
     """One word of a name, which may stand for all of it: “no smite this time”."""
     own = stems(name)

@@ -15,6 +15,7 @@ from ..moment import Moment
 from . import wording
 from .blows import Blows
 from .likeness import Text
+from .mentions import is_turned_round
 from .nudge import is_about_the_game
 from .people import is_near
 from .sense import Evidence, Naming, Offer, Senses
@@ -121,6 +122,8 @@ class Reading:
             return named, use
         unowned = self.entry_for(found.unowned) if found.unowned else None
         likest = self.entry_for(found.own[0]) if found.own else None
+        if unowned and chances["own"] < CERTAIN and is_turned_round(self.line, unowned.name):
+            likest = unowned  # what they have is only like what they all but named
         for entry, sense in ((named, "named"), (likest, "own"), (unowned, "unowned")):
             if entry is not None:
                 key = entry.key if entry in self.own else ""
