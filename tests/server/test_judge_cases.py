@@ -12,6 +12,7 @@ from rulebard.server.library import load_world
 from rulebard.server.play.cases import Case, Score, moment_of, verdict_of
 from rulebard.server.providers import Call, Reply
 from rulebard.server.storyteller.aiming import slot_named
+from rulebard.server.storyteller.builtin import mentions
 from rulebard.server.storyteller.builtin.judge import BuiltInJudge
 from rulebard.server.storyteller.builtin.learned import learned
 from rulebard.server.storyteller.builtin.likeness import Text
@@ -78,6 +79,11 @@ def test_a_slot_as_people_type_it(text, slot):
 def test_a_name_in_part_or_out_of_turn_spends_nothing(tmp_path, world, text, knows):
     result = run(tmp_path, cases((text, {"world": world, "knows": knows})), "--json")
     assert json.loads(result.stdout)["ability"] == "none"
+
+
+def test_a_name_may_itself_run_to_three_of_a_letter():
+    (found,) = mentions.find("I cast Spell Lock", ["Spell Lock"], (), {"i", "cast", "spell", "lock"})
+    assert (found.said, found.exact) == ("Spell Lock", True)
 
 
 GOBLINS, PACK = ["Goblin 1", "Goblin 2", "Goblin 3", "Ogre"], ["Bandit", "Mastiff", "Mage"]

@@ -115,7 +115,7 @@ def _ways_to_say(name: str) -> Iterator[str]:
 def _plain_forms(joined: str) -> list[str]:
     """“Polymorphed” and “misty stepping” are their names as verbs."""
     if _DRAWN_OUT.search(joined):  # “raaage”
-        return [_DRAWN_OUT.sub(kept, joined) for kept in (r"\1", r"\1\1")]
+        return [joined, *(_DRAWN_OUT.sub(kept, joined) for kept in (r"\1", r"\1\1"))]
     cut = re.sub(r"(?:s|ed|ing)$", "", joined)
     return [joined] if cut == joined or len(cut) < 4 else [joined, cut, f"{cut}e", re.sub(r"(.)\1$", r"\1", cut)]
 
