@@ -16,6 +16,11 @@ Vector = NDArray[np.float32]
 log = logging.getLogger(__name__)
 
 
+def dots(rows: Vector, vector: Vector) -> Vector:
+    """Not `@`: the threads that it starts on a large matrix cost more than they save on a busy machine."""
+    return np.einsum("ij,j->i", rows, vector)
+
+
 class Encoder:
     """Loads on first use. If the model cannot be had, every similarity is 0 and `trouble` says why."""
 

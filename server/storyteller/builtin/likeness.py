@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .encoder import Encoder, Vector
+from .encoder import Encoder, Vector, dots
 from .learned import Learned, Portrait
 from .wording import stems
 
@@ -43,11 +43,6 @@ class Text(NamedTuple):
 def unit(vector: ArrayLike) -> Vector:
     whole = np.asarray(vector, np.float32)
     return whole / np.float32(np.linalg.norm(whole) or 1)
-
-
-def dots(rows: Vector, vector: Vector) -> Vector:
-    """Not `@`: the threads that it starts on a large matrix cost more than they save on a busy machine."""
-    return np.einsum("ij,j->i", rows, vector)
 
 
 class Likeness:

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..aiming import words
 from . import mentions, phrasing
-from .encoder import WIDTH, Encoder, Vector
+from .encoder import WIDTH, Encoder, Vector, dots
 from .learned import Learned, softmax
-from .likeness import COLUMNS, Likeness, Text, dots
+from .likeness import COLUMNS, Likeness, Text
 from .mentions import Mention
 from .tuned import Passage, Tokenize, Tuned
 from .wording import declares, holds_back, is_question
@@ -64,6 +64,7 @@ class Senses:
         self.encoder, self.model, self.likeness = encoder, model, Likeness(encoder, model)
         self.tuned, self.second = (Tuned(each) if encoder.load() else None for each in (model.tuning, model.naming))
         self._read = lru_cache(maxsize=256)(self._read_line)
+        self.talk_of = lru_cache(maxsize=16)(self._talk_of)  # one reading asks twice
 
     def naming(self, line: str, offer: Offer) -> Naming:
         own = [text.name for text in offer.own]
@@ -85,7 +86,7 @@ class Senses:
         odds += self.model.naming.head("use", self.second.read(passage)[1])[0]
         return Naming(mention, chance_of(odds), whole)
 
-    def talk_of(self, line: str, name: str) -> float:
+    def _talk_of(self, line: str, name: str) -> float:
         """The chance that a line with a word of this name only asks about it, plans it, recalls it or refuses it."""
         if self.second is None or (part := mentions.part_of(line, name)) is None:
             return 0

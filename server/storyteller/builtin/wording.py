@@ -158,7 +158,9 @@ def is_casting(line: str) -> bool:
 
 def name_cast(line: str) -> list[str]:
     """The name in “I cast zorblat”, which is no description of anything."""
-    found = (_CAST_BY_NAME.match(" ".join(clause)) for clause in clauses(line) if is_casting(line))
+    if not is_casting(line):
+        return []
+    found = (_CAST_BY_NAME.match(" ".join(clause)) for clause in clauses(line))
     return next((said for match in found if match and (said := match[1].split())[0] not in _COMMON), list[str]())
 
 

@@ -10,7 +10,7 @@ from itertools import zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from ..builtin.encoder import Vector
+from ..builtin.encoder import Vector, dots
 from .notes import Note, subject, words_in
 
 _POOL = 200
@@ -60,8 +60,7 @@ class Index:
         count, words = len(self._numbers), words_in(text)
         scores = np.zeros(count, np.float32)
         if vector is not None and self._vectors.shape[1]:
-            # Not `@`: the threads that it starts on a large matrix cost more than they save.
-            scores += np.einsum("ij,j->i", self._vectors[:count], vector)
+            scores += dots(self._vectors[:count], vector)
         # With no encoder, a shared word has to be enough by itself.
         weight = _SHARED_WORD if vector is not None else 2 * least
         named = np.zeros(count, np.float32)
