@@ -133,10 +133,17 @@ def _secrets(moment: Moment, cue: Cue) -> list[str]:
     return [adventure.notes if adventure else "", moment.scene.notes, *(p.notes for p in moment.scene.people), *notes]
 
 
+def _known(moment: Moment, cue: Cue) -> list[str]:
+    """What the players have read, in the story or in their journal."""
+    recalled = cue.recalled
+    notes = (note.text for note in (*recalled.always, *recalled.unfinished, *recalled.found) if not note.secret)
+    return [cue.told, *moment.scene.text, *(each.narration for each in moment.before), *notes]
+
+
 async def _run(stage: Stage, cue: Cue, calls: Sequence[Call], tools: Sequence[NarratorTool]) -> bool:
     """Runs each tool once at most, unless it is one that can be repeated, and says whether all went through."""
     offered, secrets = {each.tool.name: each for each in tools if each.usable}, _secrets(stage.moment, cue)
-    told = [cue.told, *stage.moment.scene.text, *(each.narration for each in stage.moment.before)]
+    told = _known(stage.moment, cue)
     wanted: list[tuple[NarratorTool, Command]] = []
     notes: list[Note] = []
     ideas: list[Idea] = []

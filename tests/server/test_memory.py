@@ -128,6 +128,16 @@ def test_a_promise_that_is_settled_is_no_longer_unfinished(table):
     assert (table.host.get("recap")["unfinished"], table.texts("bram")) == ([], ["Maren has paid Bram."])
 
 
+def test_a_settled_promise_is_not_hidden_for_sharing_its_own_words_with_a_secret(table):
+    promise = {"kind": "promise", "about": "Bram", "topic": "knife", "text": "Maren owes Bram a silver knife."}
+    table.note(promise)
+    table.note({**PLAN, "text": "The reeve means to steal the silver knife from Bram."})
+    settled = {**promise, "text": "Bram was given the silver knife.", "status": "settled"}
+    table.model.will(verdict("none"), story("He nods.", call("remember", notes=[settled])))
+    table.host.say("I settle up with Bram")
+    assert table.texts("bram", query="") == ["Bram was given the silver knife."]
+
+
 def test_nothing_is_noted_from_a_telling_that_was_refused_or_has_been_reworded(table):
     table.model.will(story("You sleep.", call("remember", notes=[HOME]), call("rest", kind="long")), story("No."))
     table.host.say("/look")
