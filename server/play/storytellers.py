@@ -165,8 +165,10 @@ class Storytellers:
         if connection is None:
             raise PlayError("conflict", "no_model", "No model is connected, so there is nothing to test.")
         self._lessons.pop(connection, None)
+        only_narrates = role == "narrator" and (await self.casting("judge")).use != "narrator"
         async with aclosing(await asyncio.to_thread(self._open, connection)) as endpoint:
-            return await probe(self._caller(connection, endpoint, await self.limits(), "test", Charge()))
+            caller = self._caller(connection, endpoint, await self.limits(), "test", Charge())
+            return await probe(caller, only_narrates=only_narrates)
 
     async def close(self) -> None:
         for endpoint in self._endpoints.values():

@@ -21,10 +21,12 @@ class Probe(BaseModel):
     seconds: float
 
 
-async def probe(provider: Provider) -> list[Probe]:
+async def probe(provider: Provider, *, only_narrates: bool) -> list[Probe]:
     """With no answer at all to the first, the second is not tried."""
     probes = [await _timed("Streamed narration", provider, _narrates)]
-    return [*probes, await _timed("Reading an action", provider, _judges)] if probes[0].passed else probes
+    if only_narrates or not probes[0].passed:
+        return probes
+    return [*probes, await _timed("Reading an action", provider, _judges)]
 
 
 async def _timed(name: str, provider: Provider, trial: Callable[[Provider], Awaitable[str]]) -> Probe:

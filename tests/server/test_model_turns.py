@@ -343,6 +343,13 @@ def test_the_key_is_never_shown_and_goes_only_to_its_own_address(client, model):
     assert client.delete("/api/storyteller").json()["source"] == "built-in"
 
 
+def test_a_narrator_that_will_not_judge_is_not_tested_as_a_judge(client, endpoint):
+    client.put("/api/storyteller/roles/judge", json={"use": "built-in"}).raise_for_status()
+    endpoint.will(story("A door."))
+    probes = client.post("/api/storyteller/test", json={"model": "bard-1", "base_url": MODEL_URL}).json()
+    assert [(each["name"], each["passed"]) for each in probes] == [("Streamed narration", True)]
+
+
 def test_testing_a_connection_saves_nothing(client, endpoint):
     form = {"model": "bard-1", "base_url": MODEL_URL}
     endpoint.will(story("A door."), verdict("light_torch"))
