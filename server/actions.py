@@ -346,6 +346,7 @@ class Asking(Record):
     likely: tuple[Choice, ...]
     others: tuple[Choice, ...] = ()
     offer: Offer | None = None
+    is_only_whom: bool = False  # the deed is read, and each answer is a target for it
 
     def among(self, before: Sequence[Action], after: Sequence[Action] = ()) -> "Asking":
         """Each answer keeps the rest of the line."""
@@ -362,6 +363,11 @@ class Read(Record):
     actions: tuple[Action, ...] = ()
     asking: Asking | None = None
     notice: str = ""
+
+    @property
+    def deeds(self) -> tuple[Action, ...]:
+        """Its actions, even if whom they are aimed at is still to be asked."""
+        return self.asking.likely[0].actions if self.asking and self.asking.is_only_whom else self.actions
 
 
 def commands_for(actions: Sequence[Action], who: str) -> list[tuple[Action, commands.Command]]:

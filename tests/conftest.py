@@ -14,6 +14,7 @@ from rulebard.server.collector import collect_seldom
 from rulebard.server.house import House
 from rulebard.server.settings import Settings
 from rulebard.server.storyteller.builtin.encoder import Encoder
+from rulebard.server.storyteller.builtin.judge import BuiltInJudge
 from support import MODEL_URL, TOKEN, Game, Model, connect_model
 
 hypothesis_settings.register_profile(
@@ -74,6 +75,8 @@ def database(request, home):
 def encoder():
     encoder = Encoder()
     assert encoder.load(), encoder.trouble
+    listener = BuiltInJudge(encoder).load().listener
+    assert listener.wait(), listener.trouble
     return encoder
 
 

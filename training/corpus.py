@@ -10,15 +10,13 @@ from rulebard.engine import World
 from rulebard.engine.rules.cast import Creature
 from rulebard.server.storyteller.builtin.likeness import Text
 from rulebard.server.storyteller.builtin.people import Person
-from rulebard.server.storyteller.builtin.sense import LINE_KINDS
+from rulebard.server.storyteller.builtin.sense import TALK_OF_IT
 from rulebard.server.storyteller.builtin.sorts import creature_named
 
 HERE = Path(__file__).parent
 FOLDS = 8
 CLASS_SIZE = 8  # made-up abilities, which stand together in their file
 RENAMED = 0.3  # of the spells in transcripts, so that a name alone does not give its use away
-TALK_OF_IT = ("ask", "plan", "recall", "state", "other", "refuse", "word")
-KINDS = (*LINE_KINDS, *TALK_OF_IT)
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,28 @@
-"""Tunes the encoder to tell a name's use, a line's kind and its subject. The lessons are dealt afresh at each pass."""
+"""Tunes the models to tell a name's use, a line's kind and its subject. The lessons are dealt afresh at each pass."""
 
 import random
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
-from corpus import KINDS, Line, read_lines
+from corpus import Line, read_lines
 from fitting import described, draw
 from rambling import Rambler, short_names, uses_in_scenes
+from students import EncoderStudent, ListenerStudent, Student
 from torch import Tensor
 from torch.nn import functional
-from tuning import Lesson, Student, tune
+from tuning import Lesson, tune
 
 from rulebard.engine import World
-from rulebard.server.storyteller.builtin import mentions
+from rulebard.server.storyteller.builtin import listener, mentions
 from rulebard.server.storyteller.builtin.encoder import Encoder, load_tokenizer
 from rulebard.server.storyteller.builtin.learned import Lens
 from rulebard.server.storyteller.builtin.likeness import Text
-from rulebard.server.storyteller.builtin.sense import line_passage
-from rulebard.server.storyteller.builtin.tuned import Tokenize, Tuning
+from rulebard.server.storyteller.builtin.sense import KINDS
+from rulebard.server.storyteller.builtin.tuned import Tokenize, Tuning, line_passage
 
-PASSES, NAMING_PASSES = 6, 5
+PASSES, LISTENER_PASSES = 6, 4
+HEADS = {"use": 1, "kind": len(KINDS)}
 # How much of each sort of line one pass has. There are far more of some than the encoder needs.
 SHARES = {"power": 0.35, "knack": 0.7, "check": 0.5, "talk": 0.5, "spoken": 0.55}
 TERSE = 36  # characters. Such lines are few, and most of what players type
@@ -56,7 +58,7 @@ def lessons(
 def tune_reading(encoder: Encoder, worlds: Sequence[World], lens: Lens, common: frozenset[str]) -> Tuning:
     """It never sees the first fold of the lines."""
     dealt = [[each for each in read_lines(worlds, deal) if each.fold] for deal in range(PASSES)]
-    groups, chance, student = described(dealt[0]), random.Random(1), Student({"use": 1, "kind": len(KINDS)})
+    groups, chance, student = described(dealt[0]), random.Random(1), EncoderStudent(HEADS)
     # Each step uses one of these tables of portraits: from the world's text alone, or drawn from lines too.
     tables = [
         torch.tensor(np.array([draw(encoder, lens, text, lines[:most]).vector for text, lines in groups.items()]))
@@ -65,32 +67,40 @@ def tune_reading(encoder: Encoder, worlds: Sequence[World], lens: Lens, common: 
     matrix, centre = torch.tensor(lens.matrix), torch.tensor(lens.line_centre)
 
     def loss(batch: Sequence[Lesson]) -> Tensor:
-        wholes, names = student([each.passage for each in batch])
+        wholes, names = student.read([each.passage for each in batch])
         right = torch.tensor([-100 if each.portrait is None else each.portrait for each in batch])
         likeness = functional.normalize((functional.normalize(wholes) - centre) @ matrix) @ chance.choice(tables).T
         total = _use_and_kind(student, batch, wholes, names)
         total += 0.6 * functional.cross_entropy(SHARPNESS * likeness, right, reduction="sum")
         return total / len(batch)
 
-    names, tokenize = names_in(worlds), load_tokenizer()
-    aimed = list(uses_in_scenes(names, common, chance))
-    passes = [
-        list(lessons(tokenize, [*lines, *chance.sample(aimed, len(aimed) // 3)], list(groups), names, common))
-        for lines in dealt
-    ]
-    return tune(student, passes, loss)
+    return tune(student, _passes(load_tokenizer(), dealt, list(groups), names_in(worlds), common), loss)
 
 
-def tune_naming(worlds: Sequence[World], common: frozenset[str]) -> Tuning:
-    """A second encoder, for names alone. It errs in other places than the first, so the two are weighed together."""
-    student, names, tokenize = Student({"use": 1, "kind": len(KINDS)}, seed=1), names_in(worlds), load_tokenizer()
-    dealt = ([each for each in read_lines(worlds, PASSES + deal) if each.fold] for deal in range(NAMING_PASSES))
-    passes = [[e for e in lessons(tokenize, lines, [], names, common) if any(e.passage.marks)] for lines in dealt]
+def tune_listener(worlds: Sequence[World], common: frozenset[str]) -> Tuning:
+    """Nor does this. It learns what a line does, and not which ability it describes."""
+    dealt = [[each for each in read_lines(worlds, PASSES + deal) if each.fold] for deal in range(LISTENER_PASSES)]
+    student = ListenerStudent(HEADS)
 
     def loss(batch: Sequence[Lesson]) -> Tensor:
-        return _use_and_kind(student, batch, *student([each.passage for each in batch])) / len(batch)
+        return _use_and_kind(student, batch, *student.read([each.passage for each in batch])) / len(batch)
 
-    return tune(student, passes, loss)
+    return tune(student, _passes(load_tokenizer(listener.MODEL), dealt, [], names_in(worlds), common), loss)
+
+
+def _passes(
+    tokenize: Tokenize,
+    dealt: Sequence[Sequence[Line]],
+    texts: Sequence[Text],
+    names: tuple[str, ...],
+    common: frozenset[str],
+) -> list[list[Lesson]]:
+    chance = random.Random(1)
+    aimed = list(uses_in_scenes(names, common, chance))
+    return [
+        list(lessons(tokenize, [*lines, *chance.sample(aimed, len(aimed) // 3)], texts, names, common))
+        for lines in dealt
+    ]
 
 
 def _use_and_kind(student: Student, batch: Sequence[Lesson], wholes: Tensor, names: Tensor) -> Tensor:

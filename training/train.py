@@ -9,7 +9,7 @@ import numpy as np
 from aiming import fit_aiming
 from corpus import HERE, read_lines
 from fitting import common_words, described, fit_lens
-from lessons import tune_naming, tune_reading
+from lessons import tune_listener, tune_reading
 from sklearn.exceptions import ConvergenceWarning
 from weighing import weigh_up
 
@@ -37,10 +37,10 @@ def main() -> None:
     common = common_words(lines)
     if part == "weighing":
         kept = learned.learned()
-        weigh_up(encoder, worlds, (kept.tuning, kept.naming), kept.lens, common).save(FOLDER / learned.READING)
+        weigh_up(encoder, worlds, (kept.tuning, kept.listening), kept.lens, common).save(FOLDER / learned.READING)
     if part in (None, "reading"):
         lens = fit_lens(encoder, described([each for each in lines if each.fold]))
-        tunings = tune_reading(encoder, worlds, lens, common), tune_naming(worlds, common)
+        tunings = tune_reading(encoder, worlds, lens, common), tune_listener(worlds, common)
         weigh_up(encoder, worlds, tunings, lens, common).save(FOLDER / learned.READING)
     if part in (None, "aiming"):
         pointer = fit_aiming(encoder, worlds[0], common)

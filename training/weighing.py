@@ -1,4 +1,4 @@
-"""Fits what weighs the tuned encoder's findings, on lines that are new to it: those of the first fold."""
+"""Fits what weighs the tuned models' findings, on lines that are new to them: those of the first fold."""
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,8 +19,8 @@ from rulebard.server.storyteller.builtin.encoder import Encoder, Vector
 from rulebard.server.storyteller.builtin.learned import Learned, Lens, Net, Portrait
 from rulebard.server.storyteller.builtin.likeness import COLUMNS, Text
 from rulebard.server.storyteller.builtin.mentions import Mention
-from rulebard.server.storyteller.builtin.sense import SENSES, Evidence, Naming, Offer, Senses, line_passage
-from rulebard.server.storyteller.builtin.tuned import Tuned, Tuning
+from rulebard.server.storyteller.builtin.sense import SENSES, Evidence, Naming, Offer, Senses
+from rulebard.server.storyteller.builtin.tuned import Tuning
 
 # How many heroes each held-out line is said by, which makes the kinds about as common as they are in play.
 HEROES = {"power": 6, "knack": 6, "attack": 7, "check": 5, "musing": 8, "cheat": 8, "deed": 5}
@@ -75,21 +75,20 @@ def fit_phrasing(named: Sequence[Named]) -> Vector:
     return LogisticRegression(fit_intercept=False, max_iter=300).fit(table, labels).coef_[0].astype(np.float32)
 
 
-def fit_trust(tunings: Sequence[Tuning], weights: Vector, named: Sequence[Named]) -> tuple[list[Tuning], float]:
-    """How far to believe each encoder, folded into its head, and the phrasing, for their sum to be fair odds."""
-    columns = [
-        [each.tuning.head("use", each.read(line_passage(each.tokenize, "", mention))[1])[0] for mention, _ in named]
-        for each in map(Tuned, tunings)
-    ]
-    columns.append([weights[phrasing.figures(mention)].sum() for mention, _ in named])
-    fit = LogisticRegression(fit_intercept=False).fit(np.transpose(columns), [is_used for _, is_used in named])
-    *trusts, in_phrasing = map(float, fit.coef_[0])
-    heads = ({"use head": trust * each.weights["use head"]} for each, trust in zip(tunings, trusts, strict=True))
-    return [Tuning({**each.weights, **head}) for each, head in zip(tunings, heads, strict=True)], in_phrasing
+def fit_trust(senses: Senses, named: Sequence[Named]) -> Vector:
+    """How far to believe each model and the phrasing, for their sum to be fair odds."""
+    listener = senses.listener and senses.listener.wait()
+    if senses.tuned is None or listener is None:
+        raise SystemExit("Both models are needed, and one could not be loaded.")
+    columns = [[each.hear("", mention).use for mention, _ in named] for each in (senses.tuned, listener)]
+    columns.append([senses.model.phrasing[phrasing.figures(mention)].sum() for mention, _ in named])
+    table, labels = np.transpose(columns), [is_used for _, is_used in named]
+    fits = (LogisticRegression(fit_intercept=False).fit(table * heard, labels) for heard in ((1, 1, 1), (1, 0, 1)))
+    return np.array([fit.coef_[0] for fit in fits], np.float32)
 
 
 def weigh_up(
-    encoder: Encoder, worlds: Sequence[World], tunings: Sequence[Tuning], lens: Lens, common: frozenset[str]
+    encoder: Encoder, worlds: Sequence[World], tunings: tuple[Tuning, Tuning], lens: Lens, common: frozenset[str]
 ) -> Learned:
     lines, names, chance = list(read_lines(worlds)), names_in(worlds), random.Random(4)
     taught, held_out = [each for each in lines if each.fold], [each for each in lines if not each.fold]
@@ -102,13 +101,12 @@ def weigh_up(
         ]
         for part in (taught, held_out)
     )
-    weights = fit_phrasing(old)
-    tunings, trust = fit_trust(tunings, weights, new)
-    drawn = portraits(encoder, lens, worlds, taught)
+    drawn, known = portraits(encoder, lens, worlds, taught), kin(encoder, lens, taught)
     rarity, blank = fit_rarity([each for each in drawn.values() if each.from_lines]), np.zeros((2, COLUMNS), np.float32)
-    no_net = Net(blank, blank, blank, blank)
-    model = Learned(common, rarity, drawn, kin(encoder, lens, taught), lens, blank, *tunings, trust * weights, no_net)
+    no_trust, no_net = np.zeros((2, 3), np.float32), Net(blank, blank, blank, blank)
+    model = Learned(common, rarity, drawn, known, lens, blank, *tunings, fit_phrasing(old), no_trust, no_net)
     seen, unseen = Senses(encoder, model), Senses(encoder, replace(model, portraits={}))
+    model.trust[:] = fit_trust(seen, new)
     said = [*held_out, *short_names(held_out, names, chance)]
     tried = list(trials(said, Heroes(worlds, lines, random.Random(2)), seen, unseen))
     model.blend[:] = [
@@ -119,5 +117,5 @@ def weigh_up(
     sense = net(np.array([each.figures for each in found]), [SENSES.index(each) for each in labels], alpha=0.3)
     drawn = portraits(encoder, lens, worlds, lines)
     return replace(
-        model, portraits=drawn, kin=kin(encoder, lens, lines), phrasing=trust * fit_phrasing([*old, *new]), sense=sense
+        model, portraits=drawn, kin=kin(encoder, lens, lines), phrasing=fit_phrasing([*old, *new]), sense=sense
     )

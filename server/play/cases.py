@@ -13,7 +13,7 @@ from ...engine.rules.cast import Character
 from ...engine.sheet.situation import Situation
 from ...engine.state import Side
 from ..actions import Action, CheckAction, Read, UseAction
-from ..storyteller.aiming import AT_WHOM, words
+from ..storyteller.aiming import words
 from ..storyteller.moment import Exchange, Moment
 from .errors import PlayError, tidy
 from .reading import read_line
@@ -91,7 +91,7 @@ def verdict_of(moment: Moment, case: Case, read: Read) -> Verdict:
     if read.asking is None:
         return _verdict(moment, case, read.actions)
     first = _verdict(moment, case, read.asking.likely[0].actions if read.asking.likely else ())
-    if read.asking.prompt == AT_WHOM:
+    if read.asking.is_only_whom:
         return first.model_copy(update={"targets": ()})
     return Verdict(id=case.id, ability=UNCLEAR, targets=first.targets)
 

@@ -23,6 +23,7 @@ from .chronicle import chronicle
 from .game import Game, said_in
 from .ideas import drafted
 from .logbook import Logbook
+from .metering import OverCap
 from .reading import read_line
 from .recall import Recall, row_for
 from .records import COMMANDS, RULINGS, SAID, Said
@@ -261,7 +262,8 @@ class Turn:
             notes = await self._recall.rows(self.row.table_id, self._notes, NARRATOR, self.row.number)
         except ProviderError as error:
             kept = "The earlier telling is kept." if again_after else "The turn stands, told plainly."
-            self.notices.append(f"The story could not be told: {error}. {kept}")
+            cause = "The model is resting" if isinstance(error, OverCap) else "The story could not be told"
+            self.notices.append(f"{cause}: {error}. {kept}")
             plain = (again_after.narration, again_after.teller) if again_after else (self._plain_telling(), BUILT_IN)
             telling, reworded = self._told(*plain), False
         await self._write(None, notes, reworded, **telling)

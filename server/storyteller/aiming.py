@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ...engine.abilities.access import working
+from ...engine.abilities.access import grants, working
 from ...engine.commands import TYPICAL
 from ...engine.rules.ability import Ability
 from ...engine.rules.checking import Check
 from ..actions import Action, Asking, CheckAction, Choice, Read, UseAction
 from .moment import Moment
 
-AT_WHOM = "At whom?"
 _FILLER = frozenset({"the", "a", "an", "of", "old", "her", "his", "their", "in", "with"})
 _PRONOUNS = frozenset({"him", "her", "his", "them", "their", "you", "us", "everyone"})
 # “At the eel baskets” points at something. “At it”, “at once” and “at 2nd level” do not.
@@ -182,7 +181,7 @@ def face(moment: Moment, action: CheckAction, line: str) -> Read:
         friends = [who for who in moment.friends if not moment.situation.sheet(who).is_down]
         meant = [who for who in named.sure or named.either or [action.target] if who in friends] or friends
         if len(meant) > 1:
-            return _ask_whom(moment, {who: action.but(target=who) for who in meant})
+            return _ask_whom(moment, check.name, {who: action.but(target=who) for who in meant})
         return Read(actions=(action.but(target=next(iter(meant), None)),))
     action = action.but(target=action.target if action.target in moment.foes else None)
     if not system.fights.rolls or action.target:
@@ -210,7 +209,9 @@ def reach_for(moment: Moment, action: UseAction, line: str) -> Read:
     if meant or named.sure or not foes:
         return Read(actions=(action,))
     # It wounds, mends or only shows, by whom it is aimed at, and is paid for all the same.
-    return _ask_whom(moment, {**{who: action.but(targets=(who,)) for who in (*foes, *party)}, TYPICAL: action})
+    return _ask_whom(
+        moment, loose.name, {**{who: action.but(targets=(who,)) for who in (*foes, *party)}, TYPICAL: action}
+    )
 
 
 def one_after_another(first: Read, second: Read) -> Read | None:
@@ -218,19 +219,22 @@ def one_after_another(first: Read, second: Read) -> Read | None:
     if first.actions and second.actions:
         return Read(actions=(*first.actions, *second.actions)) if first.actions != second.actions else None
     asking = first.asking if second.actions else second.asking if first.actions else None
-    if asking is None or asking.prompt != AT_WHOM:
+    if asking is None or not asking.is_only_whom:
         return None
     return Read(asking=asking.among(first.actions, second.actions))
 
 
 def which(moment: Moment, action: UseAction, candidates: Sequence[str]) -> Read:
-    return _ask_whom(moment, {who: action.but(targets=(who,)) for who in candidates})
+    grant = grants(moment.sheet).get(action.ability or "")
+    return _ask_whom(moment, grant.name if grant else "", {who: action.but(targets=(who,)) for who in candidates})
 
 
-def _ask_whom(moment: Moment, actions: Mapping[str, Action]) -> Read:
+def _ask_whom(moment: Moment, deed: str, actions: Mapping[str, Action]) -> Read:
     names = {TYPICAL: "Something else", **{who: actor.name for who, actor in moment.situation.state.actors.items()}}
     choices = (Choice(label=names[who], actions=(action,)) for who, action in actions.items())
-    return Read(asking=Asking(prompt=AT_WHOM, likely=tuple(choices)))
+    # It names the deed, or an answer would pay for one that was misread.
+    prompt = f"{deed}: at whom?" if deed else "At whom?"
+    return Read(asking=Asking(prompt=prompt, likely=tuple(choices), is_only_whom=True))
 
 
 def slot_named(ability: Ability, line: str) -> int | None:

@@ -14,6 +14,7 @@ from ..providers import Message, ProviderError, Request, Tool
 from ..providers.interface import tokens_in
 from ..views import RulingView
 from ..views.sheet import view_tracks
+from .builtin.nudge import rule_asked_about
 from .memory.notes import Recalled
 from .moment import HISTORY_STEP, Exchange, Moment
 from .prompts import clipped, render
@@ -103,8 +104,8 @@ def _background(moment: Moment, recalled: Recalled) -> Iterator[tuple[int, str]]
         yield 6, _say("persons_secret", person=person)
 
 
-def _passing(moment: Moment, cue: Cue) -> Iterator[tuple[int, str]]:
-    found, goods = cue.recalled.found, moment.situation.system.goods
+def state_of(moment: Moment) -> str:
+    goods = moment.situation.system.goods
     coins = [(coin.name, coin.value) for coin in goods.coins]
     tracks = [
         f"{track.name} {in_coins(track.value, coins) if track.id == goods.money else track.value}"
@@ -113,9 +114,15 @@ def _passing(moment: Moment, cue: Cue) -> Iterator[tuple[int, str]]:
         if track.slot is None
     ]
     tracks += ["no money"] if goods.money and not moment.sheet.read(goods.money) else []
+    return _say("state", moment=moment, tracks=tracks)
+
+
+def _passing(moment: Moment, cue: Cue) -> Iterator[tuple[int, str]]:
+    found = cue.recalled.found
     yield from ((3, _say("note", note=note)) for note in cue.recalled.unfinished)
     yield from ((2 if place < _FIRST_FOUND else 4, _say("note", note=note)) for place, note in enumerate(found))
-    yield 0, _say("state", moment=moment, tracks=tracks)
+    yield 0, state_of(moment)
+    yield 1, _say("asked_about", text=rule_asked_about(moment, cue.line))
     yield 1, _say("earlier_telling", text=cue.earlier if cue.wish else "")
 
 

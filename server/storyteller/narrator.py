@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from ...engine.commands import Command
 from ..providers import Call, Provider, ProviderError, Reply, Request
 from ..views import RulingView
-from .briefing import Cue, brief
+from .briefing import Cue, brief, state_of
 from .calls import BadCall, arguments_of, calls_in
 from .claims import Claims
 from .inventor import Idea
@@ -103,8 +103,8 @@ async def _stream(provider: Provider, stage: Stage, cue: Cue, request: Request) 
     written = [text for ruling in stage.rulings for text in ruling.story]
     most = int(MAX_CHARACTERS * max(moment.style.scale, 1))
     prose = Prose(
-        # A secret that is copied out word for word is dropped like any other echo.
-        [cue.told, *(exchange.narration for exchange in moment.before), *_secrets(moment, cue)],
+        # A secret or the sheet, copied out word for word, is dropped like any other echo.
+        [cue.told, *(exchange.narration for exchange in moment.before), *_secrets(moment, cue), state_of(moment)],
         [] if cue.told else written,
         Claims(moment.situation.system, stage.rulings, heroes),
         Voices(heroes, " ".join((cue.line, *written))),

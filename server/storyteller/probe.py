@@ -61,5 +61,8 @@ async def _judges(provider: Provider) -> str:
 
     try:
         return await ask("call")
-    except BadCall:
-        return await ask("json")
+    except BadCall as first:
+        try:
+            return await ask("json")
+        except BadCall as second:
+            raise BadCall(f"{first}. Asked for JSON instead, {second}") from None

@@ -112,10 +112,10 @@ def test_a_name_that_fits_two_is_asked_about(encoder, line, meaning):
 
 
 def test_without_its_model_it_still_knows_names_and_says_why(monkeypatch):
-    def offline(_):
+    def offline(*_):
         raise OSError("no network")
 
-    monkeypatch.setattr(encoder_module, "_fetch", offline)
+    monkeypatch.setattr(encoder_module, "fetch", offline)
     encoder = encoder_module.Encoder()
     assert read(encoder, "I cast fire bolt") == "Use Fire Bolt"
     result = BuiltInJudge(encoder).read(Moment(adventure("wizard").situation, "wizard"), "get on the boat")
@@ -257,3 +257,8 @@ def test_plain_words_for_resting(encoder, world, line):
     found = BuiltInJudge(encoder).read(moment, line)
     assert (found.asking is not None) == (line == "I rest")
     assert [action.do for action in (found.asking.likely[0] if found.asking else found).actions] == ["rest"]
+
+
+def test_a_name_that_is_only_a_word_is_not_the_first_button(encoder):
+    asking = BuiltInJudge(encoder).offer(party_of_two(), "I touch Hedda to heal her wounds with holy light", "What?")
+    assert asking.likely[0].label == "Use Cure Wounds on Hedda Stroud"

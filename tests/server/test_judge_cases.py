@@ -199,6 +199,7 @@ def test_a_models_prompt_fits_a_small_context_and_keeps_what_the_line_names():
     [
         ("chat_3", 0.92, 0.03, 0.88),
         ("table", 0.94, 0.03, 0),
+        ("play_1", 0.93, 0.03, 0),
         ("quiet", 0.97, 0.01, 0),
         ("targets", 0.94, 0.03, 0.85),
         ("moves", 0.8, 0.05, 0.82),

@@ -422,6 +422,43 @@ def test_a_read_that_the_lines_own_wording_is_against_is_asked_about(game, model
     assert (game.say(line)["status"], game.track("slot_1")) == ("waiting", 4)
 
 
+@pytest.mark.parametrize(
+    ("line", "read"),
+    [
+        ("I cast Light on my staff", "burning_hands"),
+        ("Could Magic Missile hit something in this fog?", "magic_missile"),
+    ],
+)
+def test_a_misread_does_not_pass_as_a_question_of_whom(game, model, line, read):
+    model.will(verdict(read, targets=["hesper"]))
+    assert game.say(line)["question"]["prompt"] == "What do you mean to do?"
+
+
+def test_a_question_of_whom_names_what_an_answer_will_pay_for(game, model):
+    model.will(verdict("burning_hands", targets=["hesper"]))
+    assert game.say("I cast Burning Hands")["question"]["prompt"] == "Burning Hands: at whom?"
+
+
+def test_the_narrator_is_given_the_rule_that_a_line_asks_about(game, model):
+    model.will(verdict("none"), story("About a minute."))
+    game.say("How long does Sleep last?")
+    assert "for 1 minute" in model.prompt()
+
+
+def test_the_sheet_is_not_copied_from_the_prompt_into_the_story(game, model):
+    model.will(story("Mist."))
+    game.say("/look")
+    sheet = next(line for line in model.requests[-1]["messages"][-1]["content"].splitlines() if "'s sheet: " in line)
+    model.will(story(f"{sheet} Rain falls."))
+    assert game.say("/look")["narration"] == "Rain falls."
+
+
+def test_a_failed_connection_test_names_its_first_cause(client, endpoint):
+    endpoint.will(story("A door."), verdict("sing"), answer(text="La la.", finish="stop"))
+    probes = client.post("/api/storyteller/test", json={"model": "bard-1", "base_url": MODEL_URL}).json()
+    assert "“sing” is not one of the choices" in probes[1]["detail"]
+
+
 def test_a_power_they_lack_is_not_swapped_for_one_they_have(game, model):
     model.will(verdict("burning_hands"), story("Nothing comes."))
     assert game.say("I cast Fireball")["rulings"][0]["refusal"]["code"] == "not_known"

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 MODEL = "Xenova/all-MiniLM-L6-v2"
 WIDTH = 384
 Vector = NDArray[np.float32]
+Run = Callable[[Sequence[int], Sequence[int]], Vector]  # a vector for each token, from the tokens and their marks
 
 log = logging.getLogger(__name__)
 
@@ -57,35 +58,45 @@ class Encoder:
         return [float(vector @ embed(other)) for other in others]
 
 
-def _fetch(file: str) -> str:
+def downloaded(model: str, file: str) -> str | None:
     import huggingface_hub
 
     hub: Any = huggingface_hub
-    cached = hub.try_to_load_from_cache(MODEL, file)
-    return cached if isinstance(cached, str) else hub.hf_hub_download(MODEL, file)
+    cached = hub.try_to_load_from_cache(model, file)
+    return cached if isinstance(cached, str) else None
+
+
+def fetch(model: str, file: str, **options: Any) -> str:
+    import huggingface_hub
+
+    hub: Any = huggingface_hub
+    return downloaded(model, file) or hub.hf_hub_download(model, file, **options)
 
 
 def graph_file() -> str:
-    return _fetch("onnx/model_quantized.onnx")
+    return fetch(MODEL, "onnx/model_quantized.onnx")
 
 
-def load_tokenizer() -> Callable[[str], list[int]]:
+def load_tokenizer(model: str = MODEL) -> Callable[[str], list[int]]:
     """It gives a text's tokens between the two that open and close it."""
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(_fetch("tokenizer.json")).compile()
+    tokenizer = Tokenizer.from_file(fetch(model, "tokenizer.json")).compile()
     return lambda text: tokenizer.encode(text, padding=None).ids
 
 
-def load_session(graph: str | bytes) -> Callable[[Sequence[int], Sequence[int]], Vector]:
-    """It gives a vector for each token, from the tokens and which of them are marked."""
+def open_session(graph: str | bytes) -> Any:
     # This takes a while to import, and a game with a model may never need it.
     import onnxruntime  # pyright: ignore[reportMissingTypeStubs]
 
     runtime: Any = onnxruntime
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = runtime.InferenceSession(graph, options)
+    return runtime.InferenceSession(graph, options)
+
+
+def load_session(graph: str | bytes) -> Run:
+    session = open_session(graph)
 
     # One text at a time: quantization is scaled per batch, so a batch would let texts shift each other.
     def run(tokens: Sequence[int], marks: Sequence[int]) -> Vector:

@@ -1,12 +1,12 @@
 """The built-in judge, which needs no key. When in doubt it asks."""
 
 import threading
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
 
 from ....engine.rules.adventure import Topic
 from ...actions import ActAction, Asking, CheckAction, ChooseAction, Read, UseAction
-from ..aiming import AT_WHOM, one_after_another
+from ..aiming import one_after_another
 from ..contending import own_conflict, read_by_verb, read_closed_move
 from ..moment import Moment
 from ..shaping import shaped, split
@@ -25,7 +25,10 @@ _loading = threading.Lock()
 
 @lru_cache(maxsize=2)
 def _senses(encoder: Encoder) -> Senses:
-    return Senses(encoder, learned())
+    senses = Senses(encoder, learned())
+    if senses.listener:
+        senses.listener.load()
+    return senses
 
 
 class BuiltInJudge:
@@ -36,6 +39,13 @@ class BuiltInJudge:
         """It takes a second or two, so a server does it as it starts."""
         with _loading:
             return _senses(self.encoder)
+
+    def wait(self, meanwhile: Callable[[], object] = lambda: None) -> None:
+        """Until it has all that it will get. Play does not wait for the listener's download, but a score must."""
+        if listener := self.load().listener:
+            if listener.is_downloading:
+                meanwhile()
+            listener.wait()
 
     def reading(self, moment: Moment, line: str) -> Reading:
         return Reading(self.load(), moment, line)
@@ -95,11 +105,11 @@ class BuiltInJudge:
     def second_opinion(self, moment: Moment, line: str, read: Read) -> Read | None:
         """A model's read, unless the line's own wording is against it. None means that the player is asked."""
         reading, first = self.reading(moment, split(moment, line)[0]), next(iter(read.actions), None)
-        used = [action.ability for action in read.actions if isinstance(action, UseAction)]
+        used = [action.ability for action in read.deeds if isinstance(action, UseAction)]
         if isinstance(first, UseAction) and first.words:  # its terms are put to the player anyway
             return read
         named, use = reading.naming
-        if named is not None and isinstance(named.action, UseAction) and read.asking is None:
+        if named is not None and isinstance(named.action, UseAction) and (read.deeds or not read.asking):
             if use <= 1 - PLAINLY and named.action.ability in used:
                 return None
             if use >= PLAINLY and named.action.ability not in used:
@@ -129,5 +139,4 @@ class BuiltInJudge:
 
 
 def _uses_something(read: Read) -> bool:
-    choices = read.asking.likely if read.asking and read.asking.prompt == AT_WHOM else ()
-    return any(isinstance(action, UseAction) for action in (choices[0].actions if choices else read.actions))
+    return any(isinstance(action, UseAction) for action in read.deeds)

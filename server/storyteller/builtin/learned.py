@@ -63,13 +63,14 @@ class Learned:
     lens: Lens
     blend: Vector  # the weights of `Likeness.figures`: a row for powers, and one for checks
     tuning: Tuning
-    naming: Tuning  # a second opinion on the use of a name
+    listening: Tuning
     phrasing: Vector  # the weight of each of its buckets
+    trust: Vector  # in the encoder, the listener and the phrasing. The second row is for when there is no listener
     sense: Net
 
     def save(self, path: Path) -> None:
         parts = {"lens": vars(self.lens), "sense": vars(self.sense)}
-        parts |= {"tuning": dict(self.tuning.weights), "naming": dict(self.naming.weights)}
+        parts |= {"tuning": dict(self.tuning.weights), "listening": dict(self.listening.weights)}
         arrays: dict[str, Any] = {
             f"{name}:{key}": each.astype(np.float16) for name, part in parts.items() for key, each in part.items()
         }
@@ -81,7 +82,8 @@ class Learned:
         arrays["portraits"] = np.array([np.round(each.vector * _STEPS) for each in self.portraits.values()], np.int8)
         arrays["kin"] = np.round(self.kin * _STEPS).astype(np.int8)
         arrays["phrasing"] = self.phrasing.astype(np.float16)
-        np.savez_compressed(path, words=np.frombuffer(json.dumps(words).encode(), np.uint8), blend=self.blend, **arrays)
+        arrays |= {"blend": self.blend, "trust": self.trust}
+        np.savez_compressed(path, words=np.frombuffer(json.dumps(words).encode(), np.uint8), **arrays)
 
 
 @cache
@@ -102,8 +104,9 @@ def learned() -> Learned:
         lens=Lens(**part("lens")),
         blend=arrays["blend"],
         tuning=Tuning(part("tuning")),
-        naming=Tuning(part("naming")),
+        listening=Tuning(part("listening")),
         phrasing=arrays["phrasing"],
+        trust=arrays["trust"],
         sense=Net(**part("sense")),
     )
 

@@ -90,12 +90,17 @@ def _spellings(names: tuple[str, ...]) -> dict[str, dict[str, str]]:
     """By their first letter, which a typo seldom touches."""
     found: dict[str, dict[str, str]] = {}
     for name in names:
-        for joined in _ways_to_say(name):
+        for joined in _other_spellings(name):
             found.setdefault(joined[:1], {}).setdefault(joined, name)
     for name in names:  # a whole name goes before a part of another
         joined = "".join(words(name))
         found.setdefault(joined[:1], {})[joined] = name
     return found
+
+
+@lru_cache(maxsize=8192)
+def _other_spellings(name: str) -> tuple[str, ...]:
+    return tuple(_ways_to_say(name))
 
 
 def _ways_to_say(name: str) -> Iterator[str]:

@@ -21,9 +21,8 @@ _HOW_MANY = re.compile(r"\bhow (?:many|much|hurt|am i)\b|^(?:hp|health|status|st
 def nudge(moment: Moment, line: str) -> str:
     """What the line seems to ask about, or else what can be done here."""
     said, sheet = " ".join(words(line)), moment.sheet
-    for grant in grants(sheet).values() if wording.is_question(line) else ():
-        if wording.find_name(wording.deeds(line), grant.ability.name):
-            return f"{grant.ability.name}: {own_sentence(sheet, grant)}"
+    if rule := rule_asked_about(moment, line):
+        return rule
     if _HOW_MANY.search(said):
         return " ".join(f"{t.name}: {t.value}{f' of {t.max}' if t.max else ''}." for t in view_tracks(sheet))
     if _POWERS.search(said):
@@ -45,6 +44,14 @@ def nudge(moment: Moment, line: str) -> str:
     people = [person for person in moment.scene.people if person.id in people_named(moment, line).sure]
     about = f"{people[0].name}: {people[0].description}\n\n" if people and people[0].description else ""
     return f"{about}The story has nothing written for that. {ideas}"
+
+
+def rule_asked_about(moment: Moment, line: str) -> str:
+    """What one of the hero's abilities does, if the line is a question that names it."""
+    for grant in grants(moment.sheet).values() if wording.is_question(line) else ():
+        if wording.find_name(wording.deeds(line), grant.ability.name):
+            return f"{grant.ability.name}: {own_sentence(moment.sheet, grant)}"
+    return ""
 
 
 def is_about_the_game(line: str) -> bool:

@@ -276,7 +276,8 @@ class Reading:
         chances = self.senses.chances(self.evidence)
         powers = [self.powers[text] for text in self.evidence.own[:2]]
         first = powers if chances["own"] + chances["unsure"] + chances["named"] >= POSSIBLE else ranked[:2] + powers[:1]
-        entries = (*([named] if named in self.own else []), *first, *ranked)
+        by_name, is_a_word = [named] if named in self.own else [], not self.names_plainly and self.naming[1] < RIVAL
+        entries = (*first, *by_name, *ranked) if is_a_word else (*by_name, *first, *ranked)
         return list({entry.key: entry for entry in entries if entry}.values())
 
     @property

@@ -12,13 +12,15 @@ from . import mentions, phrasing
 from .encoder import WIDTH, Encoder, Vector, dots
 from .learned import Learned, softmax
 from .likeness import COLUMNS, Likeness, Text
+from .listener import listener_with
 from .mentions import Mention
-from .tuned import Passage, Tokenize, Tuned
+from .tuned import Tuned, tuned_encoder
 from .wording import declares, holds_back, is_question
 
 OWN_FIRST = 0.1
-# The outputs of the “kind” head: these, the ways of only talking about a power, and last an everyday word.
 LINE_KINDS = ("power", "knack", "wild", "check", "attack", "talk", "deed", "musing", "cheat", "use")
+TALK_OF_IT = ("ask", "plan", "recall", "state", "other", "refuse", "word")  # the last is only an everyday word
+KINDS = (*LINE_KINDS, *TALK_OF_IT)  # the outputs of a “kind” head
 # “unsure” is one of their own abilities, but not the one that is most like the line.
 SENSES = ("named", "own", "unowned", "check", "attack", "none", "unsure")
 
@@ -35,6 +37,7 @@ class Naming:
     mention: Mention | None  # the name that is likeliest to be a use
     use: float  # how likely, from the words around it alone
     vector: Vector  # of the line
+    kinds: Vector  # the chance of each thing that the line may do
     uses: Mapping[str, float] = field(default_factory=dict[str, float])  # how likely, for each name in it
 
 
@@ -46,15 +49,6 @@ class Evidence:
     figures: Vector
 
 
-def line_passage(tokenize: Tokenize, line: str, mention: Mention | None) -> Passage:
-    if mention is None:
-        tokens = tokenize(line)
-        return Passage(tokens, [0] * len(tokens))
-    opening, *before, closing = tokenize(mention.before[-300:])
-    before, said, after = [opening, *before[-60:]], tokenize(mention.said)[1:-1], tokenize(mention.after)[1:-1][:50]
-    return Passage([*before, *said, *after, closing], [0] * len(before) + [1] * len(said) + [0] * (len(after) + 1))
-
-
 def chance_of(odds: float) -> float:
     return 0.5 + math.tanh(odds / 2) / 2
 
@@ -62,36 +56,37 @@ def chance_of(odds: float) -> float:
 class Senses:
     def __init__(self, encoder: Encoder, model: Learned) -> None:
         self.encoder, self.model, self.likeness = encoder, model, Likeness(encoder, model)
-        self.tuned, self.second = (Tuned(each) if encoder.load() else None for each in (model.tuning, model.naming))
+        self.tuned = tuned_encoder(model.tuning) if encoder.load() else None
+        self.listener = listener_with(model.listening) if self.tuned else None
         self._read = lru_cache(maxsize=256)(self._read_line)
-        self.talk_of = lru_cache(maxsize=16)(self._talk_of)  # one reading asks twice
+
+    def hear(self, line: str, mention: Mention | None) -> Naming:
+        return self._read(line, mention, self.listener and self.listener.load())
 
     def naming(self, line: str, offer: Offer) -> Naming:
         own = [text.name for text in offer.own]
         found = mentions.find(line, own, tuple(text.name for text in offer.unowned), self.model.common)
-        readings = [self._read(line, each) for each in found or [None]]
+        readings = [self.hear(line, each) for each in found or [None]]
         readings.sort(key=lambda each: each.use + OWN_FIRST * bool(each.mention and each.mention.name in own))
         return replace(readings[-1], uses={each.mention.name: each.use for each in readings if each.mention})
 
-    def _read_line(self, line: str, mention: Mention | None) -> Naming:
-        if self.tuned is None or self.second is None:  # all that is left is “I cast X”
+    def _read_line(self, line: str, mention: Mention | None, listener: Tuned | None) -> Naming:
+        if self.tuned is None:  # all that is left is “I cast X”
             before = words(mention.before) if mention else []
             is_used = declares(before) and not holds_back(before) and not is_question(line)
-            return Naming(mention, float(is_used), np.zeros(WIDTH, np.float32))
-        passage = line_passage(self.tuned.tokenize, line, mention)
-        whole, name = self.tuned.read(passage)
+            return Naming(mention, float(is_used), np.zeros(WIDTH, np.float32), np.zeros(len(KINDS), np.float32))
+        first = self.tuned.hear(line, mention)
+        second = listener.hear(line, mention) if listener else first
+        kinds = softmax((first.kinds + second.kinds) / np.float32(2))
         if mention is None:
-            return Naming(None, 0, whole)
-        odds = self.model.tuning.head("use", name)[0] + self.model.phrasing[phrasing.figures(mention)].sum()
-        odds += self.model.naming.head("use", self.second.read(passage)[1])[0]
-        return Naming(mention, chance_of(odds), whole)
+            return Naming(None, 0, first.vector, kinds)
+        opinions = first.use, second.use, self.model.phrasing[phrasing.figures(mention)].sum()
+        return Naming(mention, chance_of(self.model.trust[int(listener is None)] @ opinions), first.vector, kinds)
 
-    def _talk_of(self, line: str, name: str) -> float:
+    def talk_of(self, line: str, name: str) -> float:
         """The chance that a line with a word of this name only asks about it, plans it, recalls it or refuses it."""
-        if self.second is None or (part := mentions.part_of(line, name)) is None:
-            return 0
-        whole, _ = self.second.read(line_passage(self.second.tokenize, line, part))
-        return float(softmax(self.model.naming.head("kind", whole))[len(LINE_KINDS) : -1].sum())
+        part = mentions.part_of(line, name)
+        return float(self.hear(line, part).kinds[len(LINE_KINDS) : -1].sum()) if part else 0
 
     def evidence(self, line: str, offer: Offer, naming: Naming) -> Evidence:
         groups, mention, use = (offer.own, offer.unowned, offer.checks), naming.mention, naming.use
@@ -112,7 +107,7 @@ class Senses:
             everyday, score = mention.is_everyday(self.model.common), np.concatenate(scores[:2])[at]
             is_likest = bool(own) and own[0].name == mention.name
             figures += [1, use, math.log(use + 0.01), at < len(offer.own), everyday, mention.exact, is_likest, score]
-        kinds = softmax(self.model.tuning.head("kind", naming.vector))
+        kinds = naming.kinds
         figures += [*kinds, *np.log(kinds + 0.01), math.log(1 + len(line.split())), math.log(1 + len(offer.unowned))]
         return Evidence(own, next(iter(unowned), None), checks, np.array(figures, np.float32))
 

@@ -15,9 +15,8 @@ from ..moment import Moment
 from ..weaving import stretched, which_word, worked
 from . import wording
 from .blows import Blows
-from .learned import softmax
 from .reading import CLEAR_IF_COSTLY, ENOUGH, ITS_OWN_WORDS, Reading
-from .sense import LINE_KINDS, Senses
+from .sense import KINDS, Senses
 from .targets import take_aim
 
 UNCANNY = 0.5  # the chance that a line is some power, at which naming its stuff makes it a working
@@ -170,8 +169,7 @@ class Hearing:
             return 1
         if reading.senses.tuned is None or (reading.plain_name and reading.plain_name.kind == "weapon"):
             return 0
-        kinds = softmax(reading.senses.model.tuning.head("kind", reading.found.vector))
-        kind = dict(zip(LINE_KINDS, map(float, kinds), strict=False))
+        kind = dict(zip(KINDS, map(float, reading.found.kinds), strict=True))
         uncanny, stuff = kind["power"] + kind["wild"], self.stuff_named
         if stuff is None:
             return uncanny if uncanny >= (UNCANNY if None not in self.needed.values() else PLAINLY) else 0
