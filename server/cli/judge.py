@@ -36,7 +36,7 @@ def judge(
             worlds = {name: house.shelf.find(name, file.parent) for name in {each.world for each in cases}}
             for case in cases:  # before any call is paid for
                 moment_of(worlds[case.world], case)
-            house.storytellers.built_in.wait(lambda: say("Downloading a model for the judge...", error=True))
+            house.storytellers.built_in.wait()
             for case in cases:
                 tried.append((case, runner.run(try_case(house.storytellers, worlds[case.world], case))))
                 if as_json:

@@ -1,5 +1,6 @@
 """The built-in judge's second model, and play while it is missing."""
 
+import os
 import threading
 
 import numpy as np
@@ -78,3 +79,15 @@ def test_without_it_lines_are_still_read_and_the_log_says_why(encoder, monkeypat
     senses.listener = Listener(learned().listening)
     assert senses.listener.wait() is None and f"{module.MODEL}, could not be loaded" in caplog.text
     assert senses.hear("", USED).use > 0.9 > 0.2 > senses.hear("", RECALLED).use
+
+
+def test_a_download_that_was_cut_short_is_cleared_away(monkeypatch, tmp_path):
+    (tmp_path / "blobs").mkdir()
+    for name in ("old.incomplete", "growing.incomplete", "whole"):
+        (tmp_path / "blobs" / name).touch()
+    for name in ("old.incomplete", "whole"):
+        os.utime(tmp_path / "blobs" / name, (0, 0))
+    monkeypatch.setattr(module, "downloaded", lambda *_: None)
+    monkeypatch.setattr(module, "fetch", lambda _, file, **__: str(tmp_path / "snapshots" / "main" / file))
+    Listener(learned().listening).wait()
+    assert {each.name for each in (tmp_path / "blobs").iterdir()} == {"growing.incomplete", "whole"}

@@ -1,7 +1,7 @@
 """The built-in judge, which needs no key. When in doubt it asks."""
 
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import lru_cache
 
 from ....engine.rules.adventure import Topic
@@ -40,11 +40,9 @@ class BuiltInJudge:
         with _loading:
             return _senses(self.encoder)
 
-    def wait(self, meanwhile: Callable[[], object] = lambda: None) -> None:
+    def wait(self) -> None:
         """Until it has all that it will get. Play does not wait for the listener's download, but a score must."""
         if listener := self.load().listener:
-            if listener.is_downloading:
-                meanwhile()
             listener.wait()
 
     def reading(self, moment: Moment, line: str) -> Reading:

@@ -2,7 +2,9 @@
 
 import logging
 import threading
+import time
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from .encoder import downloaded, fetch, load_tokenizer
@@ -10,14 +12,22 @@ from .listener_graph import Published, load_graph
 from .tuned import Tuned, Tuning
 
 MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-FILES = ("tokenizer.json", "model.safetensors")
+TOKENIZER, WEIGHTS = "tokenizer.json", "model.safetensors"
 MEGABYTES = 292
+ABANDONED = 600  # seconds since a download last grew
 
 log = logging.getLogger(__name__)
 
 
 def published() -> Published:
-    return Published(fetch(MODEL, "model.safetensors"))
+    return Published(fetch(MODEL, WEIGHTS))
+
+
+def _sweep(folder: Path) -> None:
+    """The hub neither resumes nor removes a download that the end of a process cut short."""
+    for part in folder.glob("blobs/*.incomplete"):
+        if time.time() - part.stat().st_mtime > ABANDONED:
+            part.unlink(missing_ok=True)
 
 
 class Listener:
@@ -27,8 +37,8 @@ class Listener:
         self.trouble, self._tuning, self._lock = "", tuning, threading.Lock()
         self._tuned: Tuned | None = None
         self._download = threading.Thread(target=self._fetch, daemon=True)
-        if not all(downloaded(MODEL, file) for file in FILES):
-            log.info("The built-in judge is downloading %s (%d MB), to read better.", MODEL, MEGABYTES)
+        if not all(downloaded(MODEL, file) for file in (TOKENIZER, WEIGHTS)):
+            log.warning("The built-in judge is downloading %s (%d MB), to read better.", MODEL, MEGABYTES)
             self._download.start()
 
     @property
@@ -59,8 +69,8 @@ class Listener:
                 bar.__init__(self, *given, **named | {"disable": True})
 
         try:
-            for file in FILES:
-                fetch(MODEL, file, tqdm_class=Hidden)
+            _sweep(Path(fetch(MODEL, TOKENIZER, tqdm_class=Hidden)).parents[2])
+            fetch(MODEL, WEIGHTS, tqdm_class=Hidden)
         except Exception as error:
             self._give_up(error)
 
