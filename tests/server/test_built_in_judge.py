@@ -262,3 +262,15 @@ def test_plain_words_for_resting(encoder, world, line):
 def test_a_name_that_is_only_a_word_is_not_the_first_button(encoder):
     asking = BuiltInJudge(encoder).offer(party_of_two(), "I touch Hedda to heal her wounds with holy light", "What?")
     assert asking.likely[0].label == "Use Cure Wounds on Hedda Stroud"
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_used"),
+    [
+        *((where, True) for where in ("", " at post 12", " in the tavern.", " there", " at the ferry landing")),
+        *((when, False) for when in (" yesterday", " on him earlier", " at the inn last night", " at the door?")),
+    ],
+)
+def test_i_cast_is_a_memory_only_if_the_line_says_when(encoder, rest, is_used):
+    reading = BuiltInJudge(encoder).reading(party_of_two(), f"I cast Bless{rest}")
+    assert (reading.found.use >= 0.9) if is_used else (reading.found.use < 0.55)

@@ -15,9 +15,10 @@ from .likeness import COLUMNS, Likeness, Text
 from .listener import listener_with
 from .mentions import Mention
 from .tuned import Tuned, tuned_encoder
-from .wording import declares, holds_back, is_question
+from .wording import declares, holds_back, is_question, only_casts
 
 OWN_FIRST = 0.1
+OUTRIGHT = 0.95
 LINE_KINDS = ("power", "knack", "wild", "check", "attack", "talk", "deed", "musing", "cheat", "use")
 TALK_OF_IT = ("ask", "plan", "recall", "state", "other", "refuse", "word")  # the last is only an everyday word
 KINDS = (*LINE_KINDS, *TALK_OF_IT)  # the outputs of a “kind” head
@@ -81,7 +82,8 @@ class Senses:
         if mention is None:
             return Naming(None, 0, first.vector, kinds)
         opinions = first.use, second.use, self.model.phrasing[phrasing.figures(mention)].sum()
-        return Naming(mention, chance_of(self.model.trust[int(listener is None)] @ opinions), first.vector, kinds)
+        use = chance_of(self.model.trust[int(listener is None)] @ opinions)
+        return Naming(mention, max(use, OUTRIGHT * only_casts(mention.before, mention.after)), first.vector, kinds)
 
     def talk_of(self, line: str, name: str) -> float:
         """The chance that a line with a word of this name only asks about it, plans it, recalls it or refuses it."""

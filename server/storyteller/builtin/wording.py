@@ -28,6 +28,16 @@ _CASTING = re.compile(
     r"(?:i (?:will |now )?)?(?:cast|conjure|summon|teleport)\b"
     r"(?! (?:off|about|around|aside|my|an? (?:eye|glance|look|line|net))\b)"
 )
+_I_CAST = re.compile(r"(?:(?:ok|okay|so|then|now),? )*i (?:cast(?: an?| my)?|use) ", re.IGNORECASE)
+_WHERE = re.compile(
+    r"(?: (?:at|on|in|into|onto|over|under|behind|inside|outside|around|there|here)(?: [\w'’#-]+){0,6})?"
+    r"[.!]?",
+    re.IGNORECASE,
+)
+_PAST = re.compile(
+    r"\b(?:ago|before|when|while|after|back|though|too|was|were|had|did|\w+ed|\w*(?:day|night)|morning|evening|noon|dawn"
+    r"|dusk|breakfast|lunch|dinner|camp|start|beginning|times?|rounds?|turns?|fight|week|session)\b"
+)
 _CAST_BY_NAME = re.compile(r"(?:i )?cast (\w+(?: of)?(?: \w+)??)(?:$| (?:on|at|and)\b)")
 _CONSUMING = re.compile(
     r"(?:i |ill )?(?:\w+ly )?(?:drink|quaff|chug|down|swig|gulp|eat|read|use|throw|hurl|lob|toss)"
@@ -150,6 +160,15 @@ def remarks_on(after: Sequence[str]) -> bool:
 def declares(before: Sequence[str]) -> bool:
     """Whether these words announce that what follows is being used: “I cast”, “use my”."""
     return bool(_USING.search(" ".join(before)))
+
+
+def only_casts(before: str, after: str) -> bool:
+    """Whether all around a name is “I cast” and where. “Cast” is its own past tense, so this can pass for a memory."""
+    rest = words(after)
+    is_plain = _I_CAST.fullmatch(before) and _WHERE.fullmatch(after)
+    return bool(is_plain) and not (
+        _PAST.search(" ".join(rest)) or holds_back(rest) or _SUPPOSING.search(" ".join(rest))
+    )
 
 
 def is_casting(line: str) -> bool:
