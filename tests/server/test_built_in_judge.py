@@ -274,3 +274,10 @@ def test_a_name_that_is_only_a_word_is_not_the_first_button(encoder):
 def test_i_cast_is_a_memory_only_if_the_line_says_when(encoder, rest, is_used):
     reading = BuiltInJudge(encoder).reading(party_of_two(), f"I cast Bless{rest}")
     assert (reading.found.use >= 0.9) if is_used else (reading.found.use < 0.55)
+
+
+@pytest.mark.parametrize(
+    "line", ["I spend the week researching a new fire spell", "I pore over my book, working out a new spell"]
+)
+def test_work_on_a_new_spell_spends_no_old_one(encoder, line):
+    assert read(encoder, line) == ""

@@ -161,6 +161,8 @@ class Reading:
             return Read()  # theirs, but not one to declare now, and no description of another
         if is_about_the_game(line) and not (self.named.sure or self.found.use >= CERTAIN or self.fits_the_scene()):
             return Read()
+        if wording.invents(line) and self.found.use < ENOUGH:
+            return Read()
         if wording.only_attacks(self.nameless) and (attack := self.blows.usual()):
             return self.take(attack)
         if wording.only_approaches(self.nameless):

@@ -38,6 +38,9 @@ _PAST = re.compile(
     r"\b(?:ago|before|when|while|after|back|though|too|was|were|had|did|\w+ed|\w*(?:day|night)|morning|evening|noon|dawn"
     r"|dusk|breakfast|lunch|dinner|camp|start|beginning|times?|rounds?|turns?|fight|week|session)\b"
 )
+_INVENTING = re.compile(
+    r"\b(?:research|invent|devis|develop|work\w* (?:\w+ ){0,2}(?:on|out))\w* an? (?:\w+ ){0,2}(?:spell|cantrip)\b"
+)
 _CAST_BY_NAME = re.compile(r"(?:i )?cast (\w+(?: of)?(?: \w+)??)(?:$| (?:on|at|and)\b)")
 _CONSUMING = re.compile(
     r"(?:i |ill )?(?:\w+ly )?(?:drink|quaff|chug|down|swig|gulp|eat|read|use|throw|hurl|lob|toss)"
@@ -169,6 +172,11 @@ def only_casts(before: str, after: str) -> bool:
     return bool(is_plain) and not (
         _PAST.search(" ".join(rest)) or holds_back(rest) or _SUPPOSING.search(" ".join(rest))
     )
+
+
+def invents(line: str) -> bool:
+    """Whether it is work towards a new spell, which sounds like the use of an old one."""
+    return bool(_INVENTING.search(" ".join(deeds(line))))
 
 
 def is_casting(line: str) -> bool:
