@@ -167,11 +167,10 @@ def declares(before: Sequence[str]) -> bool:
 
 def only_casts(before: str, after: str) -> bool:
     """Whether all around a name is “I cast” and where. “Cast” is its own past tense, so this can pass for a memory."""
-    rest = words(after)
-    is_plain = _I_CAST.fullmatch(before) and _WHERE.fullmatch(after)
-    return bool(is_plain) and not (
-        _PAST.search(" ".join(rest)) or holds_back(rest) or _SUPPOSING.search(" ".join(rest))
-    )
+    if not (_I_CAST.fullmatch(before) and _WHERE.fullmatch(after)):
+        return False
+    rest = " ".join(words(after))
+    return not (_PAST.search(rest) or _SUPPOSING.search(rest) or holds_back(rest.split()))
 
 
 def invents(line: str) -> bool:
